@@ -1,0 +1,21 @@
+"""Errors that are the user's to mend, worded so that they need no engine traceback."""
+
+from os import PathLike
+from pathlib import PurePath
+
+
+class FootlightError(Exception):
+    """A mistake in a project or a script. It prints as `path:line: reason`."""
+
+    def __init__(
+        self, reason: str, path: str | PathLike[str] | None = None, line: int | None = None
+    ) -> None:
+        self.reason = reason
+        self.path = None if path is None else PurePath(path).as_posix()
+        self.line = line
+        place = ":".join(str(part) for part in (self.path, line) if part is not None)
+        super().__init__(f"{place}: {reason}" if place else reason)
+
+
+class DestroyedError(FootlightError):
+    """A destroyed object or component was used."""

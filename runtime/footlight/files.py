@@ -1,0 +1,87 @@
+"""Reading and writing the files of a project, with errors that name the place."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any
+
+from footlight.errors import FootlightError
+
+MAX_TEXT_BYTES = 256 << 20
+MAX_NESTING = 100
+TEMPORARY_SUFFIX = ".footlight-tmp"
+
+_CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
+
+
+def new_id() -> str:
+    """A random id, so that two people's additions never collide in a merge."""
+    return secrets.token_hex(6)
+
+
+def read_text(path: Path, shown: str | None = None) -> str:
+    """The UTF-8 text of a file. Errors call the file `shown`."""
+    name = shown or path
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise FootlightError(f"The file is over the limit of {MAX_TEXT_BYTES >> 20} MB.", name)
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise FootlightError(f"The file cannot be read: {error.strerror}.", name) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FootlightError("The text is not UTF-8. Save it as UTF-8.", name, line) from None
+
+
+def refuse_conflict_marks(text: str, shown: str) -> None:
+    """Raise if a merge left its marks in the text."""
+    if mark := _CONFLICT_MARK.search(text):
+        line = text.count("\n", 0, mark.start()) + 1
+        raise FootlightError("A merge conflict is left here. Finish the merge.", shown, line)
+
+
+def parse_json(text: str, shown: str) -> Any:
+    """Parse JSON. Errors name the line."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        refuse_conflict_marks(text, shown)
+        reason = f"This is not valid JSON: {error.msg} (column {error.colno})."
+        raise FootlightError(reason, shown, error.lineno) from None
+    except RecursionError:
+        raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown) from None
+    except ValueError:
+        raise FootlightError("A number has too many digits.", shown) from None
+
+
+def refuse_newer_format(found: object, known: int, shown: str) -> None:
+    """Raise unless `found` is a format version that this Footlight reads."""
+    if type(found) is not int or found < 1:
+        raise FootlightError(f'"format" must be a number such as {known}, not {found!r}.', shown)
+    if found > known:
+        reason = f"The file has format {found}, and this Footlight reads up to format {known}."
+        raise FootlightError(f"{reason} Upgrade Footlight to open it.", shown)
+
+
+def write_atomic(path: Path, content: str | bytes, shown: str | None = None) -> None:
+    """Replace a file whole, or raise and leave it as it was."""
+    target = path.resolve()  # A link stays a link.
+    temporary = target.with_name(f".{new_id()}{TEMPORARY_SUFFIX}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with temporary.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            os.replace(temporary, target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        reason = f"The file cannot be written: {error.strerror or error}."
+        raise FootlightError(reason, shown or path) from None
