@@ -1,0 +1,51 @@
+"""The field schema: one declaration drives the inspector, files, undo, cloning and columns."""
+
+from footlight.fields.kinds import (
+    AnyKind,
+    BoolKind,
+    ChoiceKind,
+    ColorKind,
+    DictKind,
+    FloatKind,
+    IntKind,
+    Kind,
+    Links,
+    ListKind,
+    OptionalKind,
+    Referable,
+    ReferenceKind,
+    TextKind,
+    TupleKind,
+    UnsupportedKind,
+    Vec2Kind,
+)
+from footlight.fields.options import FieldOptions, field
+from footlight.fields.schema import DataclassKind, Field, Schema, declare, forget_schema, schema
+
+__all__ = [
+    "AnyKind",
+    "BoolKind",
+    "ChoiceKind",
+    "ColorKind",
+    "DataclassKind",
+    "DictKind",
+    "Field",
+    "FieldOptions",
+    "FloatKind",
+    "IntKind",
+    "Kind",
+    "Links",
+    "ListKind",
+    "OptionalKind",
+    "Referable",
+    "ReferenceKind",
+    "Schema",
+    "TextKind",
+    "TupleKind",
+    "UnsupportedKind",
+    "Vec2Kind",
+    "declare",
+    "field",
+    "forget_schema",
+    "schema",
+]

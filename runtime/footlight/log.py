@@ -1,0 +1,102 @@
+"""Messages for the user: what the console shows."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path, PurePath
+from typing import Literal
+
+from footlight.errors import FootlightError
+
+Level = Literal["info", "warning", "error"]
+
+_ENGINE = Path(__file__).parent
+_DEEPEST_FRAMES = 30
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One message. `path` is relative to the project when the file is inside it."""
+
+    level: Level
+    text: str
+    path: str | None = None
+    line: int | None = None
+    details: str = ""
+
+    def __str__(self) -> str:
+        return str(FootlightError(self.text, self.path, self.line))
+
+    def __contains__(self, text: str) -> bool:
+        return text in str(self)
+
+
+class Log:
+    """Hands each message to its listeners, and keeps none."""
+
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = root
+        self.listeners: list[Callable[[Entry], None]] = []
+
+    def add(self, entry: Entry) -> None:
+        for listener in tuple(self.listeners):
+            listener(entry)
+
+    def info(self, text: str, path: str | None = None, line: int | None = None) -> None:
+        self.add(Entry("info", text, self.shown(path), line))
+
+    def warning(self, text: str, path: str | None = None, line: int | None = None) -> None:
+        self.add(Entry("warning", text, self.shown(path), line))
+
+    def error(self, text: str, path: str | None = None, line: int | None = None) -> None:
+        self.add(Entry("error", text, self.shown(path), line))
+
+    def exception(self, error: BaseException, during: str = "") -> None:
+        """Report an exception at the line of the user's code that led to it."""
+        frames = [
+            (frame.f_code.co_filename, line, frame.f_code.co_qualname)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if not is_engine_file(frame.f_code.co_filename)
+        ][-_DEEPEST_FRAMES:]
+        scripts = [frame for frame in frames if self.shown(frame[0]) != frame[0]] or frames
+        path, line = scripts[-1][:2] if scripts else (None, None)
+        if isinstance(error, FootlightError):
+            text = error.reason
+            if error.path:
+                path, line = error.path, error.line
+        elif isinstance(error, SyntaxError) and error.filename:
+            text, path, line = f"{type(error).__name__}: {error.msg}", error.filename, error.lineno
+        else:
+            text = traceback.format_exception_only(error)[0].strip()
+        details = [f"{self.shown(file)}:{number} in {name}" for file, number, name in frames[::-1]]
+        if cause := error.__cause__:
+            details.append(f"Caused by {traceback.format_exception_only(cause)[0].strip()}")
+        text = f"{text} (in {during})" if during else text
+        self.add(Entry("error", text, self.shown(path), line, "\n".join(details)))
+
+    def shown(self, path: str | None) -> str | None:
+        """A path as the user knows it."""
+        return path and _relative(path, self.root)
+
+
+def calling_line() -> tuple[str | None, int | None]:
+    """The file and line of the user's code that called into the engine."""
+    for frame, line in traceback.walk_stack(None):
+        if not is_engine_file(frame.f_code.co_filename):
+            return frame.f_code.co_filename, line
+    return None, None
+
+
+@lru_cache(maxsize=1024)
+def is_engine_file(path: str) -> bool:
+    """Whether code from this file is left out of the tracebacks that users see."""
+    return path.startswith("<frozen") or PurePath(path).is_relative_to(_ENGINE)
+
+
+@lru_cache(maxsize=1024)
+def _relative(path: str, root: Path | None) -> str:
+    file = PurePath(path)
+    return file.relative_to(root).as_posix() if root and file.is_relative_to(root) else path
