@@ -1,0 +1,110 @@
+"""Which assets a file refers to, and which files refer to an asset."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from footlight.assets.images import IMAGE_ENDINGS
+from footlight.assets.live import Request
+from footlight.assets.paths import asset_path, is_within
+from footlight.assets.sheet import image_path
+from footlight.errors import FootlightError
+from footlight.files import parse_json, read_text
+
+if TYPE_CHECKING:
+    from footlight.assets.database import AssetDatabase
+
+
+class Use(NamedTuple):
+    """A reference in the file `path`. `place` reads like "Ship > Gun > bullet"."""
+
+    path: str
+    place: str
+    reference: dict[str, str]
+    object_id: str | None = None
+    line: int | None = None
+
+
+def uses_in(database: AssetDatabase, path: str) -> list[Use]:
+    """The references in a JSON file of any kind. Other files, and broken ones, have none."""
+    if path.lower().endswith(IMAGE_ENDINGS):
+        return []
+    with suppress(FootlightError, RecursionError, OSError):
+        file = database.file_of(path)
+        with file.open("rb") as stream:
+            if b"{" not in stream.read(64):
+                return []
+        return uses_in_data(parse_json(read_text(file, path), path), path)
+    return []
+
+
+def uses_in_data(data: Any, path: str) -> list[Use]:
+    """The references in the parsed content of the file `path`."""
+    uses = list(_walk(data, path, (), None))
+    if image := image_path(data, path):
+        uses.append(Use(path, "image", {"path": image}))
+    return uses
+
+
+def dependencies(database: AssetDatabase, path: str) -> list[str]:
+    """The files that a file refers to directly."""
+    targets = (_file_of(database, use.reference) for use in uses_in(database, path))
+    return list(dict.fromkeys(filter(None, targets)))
+
+
+def find_references(database: AssetDatabase, path: str) -> list[Use]:
+    """Every use of a file, or of anything in a folder: in JSON files, and by name in scripts."""
+    spellings = [path, path.partition("/")[2]] if path in database.index.files else []
+    uses = []
+    for user in database.paths():
+        if user.lower().endswith(".py"):
+            uses += _mentions(database, user, spellings)
+            continue
+        for use in uses_in(database, user):
+            folder = use.reference.get("folder")
+            target = folder or _file_of(database, use.reference) or ""
+            if is_within(target, path) or (folder and is_within(path, folder)):
+                uses.append(use)
+    return uses
+
+
+def _file_of(database: AssetDatabase, reference: dict[str, str]) -> str | None:
+    target = database.live.locate(Request(reference.get("asset"), reference.get("path")))
+    return target.file.path if target else None
+
+
+def _mentions(database: AssetDatabase, script: str, spellings: list[str]) -> list[Use]:
+    try:
+        lines = read_text(database.file_of(script), script).split("\n")
+    except FootlightError:
+        return []
+    quoted = [f"{q}{name}{end}" for name in spellings for q in "'\"" for end in (q, "#")]
+    return [
+        Use(script, text.strip(), {"path": spellings[0]}, line=number)
+        for number, text in enumerate(lines, 1)
+        if any(literal in text for literal in quoted)
+    ]
+
+
+def _walk(value: Any, path: str, trail: tuple[str, ...], owner: str | None) -> Iterator[Use]:
+    if isinstance(value, list):
+        for item in value:
+            if isinstance(item, dict | list):
+                yield from _walk(item, path, trail, owner)
+    elif isinstance(value, dict):
+        if value and all(isinstance(item, str) for item in value.values()):
+            if value.keys() <= {"asset", "path"} or "asset" in value:
+                yield Use(path, " > ".join(trail), value, owner)
+                return
+            if value.keys() == {"folder"}:
+                yield Use(path, " > ".join(trail), {"folder": asset_path(value["folder"]) or ""})
+                return
+        if trail == ("objects",):
+            trail, owner = (str(value.get("name", value.get("id"))),), str(value.get("id"))
+        elif "$type" in value and trail[-1:] == ("components",):
+            trail = (*trail[:-1], str(value["$type"]).removeprefix("fl."))
+        for key, item in value.items():
+            if isinstance(item, dict | list):
+                yield from _walk(item, path, (*trail, key), owner)

@@ -1,0 +1,60 @@
+"""The settings of a project that the engine's core reads from footlight.toml."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from footlight.assets.schema import Count, Name, Positive
+from footlight.assets.texture_settings import Filter
+
+MAX_LAYERS = 32
+
+
+class TimeSettings(Struct):
+    """The [time] table. Times are in seconds."""
+
+    fixed_delta_time: Annotated[float, Meta(ge=0.0001, le=10)] = 0.02
+    maximum_delta_time: Positive = 1 / 3
+    time_scale: Annotated[float, Meta(ge=0, le=100)] = 1.0
+
+
+class WindowSettings(Struct):
+    """The [window] table: the game window's first size, in pixels."""
+
+    width: Annotated[int, Meta(ge=1, le=16384)] = 1280
+    height: Annotated[int, Meta(ge=1, le=16384)] = 720
+
+
+class AssetSettings(Struct):
+    """The [assets] table. `filter` and `pixels_per_unit` are for images that do not set theirs."""
+
+    filter: Filter = "linear"
+    pixels_per_unit: Positive = 100.0
+    unused_budget_mb: Count = 256
+    groups: dict[str, list[str]] = {}
+
+
+class Settings(Struct):
+    """footlight.toml. A layer's number is its place in `layers`. Sorting layers go back first."""
+
+    name: str = "Untitled"
+    start_scene: str | None = None
+    tags: list[Name] = field(default_factory=lambda: ["Untagged", "MainCamera", "Player"])
+    layers: Annotated[list[str], Meta(min_length=1, max_length=MAX_LAYERS)] = field(
+        default_factory=lambda: ["Default"]
+    )
+    sorting_layers: Annotated[list[Name], Meta(min_length=1)] = field(
+        default_factory=lambda: ["Default"]
+    )
+    execution_order: dict[str, int] = {}
+    time: TimeSettings = field(default_factory=TimeSettings)
+    window: WindowSettings = field(default_factory=WindowSettings)
+    assets: AssetSettings = field(default_factory=AssetSettings)
+
+    def __post_init__(self) -> None:
+        for key in ("tags", "layers", "sorting_layers"):
+            seen = set()
+            for name in filter(None, getattr(self, key)):
+                if name in seen:
+                    raise ValueError(f"{key} lists {name!r} twice")
+                seen.add(name)
