@@ -51,6 +51,13 @@ class Lane:
         self.words[native.NUMBER] = number
         self.name = ""
         self.tenant: Callable[[], object] = lambda: None
+        self.counters = self.words[: native.COUNTERS]
+        """Copying this view to or from another allocates nothing, unlike reading its numbers."""
+
+
+def new_counters() -> Any:
+    """Room for a copy of `Lane.counters`."""
+    return np.zeros(native.COUNTERS, np.int64).data
 
 
 class _Tenancy:
@@ -79,7 +86,7 @@ class Counting:
             native.counting_malloc,
             native.counting_calloc,
             native.counting_realloc,
-            native.forwarding_free,
+            native.counting_free,
         )
         self._shims = [immortal(shim).address for shim in shims]
         self._hooks = {domain: self._new_hook() for domain in _DOMAINS}

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 
 from footlight.profiling import native
-from footlight.profiling.allocations import Lane, immortal
+from footlight.profiling.allocations import Lane, immortal, new_counters
 from footlight.profiling.markers import marker
 from footlight.profiling.profiler import Profiler
 
@@ -43,6 +43,7 @@ class _Heap:
         self.promoted = 0  # Objects that have outlived a young collection since.
         self.pause = [0.0, 0.0, 0.0]
         self.alarm_lane: Lane | None = None
+        self.counters = new_counters()
 
     def due(self, fraction: float = 1.0) -> int | None:
         """The generation to collect, if the youngest has come that far towards its threshold."""
@@ -110,10 +111,14 @@ def _on_alarm() -> None:
     """
     lane = _heap.alarm_lane
     if lane is not None:
-        size, count = lane.words[native.BYTES], lane.words[native.ALLOCATIONS]
-        collect_if_due()
+        _heap.counters[:] = lane.counters
+        generation = _heap.due()
+        lane.counters[:] = _heap.counters  # The game is not to pay for looking.
+        if generation is not None:
+            _heap.collect(generation)
+        _heap.counters[:] = lane.counters
         _wind_alarm(lane)
-        lane.words[native.BYTES], lane.words[native.ALLOCATIONS] = size, count
+        lane.counters[:] = _heap.counters
 
 
 def _wind_alarm(lane: Lane) -> None:

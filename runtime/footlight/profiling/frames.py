@@ -14,15 +14,13 @@ from footlight.profiling.markers import CATEGORIES, Marker
 HISTORY_FRAMES = 18_000
 HISTORY_SPAN_BYTES = 96 << 20
 MAX_COUNTERS = 64
+PROCESS_BYTES = "Process bytes"
 GENERATIONS = range(3)
 
-SPAN = np.dtype(
-    [
-        (name, "<i8")
-        for name in "marker thread depth start end time calls bytes allocations".split()  # noqa: SIM905
-    ]
-)
+_SPAN_FIELDS = "marker thread depth start end time calls bytes allocations kept"
+SPAN = np.dtype([(name, "<i8") for name in _SPAN_FIELDS.split()])
 """One closed marker. Times are in nanoseconds; `time` leaves out the editor's work inside it.
+`kept` is the number of memory blocks that it allocated, less the number that it freed.
 
 A frame's spans are in the order in which they closed, so children come before their parent.
 """
@@ -33,6 +31,7 @@ FIGURES = (
     "start_ms",
     "allocated_bytes",
     "allocations",
+    "kept",
     "spans",
     "dropped",
     *(
@@ -94,7 +93,7 @@ class Frame:
         """The totals of each marker that ran, over all threads."""
         sums: dict[str, list[int]] = {}
         covered: dict[tuple[str, int], int] = {}
-        for index, thread, _, start, end, time, calls, size, count in self.spans[::-1].tolist():
+        for index, thread, _, start, end, time, calls, size, count, _ in self.spans[::-1].tolist():
             name = self._history.markers[index].name
             total = sums.setdefault(name, [0, 0, 0, 0])
             total[1] += calls
@@ -124,6 +123,8 @@ class History(Sequence[Frame]):
 
     def __init__(self, capacity: int = HISTORY_FRAMES, span_room: int = HISTORY_SPAN_BYTES) -> None:
         self.capacity = capacity
+        self.fixed_step_ms = 0.0
+        """The length of the game's fixed step, if it is known."""
         self.markers: Sequence[Marker] = markers.table
         self.threads: dict[int, str] = {}
         """Names, by the `thread` of a span."""

@@ -22,18 +22,19 @@ Words = Annotated[Any, "CPointer(i8)"]
 CONTEXT, MALLOC, CALLOC, REALLOC, FREE, HOOK_KEY, HOOK_WORDS = range(7)
 
 # A lane: one thread's counters, its alarm and its stack of open spans.
-BYTES, ALLOCATIONS, COUNTDOWN, ALARM, ALARM_ARGUMENT, NUMBER, EPOCH, DEPTH, EXCESS, STACK = range(
-    10
-)
-OPEN_ID, OPEN_AT, OPEN_BYTES, OPEN_ALLOCATIONS, INNER, FOREIGN, MUTED, OPEN_WORDS = range(8)
+BYTES, ALLOCATIONS, KEPT, COUNTERS = range(4)  # KEPT is blocks allocated less blocks freed.
+COUNTDOWN, ALARM, ALARM_ARGUMENT, NUMBER, EPOCH, DEPTH, EXCESS, STACK = range(COUNTERS, 11)
+OPEN_ID, OPEN_AT, INNER, FOREIGN, MUTED, OPEN_COUNTERS = range(6)
+OPEN_WORDS = OPEN_COUNTERS + COUNTERS
 MAX_DEPTH = 64
 LANE_WORDS = STACK + MAX_DEPTH * OPEN_WORDS
 
 # The sink: where closed spans go. It is guarded by the GIL.
 SINK_KEY, CLOCK, CLOCK_FILLS, NOW, TRUE, FALSE, SINK_EPOCH, IN_FRAME, FRAME_LANE = range(9)
-FRAME_BYTES, FRAME_ALLOCATIONS, USED, DROPPED, TOTALS = range(9, 14)
+USED, DROPPED, FRAME_COUNTERS = range(9, 12)
+TOTALS = FRAME_COUNTERS + COUNTERS
 SPANS = TOTALS + len(CATEGORIES)
-SPAN_WORDS = 9  # As `frames.SPAN`.
+SPAN_WORDS = 10  # As `frames.SPAN`.
 # A span is written when it closes, after its children. So the shallower it is, the more room it
 # is left, and a flood of small markers cannot push out the phases and callbacks around them.
 SPAN_ROOM = 16_384
@@ -92,12 +93,13 @@ def _words(_: Any, address: Any) -> Any:
 
 
 @helper
-def _charge(hook: Words, size: int, block: int) -> int:
+def _charge(hook: Words, size: int, block: int, is_new: bool) -> int:
     address = _python("PyThread_tss_get", (hook[HOOK_KEY],))
     if address and block:
         lane = _words(address)
         lane[BYTES] += size
         lane[ALLOCATIONS] += 1
+        lane[KEPT] += is_new
         if lane[COUNTDOWN] > 0:
             lane[COUNTDOWN] -= 1
             if lane[COUNTDOWN] == 0:
@@ -107,21 +109,24 @@ def _charge(hook: Words, size: int, block: int) -> int:
 
 @callback
 def counting_malloc(hook: Words, size: int) -> int:
-    return _charge(hook, size, _call(hook[MALLOC], (hook[CONTEXT], size)))
+    return _charge(hook, size, _call(hook[MALLOC], (hook[CONTEXT], size)), True)
 
 
 @callback
 def counting_calloc(hook: Words, count: int, size: int) -> int:
-    return _charge(hook, count * size, _call(hook[CALLOC], (hook[CONTEXT], count, size)))
+    return _charge(hook, count * size, _call(hook[CALLOC], (hook[CONTEXT], count, size)), True)
 
 
 @callback
 def counting_realloc(hook: Words, block: int, size: int) -> int:
-    return _charge(hook, size, _call(hook[REALLOC], (hook[CONTEXT], block, size)))
+    return _charge(hook, size, _call(hook[REALLOC], (hook[CONTEXT], block, size)), block == 0)
 
 
 @callback
-def forwarding_free(hook: Words, block: int, size: int) -> None:
+def counting_free(hook: Words, block: int, size: int) -> None:
+    address = _python("PyThread_tss_get", (hook[HOOK_KEY],))
+    if address and block:
+        _words(address)[KEPT] -= 1
     # Only numpy passes a size. Python's callers leave, and its callees ignore, that register.
     _call(hook[FREE], (hook[CONTEXT], block, size))
 
@@ -177,16 +182,15 @@ def _pop(sink: Words, lane: Words, on_frame_thread: bool, now: int, calls: int) 
         sink[span + 4] = now
         sink[span + 5] = elapsed - lane[top + FOREIGN]
         sink[span + 6] = calls
-        sink[span + 7] = lane[BYTES] - lane[top + OPEN_BYTES]
-        sink[span + 8] = lane[ALLOCATIONS] - lane[top + OPEN_ALLOCATIONS]
+        for counter in range(COUNTERS):
+            sink[span + 7 + counter] = lane[counter] - lane[top + OPEN_COUNTERS + counter]
     else:
         sink[DROPPED] += 1
-    if category == EDITOR:
-        lane[BYTES] = lane[top + OPEN_BYTES]
-        lane[ALLOCATIONS] = lane[top + OPEN_ALLOCATIONS]
-    elif lane[top + OPEN_ID] == FRAME:
-        sink[FRAME_BYTES] = lane[BYTES] - lane[top + OPEN_BYTES]
-        sink[FRAME_ALLOCATIONS] = lane[ALLOCATIONS] - lane[top + OPEN_ALLOCATIONS]
+    for counter in range(COUNTERS):
+        if category == EDITOR:
+            lane[counter] = lane[top + OPEN_COUNTERS + counter]
+        elif lane[top + OPEN_ID] == FRAME:
+            sink[FRAME_COUNTERS + counter] = lane[counter] - lane[top + OPEN_COUNTERS + counter]
 
 
 @callback
@@ -216,8 +220,8 @@ def open_span(owner: int, argument: int) -> int:
     top = _entry(lane[DEPTH])
     lane[DEPTH] += 1
     lane[top + OPEN_ID] = marker_id
-    lane[top + OPEN_BYTES] = lane[BYTES]
-    lane[top + OPEN_ALLOCATIONS] = lane[ALLOCATIONS]
+    for counter in range(COUNTERS):
+        lane[top + OPEN_COUNTERS + counter] = lane[counter]
     lane[top + INNER] = lane[top + FOREIGN] = 0
     lane[top + MUTED] = muted
     lane[top + OPEN_AT] = _now(sink, sink_address)

@@ -3,13 +3,22 @@
 import gc
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
 
 from footlight.profiling import native
 from footlight.profiling.allocations import Lane
-from footlight.profiling.frames import COLUMN, FIGURES, GENERATIONS, ROW_LENGTH, SPAN, History
+from footlight.profiling.frames import (
+    COLUMN,
+    FIGURES,
+    GENERATIONS,
+    PROCESS_BYTES,
+    ROW_LENGTH,
+    SPAN,
+    History,
+)
 from footlight.profiling.markers import CATEGORIES, EDITOR, FRAME, SCOPED, marker
 from footlight.profiling.recorder import Recorder, recorder
 
@@ -18,6 +27,16 @@ COLLECTION_MARKERS = tuple(f"Collect generation {g}" for g in GENERATIONS)
 _COLLECTIONS, _PAUSE, _FREED, _PROGRESS = (
     COLUMN[f"{name} 0"] for name in ("collections", "pause_ms", "freed", "progress")
 )
+
+
+_FRAMES_PER_MEMORY_READING = 10
+
+
+@cache
+def _process() -> Any:
+    import psutil
+
+    return psutil.Process()
 
 
 class Probe(Protocol):
@@ -49,6 +68,8 @@ class Profiler:
 
     def __init__(self) -> None:
         self.frames = History()
+        self.starters: list[Callable[[], None]] = []
+        """Called just before each recorded frame."""
         self.samplers: list[Callable[[], None]] = []
         """Called after each recorded frame, at no cost to it, to `count` the state of things."""
         self.listeners: list[Callable[[], None]] = []
@@ -66,6 +87,7 @@ class Profiler:
         self._collection_began = 0.0
         self._origin: int | None = None
         self._lanes_named = 0
+        self._process_bytes = 0
 
     @property
     def enabled(self) -> bool:
@@ -77,6 +99,7 @@ class Profiler:
         self._enabled = bool(enabled)
         if enabled:
             recorder()  # Load native code now, not in the middle of a game.
+            _process()
         elif self._lane is None:
             self._stop()
 
@@ -90,6 +113,7 @@ class Profiler:
 
     def close(self) -> None:
         """Stop recording, and let go of the game. `frames` stays readable."""
+        self.starters.clear()
         self.samplers.clear()
         self.listeners.clear()
         self.end_frame()
@@ -105,6 +129,8 @@ class Profiler:
         if not self._enabled:
             return
         sink = self.recorder or self._start()
+        for starter in tuple(self.starters):
+            starter()
         lane = sink.counting.lane()
         before = lane.words[native.ALLOCATIONS]
         object()
@@ -125,13 +151,16 @@ class Profiler:
         sink.close(1, FRAME)
         sink.words[native.IN_FRAME] = 0
         try:
+            if self.frames.end % _FRAMES_PER_MEMORY_READING == 0 or not self._process_bytes:
+                self._process_bytes = _process().memory_info().rss
+            self.count(PROCESS_BYTES, self._process_bytes)
             for sampler in self.samplers:
                 sampler()
         finally:
             self._commit(sink, lane)
             if not self._enabled:
                 self._stop()
-        for listener in self.listeners:
+        for listener in tuple(self.listeners):
             listener()
 
     def begin(self, marker_id: int) -> None:
@@ -215,8 +244,8 @@ class Profiler:
         began = lane.words[native.STACK + native.OPEN_AT]
         self._origin = began if self._origin is None else self._origin
         cells[COLUMN["start_ms"]] = (began - self._origin) / 1e6
-        cells[COLUMN["allocated_bytes"]] = sink.words[native.FRAME_BYTES]
-        cells[COLUMN["allocations"]] = sink.words[native.FRAME_ALLOCATIONS]
+        for counter in range(native.COUNTERS):
+            cells[COLUMN["allocated_bytes"] + counter] = sink.words[native.FRAME_COUNTERS + counter]
         cells[COLUMN["spans"]] = len(spans) // SPAN.itemsize
         cells[COLUMN["dropped"]] += dropped
         counts, thresholds = gc.get_count(), gc.get_threshold()
