@@ -24,7 +24,7 @@ from footlight.errors import FootlightError
 from footlight.files import refuse_newer_format
 
 if TYPE_CHECKING:
-    from footlight.assets.database import AssetDatabase, Changes
+    from footlight.assets.database import AssetDatabase
 
 ATLAS_ENDING = ".atlas"
 FORMAT = 1
@@ -225,9 +225,8 @@ class Atlases:
             page, x, y = atlas.packing.places[sprite.id]
         return region._replace(texture=page, x=x, y=y)
 
-    def follow(self, changes: Changes) -> bool:
+    def follow(self, paths: set[str]) -> bool:
         """Take in changes on disk. Says whether any sprite's region may be different."""
-        paths = {*changes.changed, *changes.removed, *changes.moved, *changes.moved.values()}
         affected = False
         if any(path.lower().endswith(ATLAS_ENDING) for path in paths):
             self._all, affected = self._find(), True

@@ -50,6 +50,11 @@ class Changes:
     folders: frozenset[str] = frozenset()
     own: bool = False
 
+    @property
+    def paths(self) -> set[str]:
+        """Every file concerned, under its old name and its new."""
+        return {*self.changed, *self.removed, *self.moved, *self.moved.values()}
+
     def __bool__(self) -> bool:
         return bool(self.changed or self.removed or self.moved or self.folders)
 
@@ -286,13 +291,15 @@ class AssetDatabase:
         loaded = [file for file in difference.after if self.live.of_file(file.id or "")]
         for file in loaded:
             self.live.relocate(file)
+        paths = changes.paths
         for file in loaded:
             try:
                 self.live.reload(file)
             except FootlightError as error:
+                paths.discard(file.path)
                 failed(error)
         touched |= self.live.revive(difference.after)
-        touched |= self.atlases.follow(changes)
+        touched |= self.atlases.follow(paths)
         if touched or loaded:
             note_change()
 

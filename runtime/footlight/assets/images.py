@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from footlight.assets.svg import MAX_SVG_BYTES, check_svg
 from footlight.errors import FootlightError
 
 if TYPE_CHECKING:
@@ -21,10 +23,14 @@ MAX_IMAGE_SIDE = 16384
 MAX_IMAGE_PIXELS = 8192 * 8192
 MAX_IMAGE_FILE_BYTES = 256 << 20
 
+_SIGNATURE = re.compile(rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8)|(?P<webp>RIFF....WEBP)", re.DOTALL)
+_NO_IMAGE = "This is not a PNG, JPEG, WebP or SVG image, or it is damaged."
+
 
 def measure_image(file: Path, shown: str) -> Size:
     """An image's upright width and height, from its header alone."""
-    return _open(file, shown)[1]
+    form = _format_of(file, shown)
+    return _open(file, shown, form)[1] if _qt_reads(form) else _webp(file, shown, False)[1]
 
 
 def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
@@ -32,13 +38,18 @@ def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
     from PySide6.QtCore import QSize, Qt
     from PySide6.QtGui import QImage
 
-    reader, natural = _open(file, shown)
+    form = _format_of(file, shown)
+    if _qt_reads(form):
+        reader, natural = _open(file, shown, form)
+        if form == "svg":
+            reader.setScaledSize(QSize(*(size or natural)))
+        image = reader.read()
+        if image.isNull():
+            raise FootlightError(f"The image is damaged: {reader.errorString()}.", shown)
+    else:
+        rgba, natural = _webp(file, shown, True)
+        image = QImage(rgba, *natural, QImage.Format.Format_RGBA8888).copy()
     wanted = QSize(*(size or natural))
-    if reader.format() == b"svg":
-        reader.setScaledSize(wanted)
-    image = reader.read()
-    if image.isNull():
-        raise FootlightError(f"The image is damaged: {reader.errorString()}.", shown)
     # Going by way of straight 8-bit alpha gives the same pixels for every bit depth.
     image.convertTo(QImage.Format.Format_ARGB32)
     image.convertTo(QImage.Format.Format_ARGB32_Premultiplied)
@@ -72,22 +83,57 @@ def refuse_oversize(size: Size, shown: str | None) -> None:
         )
 
 
-def _open(file: Path, shown: str) -> tuple[QImageReader, Size]:
-    from PySide6.QtGui import QImageIOHandler, QImageReader
-
+def _format_of(file: Path, shown: str) -> str:
+    """Found here and not by Qt, so that no other decoder of Qt's ever sees the file."""
     try:
-        if file.stat().st_size > MAX_IMAGE_FILE_BYTES:
-            limit = MAX_IMAGE_FILE_BYTES >> 20
-            raise FootlightError(f"The file is over the limit of {limit} MB.", shown)
+        with file.open("rb") as stream:
+            signature = _SIGNATURE.match(stream.read(12))
+        if signature is None and file.suffix.lower() != ".svg":
+            raise FootlightError(_NO_IMAGE, shown)
+        limit = MAX_IMAGE_FILE_BYTES if signature else MAX_SVG_BYTES
+        if file.stat().st_size > limit:
+            raise FootlightError(f"The file is over the limit of {limit >> 20} MB.", shown)
+        if signature:
+            return str(signature.lastgroup)
+        from PySide6.QtGui import QGuiApplication
+
+        check_svg(file.read_bytes(), shown, isinstance(QGuiApplication.instance(), QGuiApplication))
     except OSError as error:
         raise FootlightError(f"The file cannot be read: {error.strerror}.", shown) from None
+    return "svg"
+
+
+def _qt_reads(form: str) -> bool:
+    from PySide6.QtGui import QImageReader
+
+    return form != "webp" or b"webp" in QImageReader.supportedImageFormats()
+
+
+def _webp(file: Path, shown: str, decode: bool) -> tuple[bytes, Size]:
+    """Qt's WebP plugin for Linux on Arm needs a system library that few systems still have."""
+    try:
+        from PIL import Image
+    except ImportError:
+        raise FootlightError("Qt cannot read WebP here. Run: pip install pillow", shown) from None
+    try:
+        with Image.open(file, formats=["WEBP"]) as image:
+            refuse_oversize(image.size, shown)
+            return image.convert("RGBA").tobytes() if decode else b"", image.size
+    except (OSError, EOFError, Image.DecompressionBombError):
+        raise FootlightError(_NO_IMAGE, shown) from None
+
+
+def _open(file: Path, shown: str, form: str) -> tuple[QImageReader, Size]:
+    from PySide6.QtGui import QImageIOHandler, QImageReader
+
     # Qt's own limit would refuse the largest 16-bit images that ours allows.
     QImageReader.setAllocationLimit(MAX_IMAGE_PIXELS * 8 >> 20)
-    reader = QImageReader(str(file))
+    reader = QImageReader(str(file), form.encode())
+    reader.setAutoDetectImageFormat(False)
     reader.setAutoTransform(True)
     stored = reader.size()
     if stored.isEmpty():
-        raise FootlightError("This is not a PNG, JPEG, WebP or SVG image, or it is damaged.", shown)
+        raise FootlightError(_NO_IMAGE, shown)
     if reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90:
         stored.transpose()
     size = stored.width(), stored.height()

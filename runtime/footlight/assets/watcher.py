@@ -29,6 +29,11 @@ RETRY = 0.5  # A file that does not import may be half written, so it gets a sec
 POLLING_INTERVAL = 0.5
 HEALTH_CHECK = 1.0
 
+# The system may have dropped events in a burst of this many files, so all is looked at again.
+_FLOOD = 1000
+# Only inotify says when a writer closes its file, and only it needs a watch for each folder.
+_INOTIFY = sys.platform == "linux"
+
 _EVENTS = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -49,24 +54,24 @@ class Watcher(events.FileSystemEventHandler):
         self._database = database
         self._folder = (root / ASSETS).resolve()
         self._lock = threading.Lock()
-        self._stirred: dict[str, tuple[float, float]] = {}  # When first, and when last.
+        self._stirred: dict[str, float] = {}  # When each path first stirred.
+        self._being_written: set[str] = set()
+        self._closed_at_size: dict[str, int] = {}
         self._last_event = 0.0
         self._retries: dict[str, float] = {}
         self._observer: BaseObserver | None = None
         self._watched_inode = 0
         self._next_check = time.monotonic() + HEALTH_CHECK
-        self._start()
-        # Watching begins before the scan, so that no change falls between the two.
-        if "index" in vars(database):
-            self._stir(ASSETS)
-        else:
-            database.index  # noqa: B018
+        self._files = database.index.files
+        self._restart()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for place in filter(None, (event.src_path, event.dest_path)):
             below = os.fsdecode(place)[len(str(self._folder)) :]
             path = asset_path(ASSETS + below)
             if path and not any(map(is_ignored, path.split("/"))):
+                if _INOTIFY and not self.polling:
+                    self._track_writer(path, event)
                 self._stir(path)
 
     def poll(self) -> None:
@@ -75,7 +80,12 @@ class Watcher(events.FileSystemEventHandler):
         if self._stirred and (settled := self._take_settled(now)):
             for path in settled:
                 self._retries.pop(path.removesuffix(META), None)
-            self._database.follow(settled, self._retry_later)
+            flood = len(settled) >= _FLOOD
+            changes = self._database.follow([ASSETS] if flood else settled, self._retry_later)
+            folders = self._database.index.children
+            if _INOTIFY and not self.polling and any(path in folders for path in changes.folders):
+                # watchdog raises for lack of watches only when it starts.
+                self._restart()
         if self._retries:
             for path in [path for path, due in self._retries.items() if due <= now]:
                 del self._retries[path]
@@ -95,20 +105,43 @@ class Watcher(events.FileSystemEventHandler):
 
     def _stir(self, path: str) -> None:
         with self._lock:
-            now = self._last_event = time.monotonic()
-            self._stirred[path] = self._stirred.get(path, (now,))[0], now
+            self._last_event = time.monotonic()
+            self._stirred.setdefault(path, self._last_event)
+
+    def _track_writer(self, path: str, event: events.FileSystemEvent) -> None:
+        """A change of times or permissions is "modified" too, but no close follows it."""
+        try:
+            size = self._database.file_of(path).stat().st_size
+        except OSError:
+            size = -1
+        with self._lock:
+            if size < 0 or isinstance(event, events.FileClosedEvent | events.FileMovedEvent):
+                self._being_written.discard(path)
+                self._closed_at_size[path] = size
+            elif isinstance(event, events.FileModifiedEvent):
+                known = self._files.get(path)
+                if size != self._closed_at_size.get(path, known.stamp.size if known else size + 1):
+                    self._being_written.add(path)
 
     def _take_settled(self, now: float) -> list[str]:
+        overdue = now - LONGEST_WAIT
         with self._lock:
-            oldest, _ = next(iter(self._stirred.values()))
-            if now - self._last_event < QUIET and now - oldest < LONGEST_WAIT:
+            if now - self._last_event < QUIET and next(iter(self._stirred.values())) > overdue:
                 return []
-            settled, self._stirred = list(self._stirred), {}
+            settled = [
+                path
+                for path, since in self._stirred.items()
+                if path not in self._being_written or since <= overdue
+            ]
+            for path in settled:
+                del self._stirred[path]
+                self._being_written.discard(path)
+                self._closed_at_size.pop(path, None)
         return settled
 
     def _retry_later(self, error: FootlightError) -> None:
         path = (error.path or "").removesuffix(META)
-        if path in self._database.index.files:
+        if path in self._files:
             self._retries[path] = time.monotonic() + RETRY
         else:
             self._database.report(error)
@@ -132,7 +165,7 @@ class Watcher(events.FileSystemEventHandler):
         reason = (
             f"The system cannot watch these files ({cause}), so they are polled, which is slower."
         )
-        if sys.platform == "linux":
+        if _INOTIFY:
             reason += " Raise fs.inotify.max_user_watches and max_user_instances with sysctl."
         self._database.report(FootlightError(reason, ASSETS))
         self._start()
@@ -142,9 +175,12 @@ class Watcher(events.FileSystemEventHandler):
         emitters = self._observer.emitters if self._observer else ()
         replaced = self._inode() != self._watched_inode
         if replaced or not all(emitter.is_alive() for emitter in emitters):
-            self.close()
-            self._start()
-            self._stir(ASSETS)
+            self._restart()
+
+    def _restart(self) -> None:
+        self.close()
+        self._start()
+        self._stir(ASSETS)  # For whatever changed while nothing was watching.
 
     def _inode(self) -> int:
         try:
