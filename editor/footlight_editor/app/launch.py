@@ -1,0 +1,50 @@
+"""The editor as a program."""
+
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_documents_path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from footlight.assets.project import PROJECT_FILE
+from footlight_editor.app.editor import Editor
+from footlight_editor.app.project_actions import recent_projects
+from footlight_editor.model.preferences import Preferences
+from footlight_editor.model.projects import create_project
+from footlight_editor.model.scripts import TRUSTED
+
+
+def launch(root: Path | None, run_scripts: bool) -> None:
+    """Open a project, or else the last one or a sample, and run until the window is closed."""
+    if root is None:
+        preferences = Preferences.of_user()
+        if recent := recent_projects(preferences):
+            root = recent[0]
+            run_scripts &= root in preferences.paths(TRUSTED)
+        else:
+            root = _sample()
+    with Editor(root, interactive=True, run_scripts=run_scripts) as editor:
+
+        def report(_: type, error: BaseException, __: TracebackType | None) -> None:
+            editor.context.report(error)
+
+        def interrupt(*_: object) -> None:
+            QTimer.singleShot(0, editor.window.close)
+
+        sys.excepthook = report
+        signal.signal(signal.SIGINT, interrupt)
+        # Told to end, as at logging out: leave at once, with the edits in a recovery copy.
+        signal.signal(signal.SIGTERM, lambda *_: QApplication.exit())
+        try:
+            if editor.window.isVisible():
+                QApplication.exec()
+        finally:
+            sys.excepthook = sys.__excepthook__
+
+
+def _sample() -> Path:
+    folder = user_documents_path() / "Footlight" / "Shooter"
+    return folder if (folder / PROJECT_FILE).is_file() else create_project(folder, "shooter")

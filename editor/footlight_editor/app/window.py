@@ -1,0 +1,153 @@
+"""The main window. It only places the docks and the bars."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget
+
+from footlight_editor.app.bars import MenuBar, PlayBar, StatusBar, add_shortcuts
+from footlight_editor.app.docks import PanelDock
+from footlight_editor.model.context import Context
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.icons import icon
+
+DEFAULT_SIZE = (1366, 768)
+
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class MainWindow(QMainWindow):
+    """`may_close` is asked before the user closes the window."""
+
+    def __init__(self, context: Context, may_close: Callable[[], bool]) -> None:
+        super().__init__()
+        self._context = context
+        self._may_close = may_close
+        self._before_maximising: QByteArray | None = None
+        context.window = self
+        self.setWindowIcon(icon("spotlight-beam", theme.ACCENT, 32))
+        option = QMainWindow.DockOption
+        self.setDockOptions(
+            option.AllowNestedDocks | option.AllowTabbedDocks | option.GroupedDragging
+        )
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.docks = {
+            panel.id: PanelDock(panel, context) for panel in context.registry.panels.values()
+        }
+        self.setMenuBar(MenuBar(context))
+        self.addToolBar(PlayBar(context))
+        self.setStatusBar(StatusBar(context))
+        add_shortcuts(context, self, self.docks)
+        context.panel_wanted.connect(self.show_panel)
+        self._retitle = QTimer(self, singleShot=True, interval=0)
+        self._retitle.timeout.connect(self._fit_title_bars)
+        document = context.document
+        for signal in (document.changed, document.file_synced, context.settings_changed):
+            signal.connect(self._show_title)
+        self._show_title()
+        self.resize(*DEFAULT_SIZE)
+        self._place_docks()
+
+    def show_panel(self, panel_id: str) -> None:
+        """Bring a panel to the front, and give it the focus."""
+        dock = self.docks[panel_id]
+        if dock.isHidden():
+            self.maximise(None)
+        dock.show()
+        dock.raise_()
+        dock.content().show()
+        dock.content().setFocus()
+
+    def tabbed_with(self, panel_id: str) -> list[str]:
+        """The open panels that share a panel's row of tabs."""
+        others = self.tabifiedDockWidgets(self.docks[panel_id])
+        return [other.objectName() for other in others if not other.isHidden()]
+
+    @property
+    def maximised(self) -> bool:
+        """Whether one panel has the whole window."""
+        return self._before_maximising is not None
+
+    def maximise(self, panel_id: str | None) -> None:
+        """Give one panel the whole window. None puts the layout back."""
+        if self._before_maximising is not None:
+            self.restoreState(self._before_maximising)
+            self._before_maximising = None
+        if panel_id is not None:
+            self.show_panel(panel_id)
+            self._before_maximising = self.saveState()
+            for name, dock in self.docks.items():
+                dock.setVisible(name == panel_id)
+
+    def reset_layout(self) -> None:
+        """Put every panel where it first was."""
+        self._before_maximising = None
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
+        self._place_docks()
+
+    def restore_layout(self) -> None:
+        """Arrange the window as the user last left it."""
+        preferences = self._context.preferences
+        self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
+        self.restoreState(QByteArray.fromHex(preferences.get("layout", "").encode()))
+        self._fit_title_bars()
+
+    def remember_layout(self) -> None:
+        """Keep the arrangement for the next time."""
+        layout = self._before_maximising or self.saveState()
+        for name, state in (("geometry", self.saveGeometry()), ("layout", layout)):
+            self._context.preferences.set(name, bytes(state.data()).hex())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._may_close())
+
+    def event(self, event: QEvent) -> bool:
+        # Qt has no signal for docks becoming tabs, but the window is then laid out again.
+        if event.type() == QEvent.Type.LayoutRequest and hasattr(self, "_retitle"):
+            self._retitle.start()
+        return super().event(event)
+
+    def _fit_title_bars(self) -> None:
+        for name, dock in self.docks.items():
+            dock.title_bar.set_tabbed(bool(self.tabbed_with(name)) and not dock.isFloating())
+
+    def _show_title(self, *_: object) -> None:
+        document = self._context.document
+        scene = document.path.name if document.path else "Untitled"
+        title = f"{scene}{'*' * document.dirty} - {self._context.project.settings.name} - Footlight"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt's placeholder, escaped.
+
+    def _place_docks(self) -> None:
+        areas: dict[str, list[PanelDock]] = {}
+        for dock in self.docks.values():
+            areas.setdefault(dock.panel.area, []).append(dock)
+        front = {area: docks[0] for area, docks in areas.items()}
+        top = [front[area] for area in ("left", "centre") if area in front]
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, top[0])
+        self.splitDockWidget(top[0], front["bottom"], _DOWN)
+        for first, second in pairwise(top):
+            self.splitDockWidget(first, second, _ACROSS)
+        if "right" in front:
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, front["right"])
+        for docks in areas.values():
+            for dock in docks[1:]:
+                self.tabifyDockWidget(docks[0], dock)
+            docks[0].raise_()
+        for dock in self.docks.values():
+            dock.setVisible(dock.panel.open_at_start)
+        self._fit_title_bars()
+        self._size_docks(front)
+
+    def _size_docks(self, front: dict[str, PanelDock]) -> None:
+        width, height = self.width(), self.height()
+        side, inspector = max(220, width // 7), max(330, width // 5)
+        widths = {"left": side, "centre": width - side - inspector, "right": inspector}
+        heights = {"centre": height * 62 // 100, "bottom": height * 38 // 100}
+        for sizes, direction in ((widths, _ACROSS), (heights, _DOWN)):
+            areas = [area for area in sizes if area in front]
+            self.resizeDocks([front[a] for a in areas], [sizes[a] for a in areas], direction)

@@ -1,0 +1,28 @@
+"""`footlight run`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from footlight.game import Game
+
+from footlight.assets import Project
+from footlight.player import play
+from footlight_editor.cli import FINE, PROBLEM, count
+from footlight_editor.system import start_qt
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT", type=Path, help="the project's folder")
+    parser.add_argument("--scene", metavar="S", help="a scene to play in place of the start scene")
+    parser.add_argument("--headless", action="store_true", help="open no window")
+    parser.add_argument("--frames", metavar="N", type=count, help="stop after N frames")
+    parser.add_argument("--screenshot", metavar="F", type=Path, help="save the last frame's image")
+
+
+def run(arguments: Namespace) -> int:
+    project = Project.open(arguments.project)
+    if not arguments.headless:
+        start_qt()
+    with Game(project, scene=arguments.scene) as game:
+        play(game, arguments.frames, arguments.screenshot, arguments.headless)
+    return PROBLEM if game.errors else FINE

@@ -1,0 +1,1 @@
+"""The editor without its widgets: the document, actions, Play and recovery."""

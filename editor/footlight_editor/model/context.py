@@ -1,0 +1,125 @@
+"""What every panel and action is given."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from footlight.errors import FootlightError
+from footlight.log import Entry
+from footlight_editor.model.kernels import Kernels
+from footlight_editor.model.play import PlaySession
+from footlight_editor.model.preferences import Preferences
+from footlight_editor.model.questions import Asker
+from footlight_editor.model.registry import Registry
+from footlight_editor.model.tasks import Task, Tasks
+
+if TYPE_CHECKING:
+    from footlight_editor.model.document import Document
+
+S = TypeVar("S")
+
+
+class Context(QObject):
+    """One open project: its document, Play, log and actions, and the way to its user."""
+
+    action_ran = Signal(str)
+    assets_changed = Signal(object)
+    """Carries the asset database's `Changes`, once loaded assets have followed them."""
+    panel_wanted = Signal(str)
+    said = Signal(str)
+    project_wanted = Signal(object)
+    settings_changed = Signal()
+    """Emit it after changing `project.settings`."""
+
+    def __init__(
+        self, document: Document, registry: Registry, preferences: Preferences, ask: Asker
+    ) -> None:
+        super().__init__()
+        self.document = document
+        self.project = document.world.project
+        assert self.project.root is not None
+        self.root: Path = self.project.root
+        self.log = document.world.log
+        self.registry = registry
+        self.preferences = preferences
+        self.ask = ask
+        self.tasks = Tasks(self.report, self)
+        self.kernels = Kernels(self.tasks, self)
+        self.play = PlaySession(self)
+        self.window: Any = None
+        """The main window, to be the parent of dialogs."""
+        self.panels: dict[str, Any] = {}
+        """The widgets of the panels that have been built, by id."""
+        self._services: dict[Callable[[Context], Any], Any] = {}
+
+    def call(self, action_id: str, /, *args: Any, **arguments: Any) -> Any:
+        """Run an action and return its result. One that is not enabled does nothing."""
+        action = self.registry.action(action_id)
+        if not action.is_enabled(self):
+            return None
+        result = action.run(self, *args, **arguments)
+        self.action_ran.emit(action_id)
+        return result
+
+    def run(self, action_id: str, /, *args: Any, **arguments: Any) -> Any:
+        """As `call`, but a FootlightError is shown to the user, not raised."""
+        with self.reporting():
+            return self.call(action_id, *args, **arguments)
+        return None
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a FootlightError of the block to the user, and go on after the block."""
+        try:
+            yield
+        except FootlightError as error:
+            self.report(error)
+
+    def report(self, error: BaseException) -> None:
+        """Put an error in the console. One that the user can mend is also told."""
+        if isinstance(error, FootlightError):
+            self.log.add(Entry("error", error.reason, error.path, error.line))
+            self.ask.tell("error", str(error))
+        else:
+            text = f"The editor met an error of its own: {type(error).__name__}: {error}"
+            details = "".join(traceback.format_exception(error))
+            self.log.add(Entry("error", text, details=details))
+
+    def say(self, text: str) -> None:
+        """Show a passing remark in the status bar."""
+        self.said.emit(text)
+
+    def progress(self, title: str, total: int = 0) -> AbstractContextManager[Task]:
+        """Show long work on the main thread. For a thread, see `tasks.background`."""
+        return self.tasks.progress(title, total)
+
+    def show_panel(self, panel_id: str) -> Any:
+        """Bring a panel to the front, building it if need be, and return its widget."""
+        self.panel_wanted.emit(panel_id)
+        return self.panels[panel_id]
+
+    def open_source(self, path: str | PathLike[str], line: int | None = None) -> None:
+        """Open a text file at a line in the user's editor. The path may be the project's."""
+        self.run("code.open", path=self.root / path, line=line)
+
+    def service(self, make: Callable[[Context], S]) -> S:
+        """The one `make(context)` of this editor. Its `close()`, if any, is called at the end."""
+        if make not in self._services:
+            self._services[make] = make(self)
+        return self._services[make]
+
+    def close(self) -> None:
+        """End Play, the background work and the services."""
+        self.play.stop()
+        self.tasks.close()
+        while self._services:
+            _, service = self._services.popitem()
+            if hasattr(service, "close"):
+                service.close()

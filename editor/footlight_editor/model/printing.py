@@ -1,0 +1,68 @@
+"""Sending what scripts print to the console."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, TextIO
+
+from footlight.log import Entry, Level, Log
+
+_LONGEST_UNFINISHED = 10_000
+
+
+class ScriptStream:
+    """Stands in for `sys.stdout` or `sys.stderr`. What no script wrote goes where it went."""
+
+    def __init__(self, name: str, level: Level, log: Log, is_script: Callable[[str], bool]) -> None:
+        self._name = name
+        self._level = level
+        self._log = log
+        self._is_script = is_script
+        self._original: TextIO | None = None
+        self._unfinished = ""
+        self._place: tuple[str | None, int | None] = (None, None)
+
+    def install(self) -> None:
+        """Take the stream's place, also if something else has taken it since."""
+        if not self._is_in_use():
+            self._original = getattr(sys, self._name)
+            setattr(sys, self._name, self)
+
+    def remove(self) -> None:
+        """Give the stream its place back."""
+        self.end_line()
+        self._is_script = lambda _: False
+        if getattr(sys, self._name) is self:
+            setattr(sys, self._name, self._original)
+
+    def write(self, text: str) -> int:
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None and not self._is_script(frame.f_code.co_filename):
+            frame = frame.f_back
+        if frame is None:
+            return self._original.write(text) if self._original else len(text)
+        if not self._unfinished:
+            self._place = self._log.shown(frame.f_code.co_filename), frame.f_lineno
+        self._unfinished += text
+        if text.endswith("\n") or len(self._unfinished) > _LONGEST_UNFINISHED:
+            self.end_line()
+        return len(text)
+
+    def end_line(self) -> None:
+        """Log what has been written, even with no line break after it."""
+        text, self._unfinished = self._unfinished, ""
+        if text:
+            self._log.add(Entry(self._level, text.removesuffix("\n"), *self._place))
+
+    def flush(self) -> None:
+        if self._original:
+            self._original.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._original, name)
+
+    def _is_in_use(self) -> bool:
+        stream = getattr(sys, self._name)
+        while isinstance(stream, ScriptStream) and stream is not self:
+            stream = stream._original
+        return stream is self

@@ -1,0 +1,141 @@
+"""Copies of unsaved work, which are offered back after a crash.
+
+Each run of the editor has a folder in .footlight/recovery, laid out like the project.
+"""
+
+from __future__ import annotations
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from footlight.errors import FootlightError
+from footlight.files import TEMPORARY_SUFFIX, read_text, write_atomic
+from footlight_editor.model.drafts import Drafts, folder_name_for_now
+
+if TYPE_CHECKING:
+    from footlight_editor.model.context import Context
+
+RECOVER, DISCARD = "Recover", "Discard"
+
+_SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 10.0
+# Copying a huge scene takes a while. Waiting this many times as long keeps the editor fluid.
+_WAIT_PER_COST = 20
+
+
+class Recovery(QObject):
+    """Keeps one copy of each unsaved draft. It never writes to the user's own files."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self._drafts = context.service(Drafts)
+        self._folder = context.root / ".footlight/recovery" / folder_name_for_now()
+        self._copied: dict[str, object] = {}
+        self._failing = False
+        self._abandoned = False
+        # One thread, so that writes and deletions keep their order and the disk holds nobody up.
+        self._disk = ThreadPoolExecutor(1, "footlight: recovery")
+        self._timer = QTimer(self, interval=int(1000 * _SHORTEST_WAIT))
+        self._timer.timeout.connect(self._update)
+        self._timer.start()
+        context.play.starting.connect(self.flush)
+
+    def flush(self) -> None:
+        """Bring the copies up to date, and wait until they are on the disk."""
+        self._update()
+        self._disk.submit(lambda: None).result()
+
+    def abandon(self) -> None:
+        """The user has chosen to close without what is still unsaved."""
+        self._abandoned = True
+
+    def left_behind(self) -> list[Path]:
+        """The copies of earlier runs, the latest first."""
+        copies = [
+            file
+            for file in self._folder.parent.glob("*/**/*")
+            if file.is_file() and file.suffix != TEMPORARY_SUFFIX
+            if not file.is_relative_to(self._folder)
+        ]
+        return sorted(copies, key=lambda file: file.stat().st_mtime_ns, reverse=True)
+
+    def offer(self) -> None:
+        """Ask about each copy that was left behind. One that is not answered stays."""
+        scene_recovered = False
+        for copy in self.left_behind():
+            is_scene = copy.suffix.lower() in (".scene", ".prefab")
+            # Only one scene can be open. The others wait for File > Recover Unsaved Work.
+            if not (is_scene and scene_recovered):
+                with self._context.reporting():
+                    scene_recovered |= self._offer(copy, is_scene) and is_scene
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._update()
+        self._disk.shutdown()
+        if not self._copied:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _offer(self, copy: Path, is_scene: bool) -> bool:
+        context = self._context
+        run, *parts = copy.relative_to(self._folder.parent).parts
+        name = "/".join(parts)
+        original, text = context.root / name, read_text(copy)
+        written = copy.stat().st_mtime
+        question = f"Edits to {name}, last made {time.ctime(written)}, were never saved."
+        answer = None
+        if original.is_file():
+            with suppress(FootlightError):
+                answer = DISCARD if read_text(original) == text else None
+            if original.stat().st_mtime > written:
+                question += " The file has changed since."
+        question += " Recovering opens them, and leaves your file as it is until you save."
+        answer = answer or context.ask.choose("recover", question, [RECOVER, DISCARD])
+        if answer == RECOVER:
+            action = "file.restore_scene" if is_scene else "code.restore"
+            if not context.call(action, path=original, text=text):
+                return False
+            self.flush()
+        if answer is None:
+            context.log.warning(f"Unsaved edits to {name} wait in File > Recover Unsaved Work.")
+        elif not self._failing:
+            _delete(copy, self._folder.parent / run)
+        return answer == RECOVER
+
+    def _update(self) -> None:
+        began = time.perf_counter()
+        drafts = [] if self._abandoned else self._drafts.open
+        unsaved = {self._drafts.name(draft): draft for draft in drafts if draft.dirty}
+        for name in self._copied.keys() - unsaved.keys():
+            del self._copied[name]
+            self._disk.submit(_delete, self._folder / name, self._folder)
+        for name, draft in unsaved.items():
+            if self._failing or name not in self._copied or self._copied[name] != draft.revision:
+                self._copied[name] = draft.revision
+                self._disk.submit(self._write, name, draft.text())
+                wait = _WAIT_PER_COST * (time.perf_counter() - began)
+                self._timer.setInterval(int(1000 * min(max(wait, _SHORTEST_WAIT), _LONGEST_WAIT)))
+
+    def _write(self, name: str, text: str) -> None:
+        try:
+            write_atomic(self._folder / name, text)
+        except FootlightError as error:
+            if not self._failing:
+                self._context.log.warning(f"No recovery copy of {name} is kept. {error.reason}")
+            self._failing = True
+        else:
+            self._failing = False
+
+
+def _delete(copy: Path, folder: Path) -> None:
+    """Remove a copy, and its run's folder with the last one."""
+    with suppress(OSError):
+        copy.unlink()
+        if not any(file.is_file() for file in folder.rglob("*")):
+            shutil.rmtree(folder)

@@ -1,0 +1,133 @@
+"""Running a project's scripts inside the editor without putting the editor at their mercy."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from footlight.errors import FootlightError
+from footlight.files import read_text
+from footlight_editor.model.context import Context
+from footlight_editor.model.printing import ScriptStream
+from footlight_editor.model.registry import Action, Registry, Service
+from footlight_editor.model.watchdog import Watchdog
+
+TRUSTED = "trusted_projects"
+RUN, WITHOUT = "Trust and Run Scripts", "Open without Scripts"
+TURN_ON = "Turn Scripts On"
+
+_MOST_TRUSTED = 1000
+
+
+def register(registry: Registry) -> None:
+    registry.add(
+        Action(
+            "scripts.turn_on",
+            TURN_ON,
+            lambda context: context.service(ScriptGuard).turn_on(),
+            menu="Play",
+            group=70,
+            when=lambda context: context.service(ScriptGuard).why_off,
+        ),
+        Service(ScriptGuard),
+    )
+
+
+def may_run_scripts(context: Context, root: Path) -> bool | None:
+    """Ask, once, whether a project's scripts may run. None means not to open it at all."""
+    if root in context.preferences.paths(TRUSTED):
+        return True
+    text = (
+        f"{root} is new to this editor. Its scripts are programs, and run as soon as it opens. "
+        "Do you trust whoever wrote them?"
+    )
+    answer = context.ask.choose("trust", text, [WITHOUT, RUN])
+    return None if answer is None else answer == RUN
+
+
+class ScriptGuard(QObject):
+    """Breaks into stuck scripts, catches what they print, and notes who was loading in a crash."""
+
+    switched = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self.why_off: str | None = None
+        """Why scripts do not run, if they do not."""
+        self._folder = os.path.join(context.root, "assets", "")
+        self._note = context.root / ".footlight" / "loading"
+        self._loading: list[str] = []
+        self._watchdog = Watchdog(self._is_script, self)
+        self._streams = (
+            ScriptStream("stdout", "info", context.log, self._is_script),
+            ScriptStream("stderr", "warning", context.log, self._is_script),
+        )
+        self._catch_prints()
+        context.play.starting.connect(self._catch_prints)
+        context.play.frame_finished.connect(self._end_frame)
+
+    def begin(self, trusted: bool, alone: bool) -> None:
+        """Turn scripts on at opening, unless they are not trusted or one ended the last run."""
+        culprit = None
+        if alone:  # Otherwise the note may be that of another editor, which is loading now.
+            with suppress(FootlightError, OSError):
+                culprit = read_text(self._note).strip()
+                self._note.unlink()
+        if culprit:
+            self.why_off = f"Scripts are off: the editor last ended while loading {culprit}."
+            advice = "Mend that file, then choose Play > Turn Scripts On."
+            self._context.log.error(f"{self.why_off} {advice}", culprit)
+        elif not trusted:
+            self.why_off = "Scripts are off in this project."
+        else:
+            self.turn_on()
+        self.switched.emit()
+
+    def turn_on(self) -> None:
+        """Trust the project, and load its scripts."""
+        self.why_off = None
+        self._context.preferences.add_path(TRUSTED, self._context.root, _MOST_TRUSTED)
+        self.switched.emit()
+        self._context.document.run_scripts()
+
+    def allow_scripts(self) -> bool:
+        """Whether scripts are on, after asking to turn them on if they were not."""
+        text = f"{self.why_off} Playing runs them."
+        if self.why_off and self._context.ask.choose("turn_on", text, [TURN_ON]):
+            self._context.call("scripts.turn_on")
+        return self.why_off is None
+
+    def note_loading(self, path: str | None) -> None:
+        """Put on disk which file is being loaded. None says that the last one named is done."""
+        if path is None:
+            self._loading.pop()
+        else:
+            self._loading.append(self._context.log.shown(str(path)) or "")
+        # Not an atomic write: this must outlast the process, not the computer, and be quick.
+        with suppress(OSError):
+            if self._loading:
+                self._note.parent.mkdir(exist_ok=True)
+                self._note.write_text(self._loading[-1], encoding="utf-8")
+            else:
+                self._note.unlink()
+
+    def close(self) -> None:
+        self._watchdog.close()
+        for stream in self._streams:
+            stream.remove()
+
+    def _is_script(self, filename: str) -> bool:
+        return filename.startswith(self._folder)
+
+    def _catch_prints(self) -> None:
+        for stream in self._streams:
+            stream.install()
+
+    def _end_frame(self) -> None:
+        self._watchdog.pulse()
+        for stream in self._streams:
+            stream.end_line()

@@ -1,0 +1,13 @@
+"""The panels, one folder each.
+
+A folder's `__init__.py` has `register(registry)`, which adds its panel and actions. It runs at
+every start, so it imports the widgets only inside the panel's `build`.
+"""
+
+# Panels of one area are tabbed in this order, and the first is in front.
+BUILT_IN = (
+    "footlight_editor.panels.game",
+    "footlight_editor.panels.code",
+    "footlight_editor.panels.console",
+    "footlight_editor.panels.history",
+)

@@ -1,0 +1,1 @@
+"""The theme, the icons, and the widgets that several panels share."""

@@ -1,0 +1,55 @@
+"""The editor's one family of icons: Material Design Icons 6, as qtawesome ships them."""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+
+from footlight_editor.widgets import theme
+
+SIZE = 16
+
+
+@cache
+def _font() -> tuple[str, dict[str, str]]:
+    # Importing qtawesome would load and checksum twelve fonts at every start. One is enough.
+    spec = find_spec("qtawesome")
+    assert spec is not None and spec.origin is not None
+    folder = Path(spec.origin).with_name("fonts")
+    font = next(folder.glob("materialdesignicons6-webfont*.ttf"))
+    codes = next(folder.glob("materialdesignicons6-webfont-charmap*.json"))
+    families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))
+    return families[0], json.loads(codes.read_bytes())
+
+
+def pixmap(name: str, colour: str = theme.TEXT, size: int = SIZE, scale: float = 2) -> QPixmap:
+    """An icon's picture, `size` logical pixels wide at a pixel density of `scale`."""
+    family, codes = _font()
+    side = round(size * scale)
+    font = QFont(family)
+    font.setPixelSize(side)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    picture = QPixmap(side, side)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+    picture.setDevicePixelRatio(scale)
+    return picture
+
+
+@cache
+def icon(name: str, colour: str = theme.TEXT, size: int = SIZE) -> QIcon:
+    """The icon of a name such as "play" or "cube-outline"."""
+    result = QIcon()
+    for scale in (1, 2, 3):
+        picture = pixmap(name, colour, size * scale, 1)
+        result.addPixmap(picture)
+        result.addPixmap(picture, QIcon.Mode.Selected)
+        result.addPixmap(pixmap(name, theme.DISABLED, size * scale, 1), QIcon.Mode.Disabled)
+    return result

@@ -1,0 +1,86 @@
+"""Editors on temporary projects. A test fails if it leaks a widget, a timer or a thread."""
+
+import gc
+import threading
+import weakref
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
+
+from footlight import jobs
+from footlight_editor.model.projects import create_project
+
+
+@pytest.fixture(scope="session")
+def _warm_kernels():
+    import footlight_editor.app.editor  # noqa: F401
+
+    jobs.warm_up()
+
+
+@pytest.fixture(autouse=True)
+def _no_leaks(qapp, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("FOOTLIGHT_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+    timers = weakref.WeakSet()
+    make_timer = QTimer.__init__
+
+    def make_and_note(timer, *args, **options):
+        make_timer(timer, *args, **options)
+        timers.add(timer)
+
+    def leaked():
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        jobs.stop_workers()
+        for thread in set(threading.enumerate()) - threads:
+            thread.join(0.2)
+        return [
+            *(widget for widget in QApplication.topLevelWidgets() if _is_leak(widget, widgets)),
+            *(timer for timer in timers if isValid(timer) and timer.isActive()),
+            *(set(threading.enumerate()) - threads),
+        ]
+
+    widgets, threads = set(QApplication.topLevelWidgets()), set(threading.enumerate())
+    QTimer.__init__ = make_and_note
+    yield
+    QTimer.__init__ = make_timer
+    if leaked():
+        gc.collect()  # Too slow to do after every test.
+    assert not leaked(), "The test left these behind."
+
+
+def _is_leak(widget, before):
+    qt_keeps = ("QTipLabel", "QDesktopScreenWidget")
+    return widget not in before and widget.metaObject().className() not in qt_keeps
+
+
+@pytest.fixture
+def project_dir(tmp_path):
+    """A new project from the empty template: assets/main.scene holds a "Main Camera"."""
+    return create_project(tmp_path / "my game 游戏")
+
+
+@pytest.fixture
+def open_editor(qtbot, _no_leaks, _warm_kernels):
+    """`open_editor(folder, **options)` gives a shown, active Editor that is closed afterwards."""
+    from footlight_editor import Editor
+
+    editors = []
+
+    def open_one(folder, **options):
+        editor = Editor(folder, **options)
+        editors.append(editor)
+        with qtbot.waitActive(editor.window):
+            editor.window.activateWindow()
+        return editor
+
+    yield open_one
+    while editors:
+        editors.pop().close()
+
+
+@pytest.fixture
+def editor(open_editor, project_dir):
+    """An editor on `project_dir`."""
+    return open_editor(project_dir)
