@@ -16,7 +16,10 @@ FORMAT = 1
 
 def read_meta(file: Path, shown: str) -> dict[str, Any]:
     """The content of a .meta file, which is sure to have an "id"."""
-    data = parse_json(read_text(file, shown), shown)
+    text = read_text(file, shown)
+    if text.startswith("fileFormatVersion:"):
+        raise FootlightError("This is Unity's .meta file. Delete it, and a new one is made.", shown)
+    data = parse_json(text, shown)
     if not isinstance(data, dict) or not isinstance(data.get("id"), str) or not data["id"]:
         raise FootlightError('A .meta file must be a JSON object with an "id" string.', shown)
     refuse_newer_format(data.get("format", FORMAT), FORMAT, shown)

@@ -171,7 +171,9 @@ def read_sheet(source: Source) -> Sheet:
     image = image_path(data, path) or f"{posixpath.splitext(path)[0]}.png"
     if asset_path(image) != image:
         raise FootlightError("meta.image: The image lies outside the assets folder.", path)
-    texture = source.database.resolve({"path": image}, Texture)
+    # The editor notes the image in the .meta when it moves the two apart.
+    noted = source.settings.get("image") if image not in source.database.index.files else None
+    texture = source.database.resolve(noted or {"path": image}, Texture)
     frames = {
         name: _frame(name, record, content.meta.size, path) for name, record in records.items()
     }

@@ -1,0 +1,73 @@
+"""Showing textures and sprites."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from footlight.assets import Sprite
+from footlight.assets.images import to_qimage
+from footlight_editor.widgets import theme
+
+_CHEQUER = 8
+
+
+def sprite_image(sprite: Sprite, longest: int | None = None) -> QImage:
+    """A sprite's picture, upright, shrunk to a longest side if one is given. Any thread may ask."""
+    texture, x, y, width, height, rotated, *_ = sprite.own_region
+    # The other sprites of a sheet will want the same pixels. A lone image's are not kept.
+    pixels = texture.pixels if sprite.frame.rect else texture.peek()
+    image = to_qimage(np.rot90(pixels[y : y + height, x : x + width], int(rotated)))
+    return shrunk(image, longest) if longest else image
+
+
+def shrunk(image: QImage, longest: int) -> QImage:
+    """An image with no side over `longest`."""
+    if max(image.width(), image.height()) <= longest:
+        return image
+    size = image.size().scaled(longest, longest, Qt.AspectRatioMode.KeepAspectRatio)
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return image.scaled(size.expandedTo(QSize(1, 1)), Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+
+
+def chequers() -> QBrush:
+    """What shows through transparent pixels."""
+    tile = QImage(2 * _CHEQUER, 2 * _CHEQUER, QImage.Format.Format_RGB32)
+    tile.fill(QColor(theme.HEADER))
+    with QPainter(tile) as painter:
+        for corner in (0, _CHEQUER):
+            painter.fillRect(corner, corner, _CHEQUER, _CHEQUER, QColor(theme.BUTTON))
+    return QBrush(tile)
+
+
+def draw_fitted(painter: QPainter, area: QRectF, image: QImage, backdrop: bool = False) -> None:
+    """Draw an image as large as fits, in the middle of `area`. Small art stays crisp."""
+    scale = min(area.width() / image.width(), area.height() / image.height())
+    target = QRectF(0, 0, image.width() * scale, image.height() * scale)
+    target.moveCenter(area.center())
+    if backdrop:
+        painter.fillRect(target, chequers())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < 2)
+    painter.drawImage(target, image)
+
+
+class Preview(QWidget):
+    """An image on chequers."""
+
+    def __init__(self, height: int = 180) -> None:
+        super().__init__()
+        self.image: QImage | None = None
+        self.setFixedHeight(height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_image(self, image: QImage | None) -> None:
+        """Show an image. With None the preview is hidden."""
+        self.image = image and shrunk(image, 3 * self.height())
+        self.setHidden(image is None)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.FIELD))
+            if self.image:
+                draw_fitted(painter, QRectF(self.rect().adjusted(8, 8, -8, -8)), self.image, True)
