@@ -8,12 +8,15 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from footlight.errors import FootlightError
 
 MAX_TEXT_BYTES = 256 << 20
 MAX_NESTING = 100
 TEMPORARY_SUFFIX = ".footlight-tmp"
 
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
 
 
@@ -45,16 +48,26 @@ def refuse_conflict_marks(text: str, shown: str) -> None:
 
 def parse_json(text: str, shown: str) -> Any:
     """Parse JSON. Errors name the line."""
+    if _nesting(text) > MAX_NESTING:
+        raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         refuse_conflict_marks(text, shown)
         reason = f"This is not valid JSON: {error.msg} (column {error.colno})."
         raise FootlightError(reason, shown, error.lineno) from None
-    except RecursionError:
-        raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown) from None
     except ValueError:
         raise FootlightError("A number has too many digits.", shown) from None
+
+
+def _nesting(text: str) -> int:
+    """How deep the brackets outside strings go."""
+    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
+    quotes = marks == ord('"')
+    brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
+    opening = (brackets == ord("[")) | (brackets == ord("{"))
+    return int(np.cumsum(opening * 2 - 1).max(initial=0))
 
 
 def refuse_newer_format(found: object, known: int, shown: str) -> None:

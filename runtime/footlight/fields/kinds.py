@@ -26,6 +26,10 @@ class Referable:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
+    def _fl_counts_as(self, cls: type) -> bool:
+        """Whether a field of this class can point to it."""
+        return isinstance(self, cls)
+
 
 class Links(Protocol):
     """Turns references into file data and back."""
@@ -203,7 +207,8 @@ class ReferenceKind(Kind):
         self.label = f"a {cls.__name__}"
 
     def coerce(self, value: Any) -> Any:
-        return value if value is None or isinstance(value, self.cls) else self.refuse(value)
+        fits = value is None or (isinstance(value, Referable) and value._fl_counts_as(self.cls))
+        return value if fits else self.refuse(value)
 
     def encode(self, value: Any, links: Links) -> Any:
         return None if value is None else links.encode(self.coerce(value))

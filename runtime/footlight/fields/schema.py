@@ -76,6 +76,8 @@ class Schema:
     def __init__(self, fields: dict[str, Field]) -> None:
         self.all = fields
         self.saved = {name: each for name, each in fields.items() if each.saved}
+        #: The file form of each default, once a writer of files has worked it out.
+        self.default_data: dict[str, Any] | None = None
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self.saved.values())
@@ -116,7 +118,7 @@ class DataclassKind(Kind):
         return self.cls(**values)
 
 
-def declare(cls: type, declared: Declared | None = None) -> Declared:
+def declare(cls: Any, declared: Declared | None = None) -> Declared:
     """Record a new class's own fields, before their defaults are taken off the class.
 
     Annotations stay unevaluated until `schema` is asked, so that a class can name itself.
@@ -128,23 +130,23 @@ def declare(cls: type, declared: Declared | None = None) -> Declared:
             if name not in declared and value is not MISSING and not hasattr(value, "__get__"):
                 new = value if isinstance(value, FieldOptions) else _with_default(options, value)
                 declared[name] = (annotation, new)
-    type.__setattr__(cls, "_fl_declared", declared)
+    cls._fl_declared = declared
     return declared
 
 
-def schema(cls: type) -> Schema:
+def schema(cls: Any) -> Schema:
     """The fields of a component, a data asset or a dataclass."""
     found = cls.__dict__.get("_fl_schema")
     if found is None:
         declared = _declared_in(cls.__mro__)
         found = Schema({name: _resolve(name, *each) for name, each in declared.items()})
-        type.__setattr__(cls, "_fl_schema", found)
+        cls._fl_schema = found
     return found
 
 
-def forget_schema(cls: type) -> None:
+def forget_schema(cls: Any) -> None:
     """Have `schema` look again at a class that was changed in place, and at its subclasses."""
-    type.__setattr__(cls, "_fl_schema", None)
+    cls._fl_schema = None
     for subclass in type.__subclasses__(cls):
         forget_schema(subclass)
 

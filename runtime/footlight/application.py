@@ -1,0 +1,56 @@
+"""`fl.Application`, `fl.Screen` and `fl.Debug`: the running game as a whole."""
+
+from footlight.log import calling_line
+from footlight.render import ScreenSize
+from footlight.world import current_world, running_world
+
+
+class _Application:
+    """The running game."""
+
+    __slots__ = ()
+
+    @property
+    def is_playing(self) -> bool:
+        """False while the editor is only editing."""
+        world = running_world()
+        return world is not None and world.playing
+
+    def quit(self) -> None:
+        """End the game after this frame. In the editor, stop playing."""
+        current_world().quit_requested = True
+
+
+class _Screen:
+    """The size of the game's picture, in pixels."""
+
+    __slots__ = ()
+
+    @property
+    def width(self) -> int:
+        return current_world().service(ScreenSize).width
+
+    @property
+    def height(self) -> int:
+        return current_world().service(ScreenSize).height
+
+
+class _Debug:
+    """Messages for the console that link to the line that sent them."""
+
+    __slots__ = ()
+
+    def log(self, message: object) -> None:
+        current_world().log.info(str(message), *calling_line())
+
+    def log_warning(self, message: object) -> None:
+        current_world().log.warning(str(message), *calling_line())
+
+    def log_error(self, message: object) -> None:
+        """Also counts among `game.errors`."""
+        current_world().log.error(str(message), *calling_line())
+
+
+Application = _Application()
+Screen = _Screen()
+Debug = _Debug()

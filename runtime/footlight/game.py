@@ -1,0 +1,183 @@
+"""A running game: a world, its features and the order of a frame."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from os import PathLike
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from footlight.assets import Project
+from footlight.errors import FootlightError
+from footlight.input import InputState
+from footlight.log import Entry, Log
+from footlight.profiling import Collector, CollectorSettings, marker
+from footlight.render import Renderer, ScreenSize, to_rgba
+from footlight.scenes import Builder, SceneAsset, SceneData
+from footlight.scripting import ScriptLibrary
+from footlight.world import Phase, World
+
+#: A script that fails on every frame must not fill the memory.
+MOST_ERRORS_KEPT = 10_000
+LARGEST_PICTURE = 16384
+
+_SETTLE = (Phase.START, Phase.DESTROY)
+
+
+class Game:
+    """A game that runs without a window, as tests and the editor need it.
+
+    With a project it loads `scene`, a path in the project, or else the start scene. It is the
+    current game from now until it is closed. With no `log` of its own, messages go to stderr.
+    """
+
+    def __init__(
+        self,
+        project: Project | str | PathLike[str] | None = None,
+        scene: str | PathLike[str] | SceneData | None = None,
+        *,
+        log: Log | None = None,
+    ) -> None:
+        self._owns_project = not isinstance(project, Project)
+        if project is not None and not isinstance(project, Project):
+            project = Project.open(project)
+        self.world = world = World(project, log)
+        self.project, self.log, self.profiler = world.project, world.log, world.profiler
+        #: What scripts raised and what could not be loaded, as the console shows it.
+        self.errors: list[Entry] = []
+        self._prints = log is None
+        self._in_frame = False
+        settings = self.project.settings
+        collector_settings = self.project.table("collector", CollectorSettings)
+        self.input = world.service(InputState)
+        self._collector = Collector(self.profiler, collector_settings)
+        self.log.listeners.append(self._note)
+        if self._prints:
+            world.assets.problem_listeners.append(self.log.exception)
+        self.profiler.samplers.append(self._sample)
+        world.activate()
+        try:
+            self._load(scene if scene is not None else settings.start_scene)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the game: every script gets its last callbacks, and every object is destroyed."""
+        if self.world.closed:
+            return
+        try:
+            self.world.close()
+        finally:
+            self._collector.close()
+            self.log.listeners.remove(self._note)
+            assets = self.world.assets
+            assets.release_all()
+            if self._prints:
+                assets.problem_listeners.remove(self.log.exception)
+            if self._owns_project:
+                assets.close()
+
+    @property
+    def quit_requested(self) -> bool:
+        """Whether a script has called `fl.Application.quit`."""
+        return self.world.quit_requested
+
+    def step(self, frames: int = 1, delta_time: float = 1 / 60) -> None:
+        """Run some frames, each `delta_time` seconds long, without drawing."""
+        for _ in range(frames):
+            self.tick(delta_time)
+
+    def tick(self, elapsed: float, draw: Callable[[], object] | None = None) -> None:
+        """Run one frame that comes `elapsed` seconds after the last. `draw` shows it."""
+        self._begin_frame(elapsed)
+        run = self.world.run
+        try:
+            run(Phase.INPUT, Phase.LOAD, *_SETTLE)
+            for _ in self.world.clock.fixed_steps():
+                self.profiler.count("Fixed steps")
+                run(Phase.FIXED_UPDATE, Phase.PHYSICS, Phase.AFTER_FIXED_UPDATE, *_SETTLE)
+            run(Phase.UPDATE, Phase.COROUTINES, *_SETTLE)
+            run(Phase.ANIMATION, Phase.LATE_UPDATE, *_SETTLE)
+            run(Phase.UI)
+            if draw is not None:
+                self.profiler.begin(marker("Render", "Rendering"))
+                draw()
+                self.profiler.end()
+            run(Phase.END_OF_FRAME)
+        finally:
+            self._in_frame = False
+            self._collector.end_frame()
+            self.profiler.end_frame()
+
+    def resize(self, width: int, height: int) -> None:
+        """Set the size of the screen in pixels, which cameras and the mouse go by."""
+        if not (0 < width <= LARGEST_PICTURE and 0 < height <= LARGEST_PICTURE):
+            reason = f"A screen is 1 to {LARGEST_PICTURE} pixels a side, not {width} by {height}."
+            raise ValueError(reason)
+        screen = self.world.service(ScreenSize)
+        screen.width, screen.height = int(width), int(height)
+
+    def render(self, width: int | None = None, height: int | None = None) -> NDArray[np.uint8]:
+        """The picture as uint8 RGBA, [row, column], top row first. A size resizes the screen."""
+        self._activate()
+        screen = self.world.service(ScreenSize)
+        self.resize(
+            screen.width if width is None else width, screen.height if height is None else height
+        )
+        if not self._in_frame:
+            self.world.run(Phase.DESTROY)
+        target = np.empty((screen.height, screen.width), np.uint32)
+        self.world.service(Renderer).draw(target)
+        return to_rgba(target)
+
+    def _activate(self) -> None:
+        if self.world.closed:
+            raise FootlightError("This game has ended.")
+        self.world.activate()
+
+    def _begin_frame(self, elapsed: float) -> None:
+        if self._in_frame:
+            raise FootlightError("A frame is running already; a script cannot step its own game.")
+        self._activate()
+        self.world.clock.advance(elapsed)
+        self._in_frame = True
+        self._collector.begin_frame()
+        self.profiler.begin_frame()
+        if (dropped := elapsed - self.world.clock.now.maximum_delta_time) > 0:
+            self.profiler.count("Dropped ms", dropped * 1000)
+
+    def _load(self, scene: str | PathLike[str] | SceneData | None) -> None:
+        time, settings = self.world.clock.now, self.project.settings.time
+        time.fixed_delta_time = settings.fixed_delta_time
+        time.maximum_delta_time = settings.maximum_delta_time
+        time.time_scale = settings.time_scale
+        self.world.service(ScriptLibrary).load()
+        if scene is not None:
+            if not isinstance(scene, SceneData):
+                scene = self.world.assets.load(scene, SceneAsset).data
+            Builder(self.world, scene).build(scene.records)
+            self._collector.scene_loaded()
+
+    def _note(self, entry: Entry) -> None:
+        if entry.level == "error":
+            if len(self.errors) >= MOST_ERRORS_KEPT:
+                return
+            self.errors.append(entry)
+        if self._prints:
+            print(entry, file=sys.stdout if entry.level == "info" else sys.stderr)
+
+    def _sample(self) -> None:
+        world = self.world
+        self.profiler.count("Objects", world.object_count)
+        holders = (world.entities, *world.tables.values())
+        self.profiler.count("Column bytes", sum(holder.nbytes for holder in holders))

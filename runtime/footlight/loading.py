@@ -1,0 +1,40 @@
+"""Loading assets from scripts. Each call goes to the running game's asset database."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, TypeVar, overload
+
+from footlight.assets import Asset, Handle, Loading
+from footlight.world import current_world
+
+A = TypeVar("A", bound=Asset)
+PathText = str | PathLike[str]
+
+
+@overload
+def load(path: PathText, kind: None = None) -> Any: ...
+@overload
+def load(path: PathText, kind: type[A]) -> A: ...
+def load(path: PathText, kind: Any = None) -> Any:
+    """The asset at a path such as "assets/ship.png". An image gives its Sprite by default."""
+    return current_world().assets.load(path, kind)
+
+
+def load_async(path: PathText, kind: type[Asset] | None = None) -> Loading:
+    """Load on worker threads. A coroutine can yield the result, which has `progress`."""
+    return current_world().assets.load_async(path, kind)
+
+
+def load_group(name: str, paths: Iterable[PathText] | None = None) -> Loading:
+    """Load files and folders on worker threads, and hold them until `unload_group`."""
+    return current_world().assets.load_group(name, paths)
+
+
+def unload_group(name: str, drop_in_use: bool = False) -> None:
+    """Let a group go. What is still in use stays, or with `drop_in_use` turns placeholder."""
+    current_world().assets.unload_group(name, drop_in_use)
+
+
+def acquire(asset: A | PathText, kind: type[A] | None = None) -> Handle[A]:
+    """A counted handle that keeps an asset loaded, whatever the memory budget."""
+    return current_world().assets.acquire(asset, kind)

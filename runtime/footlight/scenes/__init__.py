@@ -1,0 +1,35 @@
+"""Scene and prefab files, and the way between their records and a world's objects."""
+
+from footlight.assets import Importer, register_importer
+from footlight.scenes.asset import Prefab, SceneAsset
+from footlight.scenes.builder import Builder
+from footlight.scenes.format import Record, SceneData, dump_scene, parse_scene
+from footlight.scenes.links import WorldLinks
+from footlight.scenes.records import (
+    class_of,
+    component_record,
+    field_data,
+    object_record,
+    tree_records,
+)
+from footlight.scenes.script_data import ScriptData
+
+register_importer(Importer((".scene",), SceneAsset, SceneAsset.read))
+register_importer(Importer((".prefab",), Prefab, Prefab.read))
+
+__all__ = [
+    "Builder",
+    "Prefab",
+    "Record",
+    "SceneAsset",
+    "SceneData",
+    "ScriptData",
+    "WorldLinks",
+    "class_of",
+    "component_record",
+    "dump_scene",
+    "field_data",
+    "object_record",
+    "parse_scene",
+    "tree_records",
+]

@@ -1,0 +1,166 @@
+"""From the records of a file to a world's objects."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterable
+from typing import Any
+
+from footlight import fields
+from footlight.scenes.format import OBJECT_KEYS, Record, SceneData
+from footlight.scenes.links import WorldLinks
+from footlight.scenes.script_data import ScriptData
+from footlight.scripting import ScriptLibrary
+from footlight.world import Component, GameObject, Transform, World, activity
+from footlight.world.component import Stored
+from footlight.world.entities import POSE_WIDTH, ROOT, UNTAGGED
+
+_MOST_PROBLEMS = 100
+_POSE_OFFSETS = {"local_position": 0, "local_rotation": 2, "local_scale": 3}
+
+
+class Builder:
+    """Builds objects in three steps, so that all exist and are linked before any script wakes.
+
+    Whatever cannot be resolved is logged and kept as data. With `isolated`, references are looked
+    up among the built objects alone, and their ids are not taken: a prefab or an added scene may
+    be built many times.
+    """
+
+    def __init__(
+        self, world: World, source: SceneData | None = None, *, isolated: bool = False
+    ) -> None:
+        self.world = world
+        self.objects: dict[str, GameObject] = {}
+        self._source = source
+        self._isolated = isolated
+        self._library = world.service(ScriptLibrary)
+        known = self.objects if isolated else ChainMap(self.objects, world.by_id)
+        self._links = WorldLinks(world, known)
+        self._unlinked: list[tuple[Component, Record]] = []
+        self._lively: list[Component] = []
+        self._problems = 0
+
+    def build(self, records: Iterable[Record], parent: int = ROOT) -> list[GameObject]:
+        """All three steps. Returns the objects in the order of their records."""
+        made = [self.add_object(record, parent) for record in records]
+        self.link()
+        self.wake()
+        return made
+
+    def add_object(self, record: Record, parent: int = ROOT) -> GameObject:
+        """Make an object and its components. `parent` is for a record that names none."""
+        world, entities = self.world, self.world.entities
+        stored = Stored(record["id"], bare=True)
+        if not record.keys() <= OBJECT_KEYS.keys():
+            stored.kept = {key: record[key] for key in record if key not in OBJECT_KEYS}
+        if "parent" in record:
+            above = self._links.objects.get(record["parent"])
+            if above is None:
+                stored.kept["parent"] = record["parent"]
+                self._report(record["id"], f"The parent of {record.get('name')} is missing.")
+            else:
+                parent = above._entity
+        name, active = record.get("name", "GameObject"), record.get("active", True)
+        entity = entities.create(name, parent, active, world.active_scene)
+        entities.tags[entity] = record.get("tag", UNTAGGED)
+        entities.layer[entity] = record.get("layer", 0)
+        owner = self.objects[record["id"]] = object.__new__(GameObject)._adopt(world, entity)
+        if not self._isolated and world.by_id.setdefault(record["id"], owner) is owner:
+            owner._stored = stored
+        for component in record.get("components", ()):
+            if stored.bare and component["$type"] == Transform.type_name:
+                stored.bare = False
+                self._place(owner, component)
+            else:
+                self.add_component(owner, component)
+        return owner
+
+    def add_component(self, owner: GameObject, record: Record) -> Component:
+        """Add a component, which gets its field values in `link`."""
+        cls, name = self._library.find(record["$type"]), record["$type"]
+        component: Component | None = None
+        if cls is None or not issubclass(cls, Component):
+            if self.world.playing:
+                self._report(owner, f"{owner.name} has a {name}, but no such script is loaded.")
+        elif not cls.allow_multiple and owner.get_component(cls) is not None:
+            self._report(owner, f"{owner.name} has more than one {name}. The first is used.")
+        elif self.world.playing or not cls._fl_lively:
+            try:
+                component = cls._fl_create(owner, {})
+            except Exception as error:
+                self.world.log.exception(error, f"making the {name} of {owner.name}")
+            else:
+                component._fl_stored = Stored(record.get("$id"))
+                self._unlinked.append((component, record))
+        if component is None:
+            component = ScriptData(owner, record)
+        owner._attach(component)
+        return component
+
+    def link(self) -> None:
+        """Give the components their field values, now that all they can refer to exists."""
+        for component, record in self._unlinked:
+            self.fill(component, record)
+            if component._fl_lively:
+                self._lively.append(component)
+        self._unlinked.clear()
+
+    def wake(self) -> None:
+        """Call `awake` and `on_enable`."""
+        lively, self._lively = self._lively, []
+        activity.sync(lively)
+
+    def fill(self, component: Component, data: Record) -> None:
+        """Set the fields that `data` gives, and keep what does not fit."""
+        saved = fields.schema(type(component)).saved
+        stored = component._fl_stored = component._fl_stored or Stored()
+        for key, value in data.items():
+            field = saved.get(key)
+            if field is None:
+                if key in ("$type", "$id"):
+                    continue
+                if key == "enabled" and type(value) is bool and hasattr(component, key):
+                    setattr(component, key, value)
+                    stored.kept.pop(key, None)
+                    continue
+                field = next((each for each in saved.values() if each.key_in(data) == key), None)
+                if field is None:
+                    stored.kept[key] = value
+                    continue
+            try:
+                setattr(component, field.name, field.kind.decode(value, self._links))
+                stored.kept.pop(field.name, None)
+            except Exception as error:
+                stored.kept[field.name] = value
+                owner = component.game_object
+                self._report(owner, f"{component.type_name}.{key} of {owner.name}: {error}")
+
+    def _place(self, owner: GameObject, record: Record) -> None:
+        """Write a plain pose straight to its row, with no Transform object."""
+        cells, start = self.world.entities.pose_cells, owner._entity * POSE_WIDTH
+        for key, value in record.items():
+            offset = _POSE_OFFSETS.get(key)
+            if offset == 2 and type(value) is float:
+                cells[start + offset] = value
+            elif offset in (0, 3) and _is_float_pair(value):
+                cells[start + offset], cells[start + offset + 1] = value
+            elif key != "$type":
+                owner.transform._fl_stored = Stored(record.get("$id"))
+                self.fill(owner.transform, record)
+                return
+
+    def _report(self, about: GameObject | str, text: str) -> None:
+        """Log a problem of the file. Records that come from no file were reported when it did."""
+        self._problems += 1
+        if self._source is None or self._problems > _MOST_PROBLEMS:
+            return
+        ids = (key for key, owner in reversed(self.objects.items()) if owner is about)
+        line = self._source.line_of(about if isinstance(about, str) else next(ids, None))
+        if self._problems == _MOST_PROBLEMS:
+            text += " Further problems of this file are not listed."
+        self.world.log.error(text, self._source.path, line)
+
+
+def _is_float_pair(value: Any) -> bool:
+    return type(value) is list and len(value) == 2 and type(value[0]) is type(value[1]) is float

@@ -1,0 +1,123 @@
+"""The text of a scene or prefab file: JSON with one line for each object and each component."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from footlight.errors import FootlightError
+from footlight.files import parse_json, refuse_newer_format
+from footlight.world.game_object import LAYER_COUNT
+
+FORMAT = 1
+
+#: One object or one component, as the file has it.
+Record = dict[str, Any]
+
+#: The keys of an object that the world understands. Any other is kept as it is.
+OBJECT_KEYS: dict[str, tuple[type, str]] = {
+    "id": (str, "text"),
+    "name": (str, "text"),
+    "parent": (str, "an object's id"),
+    "active": (bool, "true or false"),
+    "tag": (str, "text"),
+    "layer": (int, f"a number from 0 to {LAYER_COUNT - 1}"),
+    "components": (list, "a list"),
+}
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class SceneData:
+    """A file's objects, each after its parent, and whatever else its top level holds."""
+
+    records: list[Record] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+    path: str | None = None
+    text: str = field(default="", repr=False)
+
+    def line_of(self, object_id: object, last: bool = False) -> int | None:
+        """The line on which the text begins an object."""
+        forms = {_encode(object_id), json.dumps(object_id)}
+        pattern = re.compile(rf'"id"\s*:\s*({"|".join(map(re.escape, forms))})')
+        matches = list(pattern.finditer(self.text)) if last else [pattern.search(self.text)]
+        match = matches[-1] if matches else None
+        return self.text.count("\n", 0, match.start()) + 1 if match else None
+
+    def refuse(self, record: Record, reason: str, last: bool = False) -> NoReturn:
+        """Raise an error about one object."""
+        label = _encode(record.get("name", record.get("id")))[:80]
+        line = self.line_of(record.get("id"), last)
+        raise FootlightError(f"Object {label}: {reason}", self.path, line)
+
+
+def parse_scene(text: str, path: str) -> SceneData:
+    """Read and check a file's text. What is inside each component is checked when it is built."""
+    data = parse_json(text, path)
+    if type(data) is not dict or "format" not in data:
+        raise FootlightError('A scene or prefab begins with {"format": 1, "objects": [', path, 1)
+    refuse_newer_format(data.pop("format"), FORMAT, path)
+    records = data.pop("objects", [])
+    if type(records) is not list:
+        raise FootlightError('"objects" must be a list.', path)
+    scene = SceneData(records, data, path, text)
+    by_id: dict[str, Record] = {}
+    in_order = True
+    for number, record in enumerate(records, 1):
+        if type(record) is not dict or type(record.get("id")) is not str:
+            raise FootlightError(f'Object number {number} needs an "id", as text.', path)
+        _check(scene, record)
+        if record["id"] in by_id:
+            scene.refuse(record, f'its id "{record["id"]}" is used twice.', last=True)
+        in_order = in_order and ("parent" not in record or record["parent"] in by_id)
+        by_id[record["id"]] = record
+    if not in_order:
+        scene.records = _parents_first(scene, by_id)
+    return scene
+
+
+def dump_scene(scene: SceneData) -> str:
+    """The text of a file."""
+    lines = []
+    for record in scene.records:
+        head = _encode({key: value for key, value in record.items() if key != "components"})
+        parts = ",\n  ".join(map(_encode, record.get("components", ())))
+        body = f"[\n  {parts}\n]" if parts else "[]"
+        lines.append(f'{head[:-1]}, "components": {body}}}')
+    objects = "\n" + ",\n".join(lines) if lines else ""
+    text = f'{_encode({"format": FORMAT, **scene.extra})[:-1]}, "objects": [{objects}\n]}}\n'
+    return text if text.isascii() else _LONE_SURROGATE.sub(lambda m: ascii(m[0])[1:-1], text)
+
+
+def _check(scene: SceneData, record: Record) -> None:
+    if record.get("parent", "") is None:
+        del record["parent"]
+    for key, value in record.items():
+        rule = OBJECT_KEYS.get(key)
+        if rule and (
+            type(value) is not rule[0] or (key == "layer" and not 0 <= value < LAYER_COUNT)
+        ):
+            scene.refuse(record, f'"{key}" must be {rule[1]}, not {_encode(value)[:80]}.')
+    for component in record.get("components", ()):
+        if type(component) is not dict or type(component.get("$type")) is not str:
+            scene.refuse(record, 'each component needs a "$type", such as "fl.Transform".')
+        if type(component.get("$id", "")) is not str:
+            scene.refuse(record, f'the "$id" of its {component["$type"]} must be text.')
+
+
+def _parents_first(scene: SceneData, by_id: dict[str, Record]) -> list[Record]:
+    children: dict[str | None, list[Record]] = {}
+    for record in scene.records:
+        parent = record.get("parent")
+        children.setdefault(parent if parent in by_id else None, []).append(record)
+    ordered, waiting = [], children.pop(None, [])[::-1]
+    while waiting:
+        ordered.append(record := waiting.pop())
+        waiting += children.pop(record["id"], [])[::-1]
+    for stranded in children.values():
+        scene.refuse(stranded[0], "its parents form a circle.")
+    return ordered

@@ -1,0 +1,81 @@
+"""References in files: to assets, to objects and to their components."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from footlight.assets import Asset
+from footlight.files import new_id
+from footlight.world import Component, GameObject, Transform, World
+from footlight.world.component import Stored
+
+
+def component_id(component: Component) -> str:
+    """The `$id` of a component, made if it has none."""
+    stored = component._fl_stored = component._fl_stored or Stored()
+    if stored.id is None:
+        stored.id = new_id()[:8]
+    return stored.id
+
+
+def find_component(owner: GameObject, wanted: str) -> Component | None:
+    """The component of `owner` that has this `$id`."""
+    stored = ((each, each._fl_stored) for each in owner.get_components(Component))
+    return next((each for each, known in stored if known and known.id == wanted), None)
+
+
+class _MadeInCode(dict[str, Asset]):
+    """Assets with no file that a running game's records refer to, as for undo during Play."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+
+
+class WorldLinks:
+    """Reads and writes references. `objects` gives the objects by their ids in the file."""
+
+    def __init__(self, world: World, objects: Mapping[str, GameObject] | None = None) -> None:
+        self.world = world
+        self.objects = world.by_id if objects is None else objects
+
+    def encode(self, target: Any) -> Any:
+        if isinstance(target, Asset):
+            return target.reference() or self._encode_fileless(target)
+        if not target:
+            return None
+        if target.game_object._world is not self.world:
+            raise ValueError(f"{target.game_object.name} is in another scene or game.")
+        if isinstance(target, GameObject | Transform):
+            return {"object": target.game_object.id}
+        return {"object": target.game_object.id, "component": component_id(target)}
+
+    def decode(self, data: Any, cls: type) -> Any:
+        valid = type(data) is dict and all(type(value) is str for value in data.values())
+        if issubclass(cls, Asset):
+            if valid and ("asset" in data or "path" in data):
+                return self.world.assets.resolve(data, cls)
+            if valid and data.get("live") in self.world.service(_MadeInCode):
+                return self.world.service(_MadeInCode)[data["live"]]
+            raise TypeError(f'Expected an asset such as {{"path": "assets/…"}}, not {data!r:.80}.')
+        if not valid or "object" not in data:
+            raise TypeError(f'Expected a reference such as {{"object": "ID"}}, not {data!r:.80}.')
+        owner = self.objects.get(data["object"])
+        if not owner:
+            raise ValueError(f'The object that it refers to, "{data["object"]}", is missing.')
+        if cls is GameObject:
+            return owner
+        if "component" in data:
+            candidates = [find_component(owner, data["component"])]
+        else:
+            candidates = list(owner.get_components(Component))
+        for component in candidates:
+            if component is not None and component._fl_counts_as(cls):
+                return component
+        raise ValueError(f"The {cls.__name__} of {owner.name} that it refers to is missing.")
+
+    def _encode_fileless(self, asset: Asset) -> dict[str, str]:
+        if not self.world.playing:
+            raise ValueError(f"A {type(asset).__name__} made in code has no file to refer to.")
+        self.world.service(_MadeInCode)[str(id(asset))] = asset
+        return {"live": str(id(asset))}

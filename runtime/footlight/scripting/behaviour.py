@@ -1,0 +1,228 @@
+"""The base class of scripts, and the life of each instance."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Self, TypeVar
+
+from footlight import fields
+from footlight.errors import FootlightError
+from footlight.scripting.dispatcher import (
+    AWAKE,
+    DOOMED,
+    ENABLED,
+    FINISHED,
+    GONE,
+    NO_SLOT,
+    RUNNING,
+    Dispatcher,
+    Group,
+)
+from footlight.scripting.script_type import ScriptType
+from footlight.world import Component, GameObject
+from footlight.world.component import Tombstone
+from footlight.world.transform import destroyed_transform
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def optional_callback(function: F) -> F:
+    """Mark an empty callback that exists for completion and `super()`, and is never called."""
+    vars(function)["_fl_does_nothing"] = True
+    return function
+
+
+class Behaviour(Component, metaclass=ScriptType):
+    """A script. Its annotated attributes are fields, which are saved and shown in the inspector.
+
+    Class keywords: `execution_order` (lower runs first), `requires` (components to add with it)
+    and `formerly` (names under which older scenes saved it).
+    """
+
+    execution_order: ClassVar[int] = 0
+
+    _fl_declared: ClassVar[dict[str, Any]] = {}
+    _fl_former_names: ClassVar[tuple[str, ...]] = ()
+    _fl_lively = True
+    _fl_stored = None
+    _fl_group: Group
+    _fl_state: int
+    #: The place in its group's members.
+    _fl_slot: int
+
+    def __init_subclass__(
+        cls,
+        *,
+        execution_order: int | None = None,
+        formerly: str | Iterable[str] = (),
+        **options: Any,
+    ) -> None:
+        super().__init_subclass__(**options)
+        cls._fl_former_names = (formerly,) if isinstance(formerly, str) else tuple(formerly)
+        if execution_order is not None:
+            cls.execution_order = execution_order
+
+    def __new__(cls, *_: object, **__: object) -> Self:
+        raise FootlightError(f"Make a {cls.__name__} with obj.add_component({cls.__name__}).")
+
+    def __bool__(self) -> bool:
+        return not self._fl_state & GONE
+
+    @property
+    def enabled(self) -> bool:
+        """Whether it gets `start` and the per-frame callbacks while its object is active."""
+        return bool(self._fl_checked_state() & ENABLED)
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        state = self._fl_checked_state()
+        self._fl_state = state | ENABLED if enabled else state & ~ENABLED
+        if state & AWAKE:
+            self._fl_sync()
+
+    @property
+    def is_active_and_enabled(self) -> bool:
+        """Whether it is between its `on_enable` and its `on_disable`."""
+        return bool(self._fl_checked_state() & RUNNING)
+
+    # Callbacks. Only those that a class defines cost anything.
+
+    @optional_callback
+    def awake(self) -> None:
+        """Called once, when its object is first active. Its fields are set by then."""
+
+    @optional_callback
+    def on_enable(self) -> None:
+        """Called each time it becomes enabled and active."""
+
+    @optional_callback
+    def start(self) -> Any:
+        """Called once, before its first update and after the `awake` of all made with it."""
+
+    @optional_callback
+    def fixed_update(self) -> None:
+        """Called at each fixed step."""
+
+    @optional_callback
+    def update(self) -> None:
+        """Called once a frame."""
+
+    @optional_callback
+    def late_update(self) -> None:
+        """Called once a frame, after every `update`."""
+
+    @optional_callback
+    def on_disable(self) -> None:
+        """Called each time it stops being enabled and active."""
+
+    @optional_callback
+    def on_destroy(self) -> None:
+        """Called when it is destroyed, if it was ever awake."""
+
+    @optional_callback
+    def on_application_quit(self) -> None:
+        """Called when the game ends, before `on_disable` and `on_destroy`."""
+
+    @optional_callback
+    def on_transform_parent_changed(self) -> None:
+        """Called when its object or an ancestor gets a new parent."""
+
+    # How the world drives it
+
+    def _fl_checked_state(self) -> int:
+        if self._fl_state & GONE:
+            Tombstone.__index__(self.game_object._entity)
+        return self._fl_state
+
+    @classmethod
+    def _fl_new(cls, game_object: GameObject, group: Group) -> Self:
+        behaviour = object.__new__(cls)
+        behaviour.game_object = game_object
+        behaviour.transform = game_object.transform
+        behaviour._fl_group = group
+        behaviour._fl_state = ENABLED
+        behaviour._fl_slot = NO_SLOT
+        group.plan.set_defaults(behaviour)
+        if cls.__init__ is not object.__init__:
+            try:
+                cls.__init__(behaviour)
+            except Exception as error:
+                group.report(error, "__init__")
+                behaviour._fl_state = 0
+        return behaviour
+
+    @classmethod
+    def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:
+        group = game_object._world.service(Dispatcher).group(cls)
+        for name in values:
+            if name not in group.plan.schema.all and not hasattr(cls, name):
+                cls._fl_refuse_field(name)
+        values = group.plan.checked(values)
+        behaviour = cls._fl_new(game_object, group)
+        for name, value in values.items():
+            setattr(behaviour, name, value)
+        return behaviour
+
+    def _fl_clone(self, game_object: GameObject) -> Self:
+        twin = self._fl_new(game_object, self._fl_group)
+        twin._fl_state &= self._fl_state
+        for name in self._fl_group.plan.shared:
+            setattr(twin, name, getattr(self, name))
+        return twin
+
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        for name in self._fl_group.plan.copied:
+            value = getattr(original, name)
+            if value is None or isinstance(value, fields.Referable):
+                setattr(self, name, copies.get(id(value), value))
+            else:
+                setattr(self, name, copy.deepcopy(value, copies))
+
+    def _fl_order(self) -> int:
+        return self._fl_group.order
+
+    def _fl_sync(self) -> None:
+        # Each callback may change anything, so the state is set first and read again after.
+        group, state = self._fl_group, self._fl_state
+        live = not state & DOOMED and self.game_object._live
+        if live and not state & AWAKE:
+            self._fl_state = state | AWAKE
+            if "awake" in group.callbacks:
+                if not group.call(self, "awake"):
+                    self._fl_state &= ~ENABLED
+                self._fl_sync()
+                return
+        if live and state & ENABLED:
+            if not state & RUNNING:
+                self._fl_state |= RUNNING
+                if group.scheduled:
+                    group.dispatcher.enlist(self)
+                group.call(self, "on_enable")
+        elif state & RUNNING:
+            self._fl_state &= ~RUNNING
+            group.dispatcher.dismiss(self)
+            group.call(self, "on_disable")
+
+    def _fl_reparented(self) -> None:
+        if self._fl_state & (AWAKE | DOOMED) == AWAKE and self.game_object._live:
+            self._fl_group.call(self, "on_transform_parent_changed")
+
+    def _fl_doom(self) -> None:
+        self._fl_state |= DOOMED
+        self._fl_sync()
+
+    def _fl_finish(self) -> None:
+        self._fl_doom()
+        state = self._fl_state
+        self._fl_state = state | FINISHED
+        if state & (AWAKE | FINISHED) == AWAKE:
+            self._fl_group.call(self, "on_destroy")
+
+    def _fl_release(self, tombstone: Tombstone) -> None:
+        self._fl_group.dispatcher.dismiss(self)
+        self._fl_state = DOOMED | FINISHED | GONE
+        if tombstone.of_component:
+            # Its object lives on, so it is given a destroyed one to raise in its place.
+            self.game_object = GameObject._destroyed(self.game_object._world, tombstone)
+            self.transform = destroyed_transform(self.game_object)

@@ -1,0 +1,208 @@
+"""Calls `start` and the per-frame callbacks, class by class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from footlight.profiling import marker
+from footlight.scripting.script_type import FieldPlan
+from footlight.world import Phase, World
+
+if TYPE_CHECKING:
+    from footlight.scripting.behaviour import Behaviour
+
+PER_FRAME = {
+    "fixed_update": Phase.FIXED_UPDATE,
+    "update": Phase.UPDATE,
+    "late_update": Phase.LATE_UPDATE,
+}
+
+#: Every callback that the engine calls. Features add theirs.
+CALLBACKS = {
+    *PER_FRAME,
+    "awake",
+    "on_enable",
+    "start",
+    "on_disable",
+    "on_destroy",
+    "on_application_quit",
+    "on_transform_parent_changed",
+}
+
+# Bits of `Behaviour._fl_state`. RUNNING holds from on_enable until on_disable.
+ENABLED, AWAKE, RUNNING, STARTED, DOOMED, FINISHED, GONE = (1 << bit for bit in range(7))
+NO_SLOT = -1
+
+_BY_ORDER = attrgetter("order")
+_BY_GROUP_ORDER = attrgetter("_fl_group.order")
+
+
+class Group:
+    """One script class in one world, and its instances that get per-frame callbacks."""
+
+    def __init__(self, dispatcher: Dispatcher, cls: type[Behaviour]) -> None:
+        self.dispatcher = dispatcher
+        self.cls = cls
+        #: In order of enabling. A disabled one leaves None, so a running loop is not disturbed.
+        self.members: list[Behaviour | None] = []
+        self.holes = 0
+        self.listed = False
+        self.read_class()
+
+    def read_class(self) -> None:
+        """Work out what the class defines."""
+        cls = self.cls
+        overrides = self.dispatcher.world.project.settings.execution_order
+        self.order: int = overrides.get(cls.__name__, cls.execution_order)
+        self.plan = FieldPlan(cls)
+        #: The function and the profiler's marker of each callback that the class defines.
+        self.callbacks: dict[str, tuple[Callable[..., Any], int]] = {}
+        for name in CALLBACKS:
+            function: Any = getattr(cls, name, None)
+            if callable(function) and not hasattr(function, "_fl_does_nothing"):
+                code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+                source = code and (code.co_filename, code.co_firstlineno)
+                self.callbacks[name] = function, marker(f"{cls.__name__}.{name}", "Scripts", source)
+        self.per_frame = not self.callbacks.keys().isdisjoint(PER_FRAME)
+        self.scheduled = self.per_frame or "start" in self.callbacks
+
+    def call(self, behaviour: Behaviour, name: str, *arguments: Any) -> bool:
+        """Call one callback, if the class defines it. An exception is logged and gives False."""
+        callback = self.callbacks.get(name)
+        if callback is None:
+            return True
+        profiler = self.dispatcher.world.profiler
+        profiler.begin(callback[1])
+        try:
+            callback[0](behaviour, *arguments)
+        except Exception as error:
+            self.report(error, name)
+            return False
+        finally:
+            profiler.end()
+        return True
+
+    def call_all(self, name: str) -> None:
+        """Call a per-frame callback on every member."""
+        if self.holes * 4 > len(self.members):
+            self._close_holes()
+        calls = len(self.members) - self.holes
+        if not calls:
+            return
+        function, marker_id = self.callbacks[name]
+        profiler = self.dispatcher.world.profiler
+        remaining = iter(self.members)
+        profiler.begin(marker_id)
+        while True:
+            try:
+                for behaviour in remaining:
+                    if behaviour is not None:
+                        function(behaviour)
+                break
+            except Exception as error:
+                self.report(error, name)
+        profiler.end(calls)
+
+    def report(self, error: Exception, callback: str) -> None:
+        self.dispatcher.world.log.exception(error, f"{self.cls.__name__}.{callback}")
+
+    def _close_holes(self) -> None:
+        kept = [behaviour for behaviour in self.members if behaviour is not None]
+        for slot, behaviour in enumerate(kept):
+            behaviour._fl_slot = slot
+        self.members[:] = kept
+        self.holes = 0
+
+
+class Dispatcher:
+    """One world's running scripts.
+
+    An enabled script waits in `_pending` until the next flush starts it and adds it to its group.
+    That is what leaves it out of the pass in which it was made.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.groups: dict[type, Group] = {}
+        self._pending: dict[int, Behaviour] = {}
+        self._passes: dict[str, list[Group]] = {name: [] for name in PER_FRAME}
+        world.add_work(Phase.START, self._flush)
+        world.add_work(Phase.QUIT, self._announce_quit)
+        for name, phase in PER_FRAME.items():
+            world.add_work(phase, partial(self._run_pass, name))
+
+    def group(self, cls: type[Behaviour]) -> Group:
+        found = self.groups.get(cls)
+        if found is None:
+            found = self.groups[cls] = Group(self, cls)
+        return found
+
+    def enlist(self, behaviour: Behaviour) -> None:
+        """Schedule a script that has just been enabled."""
+        group = behaviour._fl_group
+        self._pending[id(behaviour)] = behaviour
+        if not group.listed:
+            group.listed = True
+            for name in group.callbacks.keys() & PER_FRAME:
+                # A new list, since a pass may be running over the old one.
+                self._passes[name] = sorted([*self._passes[name], group], key=_BY_ORDER)
+
+    def dismiss(self, behaviour: Behaviour) -> None:
+        """Take a script that has just been disabled off the schedule."""
+        if behaviour._fl_slot == NO_SLOT:
+            self._pending.pop(id(behaviour), None)
+        else:
+            group = behaviour._fl_group
+            group.members[behaviour._fl_slot] = None
+            group.holes += 1
+            behaviour._fl_slot = NO_SLOT
+
+    def close(self) -> None:
+        for holder in (self.groups, self._pending, self._passes):
+            holder.clear()
+
+    def _flush(self) -> None:
+        if self._pending:
+            for behaviour in sorted(self._pending.values(), key=_BY_GROUP_ORDER):
+                self._admit(behaviour)
+
+    def _admit(self, behaviour: Behaviour) -> bool:
+        """Start a pending script and add it to its group. False if it was disabled meanwhile."""
+        group, key = behaviour._fl_group, id(behaviour)
+        if key in self._pending and not behaviour._fl_state & STARTED:
+            behaviour._fl_state |= STARTED
+            group.call(behaviour, "start")
+        if self._pending.pop(key, None) is None:
+            return False
+        if group.per_frame:
+            behaviour._fl_slot = len(group.members)
+            group.members.append(behaviour)
+        return True
+
+    def _run_pass(self, name: str) -> None:
+        if not self._pending:
+            for group in self._passes[name]:
+                group.call_all(name)
+            return
+        # Those made by a `start` of the last flush are started just before their first call.
+        latecomers: dict[Group, list[Behaviour]] = {}
+        for behaviour in self._pending.values():
+            latecomers.setdefault(behaviour._fl_group, []).append(behaviour)
+        for group in self._passes[name]:
+            group.call_all(name)
+            for behaviour in latecomers.get(group, ()):
+                if self._admit(behaviour):
+                    group.call(behaviour, name)
+
+    def _announce_quit(self) -> None:
+        groups = [each for each in self.groups.values() if "on_application_quit" in each.callbacks]
+        if groups:
+            active = [owner for owner in self.world.objects() if owner._lively and owner._live]
+            scripts: list[Any] = [each for owner in active for each in owner._components]
+            listening = [each for each in scripts if getattr(each, "_fl_group", None) in groups]
+            for behaviour in sorted(listening, key=_BY_GROUP_ORDER):
+                if behaviour:
+                    behaviour._fl_group.call(behaviour, "on_application_quit")

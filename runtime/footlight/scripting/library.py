@@ -1,0 +1,214 @@
+"""Imports a project's scripts for one world, and finds their classes by name."""
+
+from __future__ import annotations
+import __future__
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from footlight.errors import FootlightError
+from footlight.files import read_text, refuse_conflict_marks
+from footlight.scripting.script_type import ScriptType
+from footlight.world import Component, World, built_in_types, running_world
+
+#: The package for scripts whose own name belongs to Python or to a loaded library.
+_SHADOWED = "footlight_scripts"
+
+#: Each is told a script's file before it is imported, and None when no import is running any more.
+import_listeners: list[Callable[[Path | None], None]] = []
+
+
+class ScriptLibrary:
+    """One world's copy of the project's modules. They are in `sys.modules` while it is current."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.modules: dict[str, ModuleType] = {}
+        #: The file of each module. A folder with no `__init__.py` has None.
+        self.files: dict[str, Path | None] = {}
+        #: Script classes by name, without those whose name is used twice.
+        self.classes: dict[str, type] = {}
+        #: The scripts that did not load, by their path in the project.
+        self.failed: set[str] = set()
+        self._former: dict[str, type] = {}
+        self._annotation_scope: dict[str, type] = {}
+        self._packages: set[str] = set()
+        self._importing: list[Path | None] = [None]
+        if running_world() is world:
+            self.enter()
+
+    def load(self) -> None:
+        """Import every script afresh. One that fails is logged, and the others still load."""
+        self._world.activate()
+        self.close()
+        self._discover()
+        reported = set()
+        for name, file in self.files.items():
+            try:
+                importlib.import_module(name)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                self.failed.add(self._shown(file))
+                if (key := _origin(error)) not in reported:
+                    reported.add(key)
+                    self._world.log.exception(error)
+        self.index_classes()
+
+    def find(self, name: str) -> type[Any] | None:
+        """The built-in or script class that files call `name`, now or formerly."""
+        return built_in_types.get(name) or self.classes.get(name) or self._former.get(name)
+
+    def components(self) -> dict[str, type[Component]]:
+        """Every class that can be added to an object, by the name that files use."""
+        return {
+            name: cls
+            for name, cls in (built_in_types | self.classes).items()
+            if issubclass(cls, Component)
+            and name != "fl.Transform"
+            and not getattr(cls, "__abstractmethods__", None)
+        }
+
+    def path_of(self, cls: type) -> str | None:
+        """Where in the project a script class is defined."""
+        file = self.files.get(cls.__module__)
+        return self._shown(file) if file else None
+
+    def index_classes(self) -> None:
+        """Look through the loaded modules for script classes."""
+        found: dict[str, list[type]] = {}
+        for module in self.modules.values():
+            for cls in dict.fromkeys(_classes_defined_in(module)):
+                self._annotation_scope[cls.__name__] = cls
+                if isinstance(cls, ScriptType):
+                    found.setdefault(cls.__name__, []).append(cls)
+        self.classes = {name: alike[0] for name, alike in found.items() if len(alike) == 1}
+        self._former = {
+            former: cls
+            for cls in self.classes.values()
+            for former in getattr(cls, "_fl_former_names", ())
+            if former not in found
+        }
+        for name, alike in found.items():
+            if len(alike) > 1:
+                paths = [str(self.path_of(cls)) for cls in alike]
+                text = f"{name} is defined in both {' and '.join(paths)}. Rename one of them."
+                self._world.log.error(text, paths[-1])
+
+    # The world's hooks
+
+    def enter(self) -> None:
+        sys.modules.update(self.modules)
+        sys.meta_path.insert(0, self)
+
+    def leave(self) -> None:
+        self._withdraw_modules()
+        sys.meta_path.remove(self)
+
+    def close(self) -> None:
+        self._withdraw_modules()
+        self.modules, self.classes, self._former, self._annotation_scope = {}, {}, {}, {}
+        self.failed = set()
+
+    def _withdraw_modules(self) -> None:
+        for name, module in self.modules.items():
+            if sys.modules.get(name) is module:
+                del sys.modules[name]
+
+    # Python's finder and loader protocols
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self.files:
+            return None
+        file, loader = self.files[name], self
+        spec = ModuleSpec(name, loader, is_package=name in self._packages)  # type: ignore[arg-type]
+        spec.origin, spec.has_location = str(file) if file else None, file is not None
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        file = self.files[module.__name__]
+        vars(module)["__footlight_classes__"] = self._annotation_scope
+        if file is not None:
+            self._importing.append(file)
+            self._announce()
+            try:
+                exec(self.compile(file), vars(module))
+            finally:
+                self._importing.pop()
+                self._announce()
+        self.modules[module.__name__] = module
+
+    def compile(self, file: Path) -> CodeType:
+        """The code of a script as it is on disk now."""
+        text = read_text(file, self._shown(file))
+        try:
+            return _compile(text, str(file))
+        except (SyntaxError, ValueError) as error:
+            refuse_conflict_marks(text, self._shown(file))
+            if getattr(error, "filename", None):
+                raise
+            raise FootlightError(f"This is not Python text: {error}.", self._shown(file)) from None
+
+    def _announce(self) -> None:
+        for listener in import_listeners:
+            listener(self._importing[-1])
+
+    def _discover(self) -> None:
+        self.files, self._packages = {}, set()
+        root = self._world.project.root
+        for file in _scripts_below(root / "assets") if root else ():
+            assert root
+            relative = file.relative_to(root / "assets").with_suffix("")
+            parts = [part.replace(".", "_") for part in relative.parts]
+            is_package = len(parts) > 1 and parts[-1] == "__init__"
+            if parts[0] in sys.stdlib_module_names or parts[0] in sys.modules:
+                self._world.log.warning(
+                    f"Python has a module called {parts[0]} already, so other scripts cannot "
+                    "import this one by that name. Rename it if they need to.",
+                    str(file),
+                )
+                parts.insert(0, _SHADOWED)
+            for depth in range(1, len(parts)):
+                self._packages.add(package := ".".join(parts[:depth]))
+                self.files.setdefault(package, None)
+            self.files[".".join(parts[:-1] if is_package else parts)] = file
+
+    def _shown(self, file: Path | None) -> str:
+        return self._world.log.shown(str(file)) or ""
+
+
+# No .pyc is written: one goes stale when a file is saved twice within a second.
+@lru_cache(maxsize=2048)
+def _compile(text: str, file: str) -> CodeType:
+    return compile(text, file, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+
+
+def _scripts_below(folder: Path) -> list[Path]:
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        found += [Path(parent, n) for n in names if n[-3:].lower() == ".py" and n[0] != "."]
+    return sorted(found)
+
+
+def _classes_defined_in(module: ModuleType) -> list[type]:
+    values = vars(module).values()
+    return [v for v in values if isinstance(v, type) and v.__module__ == module.__name__]
+
+
+def _origin(error: BaseException) -> object:
+    """What is the same about one fault, whichever importing script it is met through."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return repr(error), str(error), last and (last.tb_frame.f_code.co_filename, last.tb_lineno)

@@ -1,0 +1,33 @@
+"""Entities, tables, transforms, objects and time."""
+
+from footlight.world.cloning import Crowd, Template, instantiate, instantiate_many
+from footlight.world.column_component import ColumnComponent
+from footlight.world.component import Component, built_in_types
+from footlight.world.current import current_world, running_world
+from footlight.world.game_object import GameObject
+from footlight.world.lifetime import destroy, destroy_immediate
+from footlight.world.phases import Phase
+from footlight.world.table import Table
+from footlight.world.time import Time
+from footlight.world.transform import Transform
+from footlight.world.world import World
+
+__all__ = [
+    "ColumnComponent",
+    "Component",
+    "Crowd",
+    "GameObject",
+    "Phase",
+    "Table",
+    "Template",
+    "Time",
+    "Transform",
+    "World",
+    "built_in_types",
+    "current_world",
+    "destroy",
+    "destroy_immediate",
+    "instantiate",
+    "instantiate_many",
+    "running_world",
+]

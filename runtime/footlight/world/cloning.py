@@ -1,0 +1,209 @@
+"""Copying objects: `instantiate` and `instantiate_many`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from footlight.errors import FootlightError
+from footlight.maths import Vec2Like, to_vec2
+from footlight.profiling import marker
+from footlight.world import activity
+from footlight.world.column_component import ColumnComponent
+from footlight.world.component import Component, Tombstone
+from footlight.world.current import current_world
+from footlight.world.entities import ACTIVE_SELF, POSE_WIDTH, ROOT
+from footlight.world.game_object import GameObject
+from footlight.world.transform import Transform
+
+if TYPE_CHECKING:
+    from footlight.world.world import World
+
+C = TypeVar("C", bound=Component)
+
+
+class Template:
+    """Something other than an object that can be instantiated, such as a prefab."""
+
+    def _fl_original(self, world: World) -> GameObject:
+        """The dormant object on the world's shelf that instances are copied from."""
+        raise NotImplementedError
+
+
+@overload
+def instantiate(
+    original: C,
+    position: Vec2Like | None = None,
+    rotation: float | None = None,
+    parent: GameObject | Transform | None = None,
+) -> C: ...
+@overload
+def instantiate(
+    original: GameObject | Template | None,
+    position: Vec2Like | None = None,
+    rotation: float | None = None,
+    parent: GameObject | Transform | None = None,
+) -> GameObject: ...
+def instantiate(
+    original: Any, position: Any = None, rotation: float | None = None, parent: Any = None
+) -> Any:
+    """Copy a prefab or an object with all below it. Its scripts are awake when this returns.
+
+    Given a component, it copies that one's object and returns the matching component.
+    References inside the copied tree point to the copies. `position` and `rotation` are in world
+    space; without them the copy has the original's local pose under `parent`, or else its place
+    in the world.
+    """
+    source = original if type(original) is GameObject else _source(original)
+    point = None if position is None else to_vec2(position)
+    world = source._world
+    entities = world.entities
+    above = ROOT if parent is None else parent.game_object._entity.__index__()
+    if world.profiler.recorder is None:
+        top, lively, copies = _copy_tree(source, above)
+    else:
+        top, lively, copies = _copy_tree_recorded(source, above)
+    if not above and entities.parent[source._entity] not in (ROOT, world.shelf):
+        top.transform._take_pose(source.transform.position, source.transform._find_basis())
+    if point is not None:
+        if above:
+            top.transform.position = point
+        else:
+            entities.pose_cells[top._entity * POSE_WIDTH] = point.x
+            entities.pose_cells[top._entity * POSE_WIDTH + 1] = point.y
+    if rotation is not None:
+        top.transform.rotation = rotation
+    made = top if original is source else copies.get(id(original), top)
+    if lively:
+        activity.sync(lively)
+    return made
+
+
+class Crowd(Sequence[GameObject]):
+    """The objects that `instantiate_many` made. Each GameObject is made when first asked for."""
+
+    def __init__(self, world: World, name: str, handles: NDArray[np.int64]) -> None:
+        self._world = world
+        self._name = name
+        self.handles = handles
+
+    def __len__(self) -> int:
+        return len(self.handles)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Crowd(self._world, self._name, self.handles[index])
+        found = self._world.from_handle(int(self.handles[index]))
+        return found or GameObject._destroyed(self._world, Tombstone(self._name))
+
+
+def instantiate_many(
+    original: GameObject | Template | None,
+    count: int,
+    position: ArrayLike | None = None,
+    parent: GameObject | Transform | None = None,
+) -> Crowd:
+    """Make `count` copies. `position` is an array of `count` world positions, or one for all.
+
+    An object with no scripts and no children is copied by whole columns, with no Python object
+    for each copy.
+    """
+    source = _source(original)
+    world, entity = source._world, source._entity
+    entities, name = world.entities, f"{source.name}(Clone)"
+    if count < 0:
+        raise ValueError(f"The count must be 0 or more, not {count}.")
+    points = None if position is None else np.asarray(position, np.float64)
+    if points is not None:
+        if points.shape not in ((2,), (count, 2)):
+            raise ValueError(f"Expected {count} positions of 2 numbers, not shape {points.shape}.")
+        points = np.broadcast_to(points, (count, 2))
+    plain = all(isinstance(each, ColumnComponent) for each in source._components)
+    if not plain or entities.first_child[entity] or count < 2:
+        places = [None] * count if points is None else points.tolist()
+        copies = (instantiate(source, place, parent=parent) for place in places)
+        handles = [copy.handle if copy else 0 for copy in copies]
+        return Crowd(world, name, np.array(handles, np.int64))
+    entities.reserve(len(entities) + count + 1)
+    first = instantiate(source, parent=parent)._entity
+    above = entities.parent[first]
+    rest = entities.create_many(count - 1, first, name, above, world.active_scene)
+    for table in world.tables.values():
+        if first in table:
+            table.add_many(rest, first)
+    made = np.insert(rest, 0, first)
+    if points is not None:
+        if parent is not None:
+            frame = parent.transform
+            axes = [frame.inverse_transform_vector(axis) for axis in ((1, 0), (0, 1))]
+            points = (points - np.array(frame.position)) @ np.array(axes)
+        entities.poses[made, 0], entities.poses[made, 1] = points.T
+    return Crowd(world, name, entities.arrays.generation[made].astype(np.int64) << 32 | made)
+
+
+def _source(original: object) -> GameObject:
+    if isinstance(original, GameObject | Component):
+        return original.game_object
+    if isinstance(original, Template):
+        return original._fl_original(current_world())
+    if original is None:
+        raise FootlightError(
+            "There is nothing to instantiate: the original is None. If it is a field, "
+            "drag a prefab onto it in the inspector."
+        )
+    raise TypeError(f"Only a prefab or an object can be instantiated, not {original!r:.80}.")
+
+
+def _copy_tree_recorded(
+    source: GameObject, above: int
+) -> tuple[GameObject, list[Component], dict[int, Any]]:
+    profiler = source._world.profiler
+    profiler.count("Instantiated")
+    profiler.begin(marker("Instantiate", "Engine"))
+    try:
+        return _copy_tree(source, above)
+    finally:
+        profiler.end()
+
+
+def _copy_tree(
+    source: GameObject, above: int
+) -> tuple[GameObject, list[Component], dict[int, Any]]:
+    """The copy, its components to wake, and each copied thing by the `id` of its original."""
+    world, top = source._world, source._entity
+    entities = world.entities
+    rows = entities.subtree(top) if entities.first_child[top] else (top,)
+    poses = entities.pose_cells
+    copied_rows = {entities.parent[top]: above}
+    copies: dict[int, Any] = {}
+    pairs = []
+    try:
+        for row in rows:
+            name = f"{entities.names[row]}(Clone)" if row == top else entities.names[row]
+            parent, active = copied_rows[entities.parent[row]], entities.flags[row] & ACTIVE_SELF
+            entity = copied_rows[row] = entities.create(name, parent, active, world.active_scene)
+            start, origin = entity * POSE_WIDTH, row * POSE_WIDTH
+            poses[start : start + POSE_WIDTH] = poses[origin : origin + POSE_WIDTH]
+            entities.tags[entity], entities.layer[entity] = entities.tags[row], entities.layer[row]
+            original = entities.objects[row] or world.object(row)
+            copy = copies[id(original)] = object.__new__(GameObject)._adopt(world, entity)
+            if original._transform is not None:
+                copies[id(original._transform)] = copy.transform
+            for component in original._components:
+                twin = copies[id(component)] = component._fl_clone(copy)
+                copy._attach(twin)
+                pairs.append((twin, component))
+        lively = []
+        for twin, component in pairs:
+            twin._fl_copy_links(component, copies)
+            if twin._fl_lively:
+                lively.append(twin)
+    except Exception:
+        if half_made := copies.get(id(source)):
+            world.reaper.disable(half_made)
+            world.reaper.remove(half_made)
+        raise
+    return copies[id(source)], lively, copies

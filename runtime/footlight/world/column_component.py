@@ -1,0 +1,159 @@
+"""Components whose fields live in a table's columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+
+from footlight import fields
+from footlight.errors import FootlightError
+from footlight.maths import Color, Vec2
+from footlight.world.component import Component, Tombstone
+from footlight.world.table import Table, number_column
+
+if TYPE_CHECKING:
+    from footlight.world.game_object import GameObject
+    from footlight.world.transform import Transform
+
+Setter = Callable[[Any, Any], None]
+
+
+class _Slotted(type):
+    """Gives subclasses no attribute dictionary, so that a misspelt field raises."""
+
+    def __new__(
+        cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any
+    ) -> _Slotted:
+        return super().__new__(cls, name, bases, {"__slots__": ()} | namespace, **options)
+
+
+class ColumnComponent(Component, metaclass=_Slotted):
+    """Each annotated field becomes a column; the instance is only a view of its row."""
+
+    __slots__ = ("_entity", "_fl_stored", "_table", "game_object")
+
+    allow_multiple = False
+    _entity: Any
+    _table: Table
+    _fl_declared: ClassVar[dict[str, Any]] = {}
+    _fl_setters: ClassVar[dict[str, Setter]]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        fields.declare(cls)
+        cls._fl_setters = {"enabled": vars(ColumnComponent)["enabled"].fset}
+        for name, field in fields.schema(cls).all.items():
+            getter, cls._fl_setters[name] = _accessors(field)
+            setattr(cls, name, property(getter, cls._fl_setters[name], doc=field.options.tooltip))
+
+    def __new__(cls, *_: object, **__: object) -> Self:
+        raise FootlightError(f"Make a {cls.__name__} with obj.add_component({cls.__name__}).")
+
+    def __bool__(self) -> bool:
+        return type(self._entity) is int
+
+    @property
+    def transform(self) -> Transform:  # type: ignore[override]
+        """The Transform of its object."""
+        return self.game_object.transform
+
+    @property
+    def enabled(self) -> bool:
+        """Whether it does its work."""
+        table = self._table
+        return table.cells["enabled"][table.row_of[self._entity]]
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        table = self._table
+        table.cells["enabled"][table.row_of[self._entity]] = bool(enabled)
+
+    @classmethod
+    def _fl_view(cls, game_object: GameObject, table: Table) -> Self:
+        view = object.__new__(cls)
+        view.game_object = game_object
+        view._entity = game_object._entity
+        view._table = table
+        view._fl_stored = None
+        return view
+
+    @classmethod
+    def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:
+        table = game_object._world.table(cls)
+        view = cls._fl_view(game_object, table)
+        table.add(view._entity)
+        try:
+            for name, value in values.items():
+                (cls._fl_setters.get(name) or cls._fl_refuse_field(name))(view, value)
+        except BaseException:
+            table.remove(view._entity)
+            raise
+        return view
+
+    def _fl_clone(self, game_object: GameObject) -> Self:
+        self._table.add(game_object._entity, self._entity)
+        return self._fl_view(game_object, self._table)
+
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        for name in self._table.palettes:
+            if (copy := copies.get(id(getattr(self, name)))) is not None:
+                setattr(self, name, copy)
+
+    def _fl_release(self, tombstone: Tombstone) -> None:
+        self._table.remove(self._entity)
+        self._entity = tombstone
+
+
+def _accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
+    name, column, coerce = field.name, number_column(field), field.kind.coerce
+
+    def checked(view: ColumnComponent, value: Any) -> Any:
+        try:
+            return coerce(value)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"{type(view).__name__}.{name}: {error}") from None
+
+    def get_number(view: ColumnComponent) -> Any:
+        table = view._table
+        return table.cells[name][table.row_of[view._entity]]
+
+    def set_number(view: ColumnComponent, value: Any) -> None:
+        table, number = view._table, checked(view, value)
+        cells = table.cells[name]
+        try:
+            cells[table.row_of[view._entity]] = number
+        except ValueError:
+            limits = np.iinfo(cells.obj.dtype)
+            reason = f"must be from {limits.min} to {limits.max}, not {number}"
+            raise ValueError(f"{type(view).__name__}.{name} {reason}.") from None
+
+    def get_vector(view: ColumnComponent) -> Any:
+        table = view._table
+        start = table.row_of[view._entity] * width
+        return vector(*table.cells[name][start : start + width])
+
+    def set_vector(view: ColumnComponent, value: Any) -> None:
+        table = view._table
+        cells = table.cells[name]
+        for index, number in enumerate(checked(view, value), table.row_of[view._entity] * width):
+            cells[index] = number
+
+    def get_listed(view: ColumnComponent) -> Any:
+        table = view._table
+        return table.palettes[name].values[table.cells[name][table.row_of[view._entity]]]
+
+    def set_listed(view: ColumnComponent, value: Any) -> None:
+        table = view._table
+        try:
+            index = table.palettes[name].indices[value]
+        except (KeyError, TypeError):
+            index = table.intern(name, checked(view, value))
+        table.cells[name][table.row_of[view._entity]] = index
+
+    if column is None:
+        return get_listed, set_listed
+    width = column.width
+    vector: Any = Vec2 if width == 2 else Color
+    return (get_number, set_number) if width == 1 else (get_vector, set_vector)

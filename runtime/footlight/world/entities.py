@@ -1,0 +1,212 @@
+"""The rows that every object has: generation, state, pose and place in the hierarchy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from footlight.errors import FootlightError
+from footlight.world.columns import Column, Columns
+
+#: Row 0 is the parent of every top-level object. It also ends each list of siblings.
+ROOT = 0
+MAX_ENTITIES = 1 << 23
+POSE_WIDTH = 5
+IDENTITY_POSE = memoryview(np.array([0.0, 0.0, 0.0, 1.0, 1.0]))
+UNTAGGED = "Untagged"
+
+# Bits of the `flags` column. DOOMED is set on all that a pending destroy will take.
+ALIVE, ACTIVE_SELF, DOOMED_SELF, DOOMED = 1, 2, 4, 8
+
+_LAYOUT = {
+    "generation": Column(np.uint32),
+    "flags": Column(np.uint8),
+    "active": Column(np.uint8),
+    "layer": Column(np.uint8),
+    "scene": Column(np.int32),
+    "parent": Column(np.int32),
+    "first_child": Column(np.int32),
+    "next": Column(np.int32),
+    # The first child's `previous` is the last child, so appending takes constant time.
+    "previous": Column(np.int32),
+}
+
+
+class Entities(Columns):
+    """Rows are reused but never move. A row's generation rises each time it is freed."""
+
+    def __init__(self) -> None:
+        # Untouched pages cost nothing, so reserving every row lets Transforms lie over theirs.
+        self.poses = np.zeros((MAX_ENTITIES, POSE_WIDTH))
+        self.poses[ROOT] = IDENTITY_POSE
+        self.pose_cells: Any = memoryview(self.poses.reshape(-1))
+        self.pose_address: int = self.poses.ctypes.data
+        self.names: list[str] = []
+        self.tags: list[str] = []
+        #: The GameObject of each row, or None until one is asked for.
+        self.objects: list[Any] = []
+        #: Rises on each change to the hierarchy, a name, an active state or a set of components.
+        self.version = 0
+        self._free: list[int] = []
+        self._children: dict[int, list[int]] = {}
+        super().__init__(_LAYOUT)
+
+    def reserve(self, capacity: int) -> None:
+        if capacity > MAX_ENTITIES:
+            raise FootlightError(f"A world holds at most {MAX_ENTITIES - 1:,} objects.")
+        super().reserve(capacity)
+        self.capacity = min(self.capacity, MAX_ENTITIES)
+        added = self.capacity - len(self.names)
+        self.names += [""] * added
+        self.tags += [UNTAGGED] * added
+        self.objects += [None] * added
+        cells = self.cells
+        self.generation, self.flags = cells["generation"], cells["flags"]
+        self.active, self.layer, self.scene = cells["active"], cells["layer"], cells["scene"]
+        self.parent, self.first_child = cells["parent"], cells["first_child"]
+        self.next, self.previous = cells["next"], cells["previous"]
+
+    def __len__(self) -> int:
+        return self.count - 1 - len(self._free)
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + self.poses[: self.count].nbytes
+
+    def create(self, name: str, parent: int, active: bool, scene: int) -> int:
+        """A new last child of `parent`, with the identity pose."""
+        if self._free:
+            entity = self._free.pop()
+        else:
+            entity = self.count
+            if entity == self.capacity:
+                self.reserve(entity + 1)
+            self.count = entity + 1
+        start = entity * POSE_WIDTH
+        self.pose_cells[start : start + POSE_WIDTH] = IDENTITY_POSE
+        self.names[entity] = name
+        self.scene[entity] = scene
+        flags = ALIVE | ACTIVE_SELF if active else ALIVE
+        if parent:
+            flags |= self.flags[parent] & DOOMED
+            active = active and self.active[parent]
+        self.flags[entity] = flags
+        if active:
+            self.active[entity] = 1
+        self.link(entity, parent)
+        return entity
+
+    def create_many(
+        self, count: int, like: int, name: str, parent: int, scene: int
+    ) -> NDArray[np.int32]:
+        """New last children of `parent`, with the pose, tag, layer and own state of `like`."""
+        kept = max(0, len(self._free) - count)
+        reused = sorted(self._free[kept:])
+        start, stop = self.count, self.count + count - len(reused)
+        self.reserve(stop)
+        del self._free[kept:]
+        self.count = stop
+        made = np.concatenate([np.array(reused, np.int32), np.arange(start, stop, dtype=np.int32)])
+        for entity in reused:
+            self.names[entity], self.tags[entity] = name, self.tags[like]
+        self.names[start:stop] = [name] * (stop - start)
+        self.tags[start:stop] = [self.tags[like]] * (stop - start)
+        rows, arrays = made if reused else slice(start, stop), self.arrays
+        own = self.flags[like] & ACTIVE_SELF
+        self.poses[rows] = self.poses[like]
+        arrays.flags[rows] = ALIVE | own | self.flags[parent] & DOOMED
+        arrays.active[rows] = bool(own and (parent == ROOT or self.active[parent]))
+        arrays.layer[rows], arrays.scene[rows] = self.layer[like], scene
+        arrays.parent[rows] = parent
+        arrays.next[rows], arrays.previous[rows] = np.roll(made, -1), np.roll(made, 1)
+        self.link(int(made[0]), parent)
+        self.next[made[0]] = made[1] if count > 1 else ROOT
+        self.next[made[-1]] = ROOT
+        self.previous[self.first_child[parent]] = made[-1]
+        return made
+
+    def free(self, entity: int) -> None:
+        """Give a row back. The caller has unlinked it, or is freeing its parent too."""
+        self.generation[entity] = (self.generation[entity] + 1) & 0xFFFFFFFF
+        self.flags[entity] = self.active[entity] = self.layer[entity] = 0
+        self.parent[entity] = self.first_child[entity] = ROOT
+        self.names[entity], self.tags[entity], self.objects[entity] = "", UNTAGGED, None
+        self._free.append(entity)
+        if self._children:
+            self._children.pop(entity, None)
+
+    def link(self, entity: int, parent: int, before: int = ROOT) -> None:
+        """Put an unlinked entity among the children of `parent`: before a sibling, or last."""
+        previous, first = self.previous, self.first_child[parent]
+        self.parent[entity] = parent
+        self.next[entity] = before
+        if first:
+            following = before or first
+            previous[entity] = earlier = previous[following]
+            previous[following] = entity
+        else:
+            previous[entity] = entity
+        if first == before:
+            self.first_child[parent] = entity
+        elif first:
+            self.next[earlier] = entity
+        self.version += 1
+        if self._children:
+            self._children.pop(parent, None)
+
+    def unlink(self, entity: int) -> None:
+        """Take an entity out of its parent's children."""
+        parent, earlier, later = self.parent[entity], self.previous[entity], self.next[entity]
+        first = self.first_child[parent]
+        if first == entity:
+            self.first_child[parent] = later
+        else:
+            self.next[earlier] = later
+        self.previous[later or first] = earlier
+        self.version += 1
+        if self._children:
+            self._children.pop(parent, None)
+
+    def children(self, parent: int) -> list[int]:
+        """The children in order. The list is shared: do not change it."""
+        found = self._children.get(parent)
+        if found is None:
+            found, following = [], self.next
+            entity = self.first_child[parent]
+            while entity:
+                found.append(entity)
+                entity = following[entity]
+            self._children[parent] = found
+        return found
+
+    def subtree(self, top: int) -> list[int]:
+        """`top` and all below it in hierarchy order: each parent before its children."""
+        found = [top]
+        first_child, following, parent = self.first_child, self.next, self.parent
+        entity = first_child[top]
+        while entity:
+            found.append(entity)
+            step = first_child[entity]
+            while not step and entity != top:
+                step, entity = following[entity], parent[entity]
+            entity = step
+        return found
+
+    def ancestry(self, entity: int) -> Iterator[int]:
+        """`entity`, its parent, and so on up to its top-level object."""
+        while entity:
+            yield entity
+            entity = self.parent[entity]
+
+    def handle(self, entity: int) -> int:
+        """A number for this entity that no later user of its row will have."""
+        return self.generation[entity] << 32 | entity
+
+    def from_handle(self, handle: int) -> int | None:
+        """The entity of a handle, or None if it has been destroyed."""
+        entity = handle & 0xFFFFFFFF
+        alive = entity < self.count and self.flags[entity] and self.handle(entity) == handle
+        return entity if alive else None

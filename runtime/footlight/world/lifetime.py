@@ -1,0 +1,181 @@
+"""Destroying objects and components, at once or at the next safe point."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from typing import TYPE_CHECKING
+
+from footlight.errors import FootlightError
+from footlight.world import activity
+from footlight.world.component import Component, ComponentTombstone, Tombstone
+from footlight.world.entities import DOOMED, DOOMED_SELF, ROOT
+from footlight.world.game_object import GameObject
+from footlight.world.time import TIME_SLACK
+from footlight.world.transform import Transform
+
+if TYPE_CHECKING:
+    from footlight.world.world import World
+
+
+def destroy(target: GameObject | Component | None, delay: float = 0.0) -> None:
+    """Destroy an object with all below it, or one component, after `delay` scaled seconds.
+
+    Its scripts are disabled at once. It can still be used until the running phase ends.
+    Destroying None or something already destroyed does nothing.
+    """
+    if type(target) is not GameObject:
+        if target is None or not _destroyable(target):
+            return
+    elif type(target._entity) is not int:
+        return
+    reaper = target.game_object._world.reaper
+    if delay > 0:
+        reaper.doom_later(target, delay)
+    else:
+        reaper.doom(target)
+
+
+def destroy_immediate(target: GameObject | Component | None) -> None:
+    """Destroy before returning. Prefer `destroy`, which is safe in any callback."""
+    if target is not None and _destroyable(target):
+        reaper = target.game_object._world.reaper
+        reaper.disable(target)
+        reaper.remove(target)
+
+
+def _destroyable(target: object) -> bool:
+    if not isinstance(target, GameObject | Component):
+        raise TypeError(f"Only an object or a component can be destroyed, not {target!r:.80}.")
+    if not target or isinstance(target, GameObject):
+        return bool(target)
+    if isinstance(target, Transform):
+        raise FootlightError("A Transform cannot be destroyed alone. Destroy its game_object.")
+    others = [each for each in target.game_object._components if each is not target]
+    doomed = target.game_object._world.reaper.doomed_components
+    for other in others:
+        for required in other.requires if id(other) not in doomed else ():
+            if isinstance(target, required) and not any(isinstance(c, required) for c in others):
+                raise FootlightError(
+                    f"{type(other).__name__} requires the {required.__name__} of "
+                    f"{target.game_object.name}. Destroy the {type(other).__name__} first."
+                )
+    return True
+
+
+class Reaper:
+    """One world's pending destruction."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._entities = world.entities
+        self._due: list[GameObject | Component] = []
+        self._delayed: list[tuple[float, int, GameObject | Component]] = []
+        self._serial = itertools.count()
+        self.doomed_components: set[int] = set()
+
+    def doom(self, target: GameObject | Component) -> None:
+        self._due.append(target)
+        self.disable(target)
+
+    def doom_later(self, target: GameObject | Component, delay: float) -> None:
+        due = self._world.clock.now.time + delay
+        heapq.heappush(self._delayed, (due, next(self._serial), target))
+
+    def disable(self, target: GameObject | Component) -> None:
+        """Stop the scripts that will go with `target`."""
+        if not isinstance(target, GameObject):
+            self.doomed_components.add(id(target))
+            target._fl_doom()
+            return
+        entities, entity = self._entities, target._entity
+        if target._lively or entities.first_child[entity]:
+            entities.flags[entity] |= DOOMED_SELF
+            activity.sync(activity.spread(entities, entity))
+        else:
+            entities.flags[entity] |= DOOMED_SELF | DOOMED
+
+    def drain(self) -> None:
+        """Remove all that is due, and whatever its `on_destroy` destroys."""
+        delayed = self._delayed
+        while delayed and delayed[0][0] <= self._world.clock.now.time + TIME_SLACK:
+            if target := heapq.heappop(delayed)[2]:
+                self.doom(target)
+        if self._due:
+            for target in self._due:
+                self.remove(target)
+            self._world.profiler.count("Destroyed", len(self._due))
+            self._due.clear()
+
+    def remove(self, target: GameObject | Component) -> None:
+        """Remove something that has been disabled, unless it is gone already."""
+        if not isinstance(target, GameObject):
+            self._remove_component(target)
+            return
+        entities, entity = self._entities, target._entity
+        if type(entity) is not int:
+            return
+        if not (target._lively or entities.first_child[entity]):
+            entities.unlink(entity)
+            self._free(entity)
+            return
+        for component in activity.lively_components(entities, entities.subtree(entity)):
+            # An earlier on_destroy may have moved this one out to safety.
+            if component and entities.flags[component.game_object._entity] & DOOMED:
+                component._fl_finish()
+        if target:
+            entities.unlink(entity)
+            for row in reversed(entities.subtree(entity)):
+                self._free(row)
+
+    def remove_all(self) -> None:
+        """End the world: tell each script, then make every object a destroyed one."""
+        entities = self._entities
+        tops = [owner for row in entities.children(ROOT) if (owner := entities.objects[row])]
+        try:
+            for owner in tops:
+                if owner and (owner._lively or entities.first_child[owner._entity]):
+                    self.disable(owner)
+                    self.remove(owner)
+        finally:
+            for owner in entities.objects:
+                if owner is not None:
+                    self._bury(owner)
+            entities.objects.clear()
+            self._due.clear()
+            self._delayed.clear()
+
+    def _remove_component(self, component: Component) -> None:
+        if component:
+            component._fl_finish()
+        self.doomed_components.discard(id(component))
+        if component:
+            owner = component.game_object
+            owner._components = [each for each in owner._components if each is not component]
+            self._entities.version += 1
+            label = f"The {type(component).__name__} of {owner.name}"
+            component._fl_release(ComponentTombstone(label))
+
+    def _free(self, entity: int) -> None:
+        owner = self._entities.objects[entity]
+        if owner is None:
+            for table in self._world.tables.values():
+                if entity in table:
+                    table.remove(entity)
+        else:
+            self._bury(owner)
+        self._entities.free(entity)
+
+    def _bury(self, owner: GameObject) -> None:
+        tombstone = Tombstone(self._entities.names[owner._entity] or "An unnamed object")
+        for component in owner._components:
+            component._fl_release(tombstone)
+        if owner._transform is not None:
+            owner._transform._fl_release(tombstone)
+        stored = owner._stored
+        if stored is not None and self._world.by_id.get(stored.id) is owner:
+            del self._world.by_id[stored.id]
+        # With these links cut, reference counts free it all and the collector has no work.
+        owner._components = []
+        owner._transform = None
+        owner._entity = tombstone
