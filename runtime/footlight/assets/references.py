@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,8 @@ from footlight.files import parse_json, read_text
 
 if TYPE_CHECKING:
     from footlight.assets.database import AssetDatabase
+
+_STRING = re.compile(r"""(["'])(.{1,1024}?)\1""")
 
 
 class Use(NamedTuple):
@@ -54,18 +57,28 @@ def dependencies(database: AssetDatabase, path: str) -> list[str]:
     return list(dict.fromkeys(filter(None, targets)))
 
 
-def find_references(database: AssetDatabase, path: str) -> list[Use]:
-    """Every use of a file, or of anything in a folder: in JSON files, and by name in scripts."""
-    spellings = [path, path.partition("/")[2]] if path in database.index.files else []
+def find_references(
+    database: AssetDatabase, *paths: str, unsaved: Mapping[str, Any] | None = None
+) -> list[Use]:
+    """Every use of some files and of all in some folders: in JSON files, and by name in scripts.
+
+    `unsaved` gives parsed content, by path, to search in place of what is on disk.
+    """
+    unsaved = unsaved or {}
+    wanted = {file for path in paths for file in database.paths(path)}
     uses = []
-    for user in database.paths():
+    for user in dict.fromkeys([*database.paths(), *unsaved]):
         if user.lower().endswith(".py"):
-            uses += _mentions(database, user, spellings)
+            uses += _mentions(database, user, wanted)
             continue
-        for use in uses_in(database, user):
-            folder = use.reference.get("folder")
-            target = folder or _file_of(database, use.reference) or ""
-            if is_within(target, path) or (folder and is_within(path, folder)):
+        for use in (
+            uses_in_data(unsaved[user], user) if user in unsaved else uses_in(database, user)
+        ):
+            if folder := use.reference.get("folder"):
+                found = any(is_within(path, folder) or is_within(folder, path) for path in paths)
+            else:
+                found = _file_of(database, use.reference) in wanted
+            if found:
                 uses.append(use)
     return uses
 
@@ -75,16 +88,16 @@ def _file_of(database: AssetDatabase, reference: dict[str, str]) -> str | None:
     return target.file.path if target else None
 
 
-def _mentions(database: AssetDatabase, script: str, spellings: list[str]) -> list[Use]:
+def _mentions(database: AssetDatabase, script: str, wanted: set[str]) -> list[Use]:
     try:
         lines = read_text(database.file_of(script), script).split("\n")
     except FootlightError:
         return []
-    quoted = [f"{q}{name}{end}" for name in spellings for q in "'\"" for end in (q, "#")]
     return [
-        Use(script, text.strip(), {"path": spellings[0]}, line=number)
+        Use(script, text.strip(), {"path": path}, line=number)
         for number, text in enumerate(lines, 1)
-        if any(literal in text for literal in quoted)
+        for _, literal in _STRING.findall(text)
+        if (path := _file_of(database, {"path": literal}) or "") in wanted
     ]
 
 
