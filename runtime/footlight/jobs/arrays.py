@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+Bools = Annotated[NDArray[np.bool_], "b1[::1]"]
 U8 = Annotated[NDArray[np.uint8], "u1[::1]"]
 I32 = Annotated[NDArray[np.int32], "i4[::1]"]
 I64 = Annotated[NDArray[np.int64], "i8[::1]"]

@@ -68,6 +68,9 @@ def _describe(value: Any, names: list[str], seen: set[int]) -> Iterator[str]:
         yield repr(value)
     elif isinstance(value, type):
         yield repr((value, getattr(value, "_fields", None), getattr(value, "__members__", None)))
+        for member in vars(value).values():
+            if isinstance(member, FunctionType):  # Intrinsics may generate code with methods.
+                yield from _describe(member, names, seen)
 
 
 def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[str]:

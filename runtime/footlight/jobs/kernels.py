@@ -118,7 +118,8 @@ class Callback(_Cached):
         from numba.core.ccallback import CFunc
         from numba.core.sigutils import normalize_signature
 
-        function = CFunc(self.__wrapped__, normalize_signature(self._signature), {}, dict(_OPTIONS))
+        signature = normalize_signature(self._signature)
+        function: Any = CFunc(self.__wrapped__, signature, {}, dict(_OPTIONS))
         function._cache = self._entry
         function.compile()
         return function
