@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 
 #: (a, b, c, d, x, y): the x axis is (a, b), the y axis (c, d), and the origin (x, y).
 Matrix = tuple[float, float, float, float, float, float]
+Row = int | np.integer
 
 
 @helper
-def local_matrix(poses: F64Rows, entity: int) -> Matrix:
+def local_matrix(poses: F64Rows, entity: Row) -> Matrix:
     """An entity's space within its parent's."""
     cos, sin = 1.0, 0.0
     if poses[entity, 2] != 0.0:
@@ -33,7 +34,7 @@ def local_matrix(poses: F64Rows, entity: int) -> Matrix:
 
 
 @helper
-def kept_matrix(matrices: F64Rows, parent: int) -> Matrix:
+def kept_matrix(matrices: F64Rows, parent: Row) -> Matrix:
     """The world matrix of an entity that has children."""
     m, row = matrices, parent
     return m[row, 0], m[row, 1], m[row, 2], m[row, 3], m[row, 4], m[row, 5]
@@ -61,7 +62,7 @@ def multiply(outer: Matrix, inner: Matrix) -> Matrix:
 
 
 @helper
-def world_matrix(poses: F64Rows, parents: I32, matrices: F64Rows, entity: int) -> Matrix:
+def world_matrix(poses: F64Rows, parents: I32, matrices: F64Rows, entity: Row) -> Matrix:
     """An entity's space in the world. `matrices` comes from `ParentMatrices.refresh`."""
     local = local_matrix(poses, entity)
     parent = parents[entity]

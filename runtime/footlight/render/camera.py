@@ -1,0 +1,95 @@
+"""The component that looks at the world."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from footlight.fields import field
+from footlight.maths import Color, Vec2, Vec2Like
+from footlight.render.bounds import Bounds
+from footlight.render.screen import ScreenSize
+from footlight.render.view import ALL_LAYERS, DEFAULT_BACKGROUND, View
+from footlight.world import ColumnComponent, World, running_world
+
+
+class _Main:
+    """The first enabled camera tagged "MainCamera"; failing that the first enabled one, or None."""
+
+    def __get__(self, instance: object, owner: type) -> Camera | None:
+        world = running_world()
+        cameras = enabled_cameras(world) if world else []
+        tagged = (camera for camera in cameras if camera.tag == "MainCamera")
+        return next(tagged, cameras[0] if cameras else None)
+
+
+class Camera(ColumnComponent, type_name="fl.Camera"):
+    """Shows the world around its object, turning with it. Its scale has no effect.
+
+    Screen points are pixels from the bottom left, as `Input.mouse_position` is.
+    """
+
+    orthographic_size: float = field(5.0, min=0.001, tooltip="Half the view's height, in units")
+    background: Color = field(
+        DEFAULT_BACKGROUND, tooltip="Where its alpha is under 1, lower cameras show through"
+    )
+    depth: float = field(0.0, tooltip="Cameras draw from the lowest depth to the highest")
+    culling_mask: int = field(
+        ALL_LAYERS, tooltip="The layers that it shows: bit n stands for layer n, and -1 for all"
+    )
+
+    main = _Main()
+
+    @property
+    def view(self) -> View:
+        """What it sees now."""
+        pose = self.transform
+        size, mask = self.orthographic_size, self.culling_mask
+        return View(pose.position, size, pose.rotation, self.background, mask)
+
+    @property
+    def pixel_width(self) -> int:
+        """The width of its picture."""
+        return self.game_object._world.service(ScreenSize).width
+
+    @property
+    def pixel_height(self) -> int:
+        """The height of its picture."""
+        return self.game_object._world.service(ScreenSize).height
+
+    @property
+    def aspect(self) -> float:
+        """The width of its picture over the height."""
+        return self.pixel_width / self.pixel_height
+
+    @property
+    def bounds(self) -> Bounds:
+        """The upright rectangle of the world that holds its picture."""
+        x, y, across, up = self.view.box(self.pixel_width, self.pixel_height)
+        return Bounds(Vec2(x - across, y - up), Vec2(x + across, y + up))
+
+    def screen_to_world_point(self, point: Vec2Like) -> Vec2:
+        """The world point that shows at a screen point."""
+        return self.view.to_world(point, self.pixel_width, self.pixel_height)
+
+    def world_to_screen_point(self, point: Vec2Like) -> Vec2:
+        """The screen point at which a world point shows."""
+        return self.view.to_screen(point, self.pixel_width, self.pixel_height)
+
+    def viewport_to_world_point(self, point: Vec2Like) -> Vec2:
+        """As `screen_to_world_point`, where the picture runs from (0, 0) to (1, 1)."""
+        x, y = point
+        return self.screen_to_world_point((x * self.pixel_width, y * self.pixel_height))
+
+    def world_to_viewport_point(self, point: Vec2Like) -> Vec2:
+        """As `world_to_screen_point`, where the picture runs from (0, 0) to (1, 1)."""
+        x, y = self.world_to_screen_point(point)
+        return Vec2(x / self.pixel_width, y / self.pixel_height)
+
+
+def enabled_cameras(world: World) -> list[Camera]:
+    """The enabled cameras of active objects, in the order they were made."""
+    table = world.table(Camera)
+    entities = table.arrays.entity[: table.count]
+    on = table.arrays.enabled[: table.count] & world.entities.arrays.active[entities]
+    found = (world.object(entity).get_component(Camera) for entity in entities[np.nonzero(on)])
+    return [camera for camera in found if camera]

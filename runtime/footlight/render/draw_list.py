@@ -1,0 +1,185 @@
+"""The draw list: what one view shows, as sorted and batched quads in plain arrays."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from footlight.assets import Region, Texture, revision
+from footlight.jobs import helper, kernel
+from footlight.jobs.arrays import I32, I64, I32Rows
+
+# Columns of `DrawList.shapes`, in pixels from the target's top left: where the top left corner of
+# the source rectangle lands, then where its top edge and its left edge point.
+X, Y, ACROSS_X, ACROSS_Y, DOWN_X, DOWN_Y = range(6)
+# Columns of `DrawList.looks`. The source rectangle is in texels; TINT is premultiplied 0xAARRGGBB.
+SOURCE_X, SOURCE_Y, SOURCE_WIDTH, SOURCE_HEIGHT, TEXTURE, TINT, BLEND, ENTITY = range(8)
+# Values of the BLEND column.
+ALPHA, ADDITIVE = range(2)
+
+_FEWEST_WORTH_FORGETTING = 32
+
+
+class BatchReason(IntEnum):
+    """Why a batch could not be joined to the one before it."""
+
+    FIRST = 0
+    TEXTURE = 1
+    BLEND = 2
+
+
+class Batch(NamedTuple):
+    """Quads that a GPU draws in one call: `order[first : first + size]`."""
+
+    first: int
+    size: int
+    reason: BatchReason
+    texture: Texture
+
+
+@helper
+def sort_key(layer: int, order: int) -> int:
+    """The key of a place in a sorting layer. `order` is a signed 32-bit number."""
+    return (layer << 32) + order + (1 << 31)
+
+
+@helper
+def _byte(value: float) -> int:
+    return int(min(value, 1.0) * 255.0 + 0.5) if value > 0.0 else 0  # NaN gives 0.
+
+
+@helper
+def pack_tint(red: float, green: float, blue: float, alpha: float) -> int:
+    """A colour as the TINT column holds it."""
+    alpha = min(alpha, 1.0) if alpha > 0.0 else 0.0
+    packed = _byte(alpha) << 24 | _byte(min(red, 1.0) * alpha) << 16
+    return packed | _byte(min(green, 1.0) * alpha) << 8 | _byte(min(blue, 1.0) * alpha)
+
+
+@helper
+def _sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
+    """A stable radix sort, on only those bytes in which the keys differ."""
+    differing, ascending = 0, True
+    for i in range(count):
+        order[i] = i
+    for i in range(1, count):
+        differing |= keys[i] ^ keys[0]
+        ascending &= keys[i - 1] <= keys[i]
+    for shift in range(0, 0 if ascending else 64, 8):
+        if (differing >> shift) & 255 == 0:
+            continue
+        for byte in range(256):
+            buckets[byte] = 0
+        for i in range(count):
+            spare[i] = order[i]
+            buckets[(keys[i] >> shift) & 255] += 1
+        start = 0
+        for byte in range(256):
+            buckets[byte], start = start, start + buckets[byte]
+        for i in range(count):
+            byte = (keys[spare[i]] >> shift) & 255
+            order[buckets[byte]] = spare[i]
+            buckets[byte] += 1
+
+
+@kernel
+def _sort_and_batch(
+    count: int, keys: I64, looks: I32Rows, order: I32, starts: I32, reasons: I32, buckets: I64
+) -> int:
+    _sort(count, keys, order, starts, buckets)
+    batches, texture, blend = 0, -1, -1
+    for place in range(count):
+        quad = order[place]
+        if looks[quad, TEXTURE] != texture or looks[quad, BLEND] != blend:
+            reason = BatchReason.TEXTURE if looks[quad, TEXTURE] != texture else BatchReason.BLEND
+            reasons[batches] = reason.value if batches else BatchReason.FIRST.value
+            starts[batches] = place
+            batches += 1
+            texture, blend = looks[quad, TEXTURE], looks[quad, BLEND]
+    return batches
+
+
+class TextureSlots:
+    """Numbers the textures that quads refer to. `version` rises when the numbers start afresh."""
+
+    def __init__(self) -> None:
+        self.textures: list[Texture] = []
+        self.version = 0
+        self._slots: dict[int, int] = {}
+        self._revision = revision()
+        self._limit: int | None = None
+
+    def slot(self, texture: Texture) -> int:
+        """The number of a texture, for the TEXTURE column."""
+        slot = self._slots.setdefault(id(texture), len(self.textures))
+        if slot == len(self.textures):
+            self.textures.append(texture)
+        return slot
+
+    def refresh(self) -> None:
+        """Between frames: start afresh if assets have changed, or unused textures may pile up."""
+        if self._limit is None:
+            self._limit = 2 * len(self.textures) + _FEWEST_WORTH_FORGETTING
+        if self._revision != revision() or len(self.textures) > self._limit:
+            self.textures, self._slots = [], {}
+            self._revision, self._limit = revision(), None
+            self.version += 1
+
+
+class DrawList:
+    """Quads in `shapes`, `looks` and `keys`, of which the first `count` rows are in use.
+
+    A source calls `reserve`, fills rows from `count` on, and raises `count`. After `finish`,
+    `order` lists the rows from back to front; rows with equal keys keep their order.
+    """
+
+    def __init__(self, slots: TextureSlots) -> None:
+        self.slots = slots
+        self.count = self.batch_count = 0
+        self.shapes = np.empty((0, 6))
+        self.looks = np.empty((0, 8), np.int32)
+        self.keys = np.empty(0, np.int64)
+        self.order, self._starts, self._reasons = np.empty((3, 0), np.int32)
+        self._buckets = np.empty(256, np.int64)
+
+    def clear(self) -> None:
+        """Empty the list, keeping its memory."""
+        self.count = self.batch_count = 0
+
+    def reserve(self, more: int) -> None:
+        """Make room for `more` quads. This may replace the arrays."""
+        if self.count + more <= len(self.keys):
+            return
+        capacity = (self.count + more) * 3 // 2
+        for name in ("shapes", "looks", "keys"):
+            old = getattr(self, name)
+            new = np.empty((capacity, *old.shape[1:]), old.dtype)
+            new[: self.count] = old[: self.count]
+            setattr(self, name, new)
+        self.order, self._starts, self._reasons = np.empty((3, capacity), np.int32)
+
+    def add(
+        self, shape: Sequence[float], region: Region, tint: int, key: int, entity: int = 0
+    ) -> None:
+        """Add one alpha-blended quad from Python. Sources of many quads fill the arrays instead."""
+        self.reserve(1)
+        self.shapes[self.count], self.keys[self.count] = shape, key
+        look = *region[1:5], self.slots.slot(region.texture), tint, ALPHA, entity
+        self.looks[self.count] = np.array(look).astype(np.int32)
+        self.count += 1
+
+    def finish(self) -> None:
+        """Sort the quads and cut them into batches."""
+        outputs = self.order, self._starts, self._reasons, self._buckets
+        self.batch_count = _sort_and_batch(self.count, self.keys, self.looks, *outputs)
+
+    def batches(self) -> list[Batch]:
+        """The batches, from back to front."""
+        starts = self._starts[: self.batch_count].tolist()
+        slots = self.looks[self.order[starts], TEXTURE]
+        ends = [*starts[1:], self.count]
+        return [
+            Batch(first, end - first, BatchReason(reason), self.slots.textures[slot])
+            for first, end, reason, slot in zip(starts, ends, self._reasons, slots, strict=False)
+        ]

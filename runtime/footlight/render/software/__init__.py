@@ -1,0 +1,1 @@
+"""The back end that draws a draw list on the processor."""
