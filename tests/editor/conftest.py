@@ -1,8 +1,10 @@
 """Editors on temporary projects. A test fails if it leaks a widget, a timer or a thread."""
 
 import gc
+import json
 import threading
 import weakref
+from textwrap import dedent, indent
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from footlight import jobs
+from footlight_editor.model.messages import LEVELS, Messages
 from footlight_editor.model.projects import create_project
 
 
@@ -84,3 +87,37 @@ def open_editor(qtbot, _no_leaks, _warm_kernels):
 def editor(open_editor, project_dir):
     """An editor on `project_dir`."""
     return open_editor(project_dir)
+
+
+@pytest.fixture
+def with_actor(project_dir):
+    """`with_actor(body)` gives `project_dir` a scene whose "Actor" has a script with that body.
+
+    The class's body starts on line 4 of assets/actor.py, after any `top` lines.
+    """
+
+    def write(body="speed: float = 1.0", top="", count=1):
+        head = f"import footlight as fl\n{dedent(top).strip()}\nclass Actor(fl.Behaviour):\n"
+        script = head + indent(dedent(body).strip(), "    ") + "\n"
+        (project_dir / "assets/actor.py").write_text(script, encoding="utf-8")
+        objects = [{"id": "camera", "name": "Main Camera", "components": [{"$type": "fl.Camera"}]}]
+        objects += [
+            {"id": f"actor{n}", "name": "Actor", "components": [{"$type": "Actor", "$id": "a"}]}
+            for n in range(count)
+        ]
+        scene = json.dumps({"format": 1, "objects": objects})
+        (project_dir / "assets/main.scene").write_text(scene, encoding="utf-8")
+        return project_dir
+
+    return write
+
+
+@pytest.fixture
+def console():
+    """`console(editor, *levels)` lists the console's messages, as "path:line: text"."""
+
+    def listed(editor, *levels):
+        messages = editor.context.service(Messages).listed(levels or LEVELS)
+        return [str(message.entry) for message in messages]
+
+    return listed

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from footlight.game import Game
-
 from footlight.assets import Project
+from footlight.game import Game
 from footlight.player import play
 from footlight_editor.cli import FINE, PROBLEM, count
 from footlight_editor.system import start_qt

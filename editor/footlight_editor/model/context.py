@@ -34,7 +34,8 @@ class Context(QObject):
     """Carries the asset database's `Changes`, once loaded assets have followed them."""
     panel_wanted = Signal(str)
     said = Signal(str)
-    project_wanted = Signal(object)
+    project_wanted = Signal(object, bool)
+    """Asks for another Project in place of this one, and says whether its scripts may run."""
     settings_changed = Signal()
     """Emit it after changing `project.settings`."""
 

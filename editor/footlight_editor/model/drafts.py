@@ -35,6 +35,10 @@ class Draft(Protocol):
     def revision(self) -> object:
         """Differs after every edit."""
 
+    @property
+    def busy(self) -> bool:
+        """Whether a change on disk has to wait, as the scene's does during Play."""
+
     def text(self) -> str: ...
 
     def load(self) -> None:
@@ -97,10 +101,12 @@ class Drafts(QObject):
 
     def _look_at_disk(self) -> None:
         for draft in self.open:
+            if draft.busy or draft not in self._synced:  # A dialog may have closed it by now.
+                continue
             stamp, before = _stamp(draft.path), self._last_seen.get(draft)
             self._last_seen[draft] = stamp
             # A file that is the same at two looks is no longer being written.
-            if stamp == before and stamp not in (None, self._synced.get(draft, stamp)):
+            if stamp == before and stamp not in (None, self._synced[draft]):
                 try:
                     self._reconcile(draft)
                 except FootlightError as error:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from footlight.game import Game
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from footlight.game import Game
 from footlight.log import Entry
 
 if TYPE_CHECKING:

@@ -91,6 +91,10 @@ class SceneDraft(QObject):
     def revision(self) -> int:
         return self._document.revision
 
+    @property
+    def busy(self) -> bool:
+        return self._context.play.playing
+
     def text(self) -> str:
         return self._document.text()
 
@@ -105,12 +109,8 @@ class SceneDraft(QObject):
         """Show a scene file in place of the present scene."""
         self._context.play.stop()
         guard = self._context.service(ScriptGuard)
-        guard.note_loading(str(path))
-        try:
-            with self._context.progress(f"Opening {path.name}"):
-                self._document.open(path)
-        finally:
-            guard.note_loading(None)
+        with self._context.progress(f"Opening {path.name}"), guard.loading(path):
+            self._document.open(path)
 
     def open_first(self) -> None:
         """Open the scene that the user last had open here, or else the start scene."""

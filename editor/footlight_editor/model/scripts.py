@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from footlight.errors import FootlightError
 from footlight.files import read_text
+from footlight.scripting.library import import_listeners
 from footlight_editor.model.context import Context
 from footlight_editor.model.printing import ScriptStream
 from footlight_editor.model.registry import Action, Registry, Service
@@ -60,13 +62,14 @@ class ScriptGuard(QObject):
         """Why scripts do not run, if they do not."""
         self._folder = os.path.join(context.root, "assets", "")
         self._note = context.root / ".footlight" / "loading"
-        self._loading: list[str] = []
+        self._scene: Path | None = None
         self._watchdog = Watchdog(self._is_script, self)
         self._streams = (
             ScriptStream("stdout", "info", context.log, self._is_script),
             ScriptStream("stderr", "warning", context.log, self._is_script),
         )
         self._catch_prints()
+        import_listeners.append(self._note_loading)
         context.play.starting.connect(self._catch_prints)
         context.play.frame_finished.connect(self._end_frame)
 
@@ -101,24 +104,31 @@ class ScriptGuard(QObject):
             self._context.call("scripts.turn_on")
         return self.why_off is None
 
-    def note_loading(self, path: str | None) -> None:
-        """Put on disk which file is being loaded. None says that the last one named is done."""
-        if path is None:
-            self._loading.pop()
-        else:
-            self._loading.append(self._context.log.shown(str(path)) or "")
-        # Not an atomic write: this must outlast the process, not the computer, and be quick.
-        with suppress(OSError):
-            if self._loading:
-                self._note.parent.mkdir(exist_ok=True)
-                self._note.write_text(self._loading[-1], encoding="utf-8")
-            else:
-                self._note.unlink()
+    @contextmanager
+    def loading(self, scene: Path) -> Iterator[None]:
+        """Blame a scene if the editor ends in this block, outside any script's import."""
+        self._scene = scene
+        self._note_loading(None)
+        try:
+            yield
+        finally:
+            self._scene = None
+            self._note_loading(None)
 
     def close(self) -> None:
+        import_listeners.remove(self._note_loading)
         self._watchdog.close()
         for stream in self._streams:
             stream.remove()
+
+    def _note_loading(self, script: Path | None) -> None:
+        culprit = script if script and self._is_script(str(script)) else self._scene
+        # Not an atomic write: this must outlast the process, not the computer, and be quick.
+        with suppress(OSError):
+            if culprit:
+                self._note.write_text(self._context.log.shown(str(culprit)) or "", encoding="utf-8")
+            else:
+                self._note.unlink()
 
     def _is_script(self, filename: str) -> bool:
         return filename.startswith(self._folder)

@@ -22,6 +22,7 @@ class CodeFile(TextArea):
     """A `Draft`. It is saved with the line endings and byte order mark that it came with."""
 
     marks_changed = Signal()
+    busy = False
 
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__()

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
 from footlight.render import Renderer
-from footlight.render.screen import ScreenSize
 from footlight_editor.model.context import Context
 from footlight_editor.panels.game import MAXIMISE_ON_PLAY, STATS
 from footlight_editor.widgets import theme
@@ -108,9 +107,7 @@ class GameView(QWidget):
         """Draw again soon, because the world or the picture's size may have changed."""
         self._stale = True
         if game := self._play.game:
-            screen, size = game.world.service(ScreenSize), self.pixel_size()
-            if (screen.width, screen.height) != size and self.isVisible():
-                game.resize(*size)
+            game.resize(*self.pixel_size())
         self.update()
 
     def pixel_size(self) -> tuple[int, int]:

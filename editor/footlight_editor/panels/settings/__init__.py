@@ -1,0 +1,65 @@
+"""The Project Settings panel, which edits footlight.toml."""
+
+from PySide6.QtWidgets import QWidget
+
+from footlight.errors import FootlightError
+from footlight_editor.model.context import Context
+from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.registry import Action, Panel, Registry, Service
+
+
+def register(registry: Registry) -> None:
+    registry.add(
+        Panel(
+            "settings", "Project Settings", _build, area="centre", icon="cog", open_at_start=False
+        ),
+        Action(
+            "edit.project_settings",
+            "Project Settings…",
+            lambda context: context.show_panel("settings"),
+            menu="Edit",
+            group=90,
+            icon="cog",
+            listed=False,
+        ),
+        Service(SettingsFile),
+    )
+
+
+def _build(context: Context) -> QWidget:
+    from footlight_editor.panels.settings.panel import SettingsPanel
+
+    return SettingsPanel(context)
+
+
+class SettingsFile:
+    """footlight.toml as a `Draft`, so that changes made elsewhere are followed.
+
+    It is never dirty, because each change is written at once.
+    """
+
+    dirty, busy, revision = False, False, 0
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._drafts = context.service(Drafts)
+        self.path = context.root / "footlight.toml"
+        self._drafts.synced(self)
+
+    def text(self) -> str:
+        return ""
+
+    def load(self) -> None:
+        try:
+            self._context.project.reload()
+        except FootlightError as error:
+            self._context.log.exception(error)
+        else:
+            self._context.settings_changed.emit()
+
+    def save(self) -> bool:
+        self._context.project.save()
+        self._drafts.synced(self)
+        self._context.project.reload()  # Saving keeps what others wrote since the last look.
+        self._context.settings_changed.emit()
+        return True

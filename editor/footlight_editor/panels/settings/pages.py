@@ -1,0 +1,172 @@
+"""What the settings panel shows, as data: each setting as text, and the way back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from footlight.assets import Project
+from footlight.input.bindings import Axis, InputSettings, default_bindings
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Value:
+    """One line of a form. `key` is its dotted place in the settings."""
+
+    title: str
+    key: str
+    parse: Callable[[str], Any] = str
+    tip: str = ""
+    choices: Callable[[Project], Sequence[str]] | None = None
+
+    def read(self, project: Project) -> str:
+        value = attrgetter(self.key)(project.settings)
+        return f"{value:.6g}" if isinstance(value, float) else str(value or "")
+
+    def write(self, project: Project, text: str) -> None:
+        table, _, name = self.key.rpartition(".")
+        owner = getattr(project.settings, table) if table else project.settings
+        setattr(owner, name, self.parse(text.strip()))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A list of rows. `numbered` rows are known by their place, so they never move."""
+
+    note: str
+    columns: Sequence[str]
+    read: Callable[[Project], Rows]
+    write: Callable[[Project, Rows], None]
+    ordered: bool = False
+    numbered: bool = False
+
+
+def _number(text: str) -> float:
+    top, slash, bottom = text.partition("/")
+    try:
+        return float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(f"{text!r} is not a number, such as 0.02 or 1/60.") from None
+
+
+def _whole(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a whole number.") from None
+
+
+def _names(key: str, note: str, **options: bool) -> Table:
+    def write(project: Project, rows: Rows) -> None:
+        setattr(project.settings, key, [name for (name,) in rows])
+
+    return Table(
+        note, ["Name"], lambda p: [[n] for n in getattr(p.settings, key)], write, **options
+    )
+
+
+def _by_name(rows: Rows, parse: Callable[..., Any]) -> dict[str, Any]:
+    values = {}
+    for name, *cells in rows:
+        if not name or name in values:
+            raise ValueError(f"Each row needs a name of its own, and {name!r} is not one.")
+        values[name] = parse(*cells)
+    return values
+
+
+def _keys(text: str) -> list[str]:
+    return [key.strip() for key in text.split(", ") if key.strip()]
+
+
+def _bindings(project: Project, kind: str) -> dict[str, Any]:
+    own = project.table("input", InputSettings)
+    return getattr(default_bindings(), kind) | getattr(own, kind)
+
+
+def _bind(project: Project, kind: str, wanted: dict[str, Any]) -> None:
+    """Write only what differs from the defaults. A default that is removed comes back."""
+    own, defaults = project.table("input", InputSettings), getattr(default_bindings(), kind)
+    setattr(own, kind, {name: each for name, each in wanted.items() if each != defaults.get(name)})
+    project.set_table("input", own)
+
+
+def _read_axes(project: Project) -> Rows:
+    return [
+        [name, ", ".join(axis.negative), ", ".join(axis.positive), f"{axis.smoothing:g}"]
+        for name, axis in _bindings(project, "axes").items()
+    ]
+
+
+def _write_axes(project: Project, rows: Rows) -> None:
+    def axis(negative: str, positive: str, smoothing: str) -> Axis:
+        return Axis(_keys(negative), _keys(positive), _number(smoothing or "0"))
+
+    _bind(project, "axes", _by_name(rows, axis))
+
+
+def _read_buttons(project: Project) -> Rows:
+    return [[name, ", ".join(keys)] for name, keys in _bindings(project, "buttons").items()]
+
+
+def _write_buttons(project: Project, rows: Rows) -> None:
+    _bind(project, "buttons", InputSettings(buttons=_by_name(rows, _keys)).buttons)
+
+
+def _read_order(project: Project) -> Rows:
+    return [[name, str(order)] for name, order in project.settings.execution_order.items()]
+
+
+def _write_order(project: Project, rows: Rows) -> None:
+    project.settings.execution_order = _by_name(rows, lambda text: _whole(text or "0"))
+
+
+_KEYS = 'Separate keys with a comma and a space: "left, a", "left shift, mouse 0".'
+
+PAGES: dict[str, Sequence[Value] | Table] = {
+    "General": (
+        Value("Name", "name", tip="The title of the game's window"),
+        Value(
+            "Start scene",
+            "start_scene",
+            choices=lambda project: project.assets.paths(endings=(".scene",)),
+        ),
+        Value("Window width", "window.width", _whole, "In pixels"),
+        Value("Window height", "window.height", _whole, "In pixels"),
+        Value(
+            "Image filter",
+            "assets.filter",
+            tip="For images that set none. Pixel art wants nearest",
+            choices=lambda _: ("linear", "nearest"),
+        ),
+        Value("Pixels per unit", "assets.pixels_per_unit", _number, "For images that set none"),
+    ),
+    "Time": (
+        Value(
+            "Fixed delta time", "time.fixed_delta_time", _number, "Seconds for each fixed update"
+        ),
+        Value(
+            "Maximum delta time", "time.maximum_delta_time", _number, "The longest frame counted"
+        ),
+        Value("Time scale", "time.time_scale", _number, "How fast the game's time passes at first"),
+    ),
+    "Tags": _names("tags", "Names to find objects by. Objects keep a tag that is removed here."),
+    "Layers": _names("layers", "Objects know their layer by its number.", numbered=True),
+    "Sorting Layers": _names("sorting_layers", "The first is drawn at the back.", ordered=True),
+    "Input Axes": Table(
+        f"For fl.Input.get_axis. {_KEYS}",
+        ["Name", "Negative", "Positive", "Smoothing (s)"],
+        _read_axes,
+        _write_axes,
+    ),
+    "Input Buttons": Table(
+        f"For fl.Input.get_button. {_KEYS}", ["Name", "Keys"], _read_buttons, _write_buttons
+    ),
+    "Script Order": Table(
+        "A lower number runs first. Scripts that are not listed have 0, unless they set their own.",
+        ["Class", "Order"],
+        _read_order,
+        _write_order,
+    ),
+}

@@ -1,0 +1,69 @@
+import pytest
+
+from footlight_editor.model import watchdog
+
+ENDLESS = {
+    "loop": "while True: pass",
+    "sleep": "time.sleep(1000)",
+    "except Exception": "while True:\n        try: time.sleep(99)\n        except Exception: pass",
+    "bare except": "while True:\n        try: time.sleep(99)\n        except: pass",
+}
+
+
+@pytest.fixture(autouse=True)
+def _impatient(monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.2)
+
+
+@pytest.mark.parametrize("how", ENDLESS)
+def test_a_stuck_callback_is_broken_and_its_line_named(
+    qtbot, open_editor, with_actor, console, how
+):
+    if "sleep" in ENDLESS[how] and watchdog.sys.platform == "win32":
+        pytest.skip("Windows does not wake a sleeping script.")
+    body = f"def update(self):\n    {ENDLESS[how]}"
+    editor = open_editor(with_actor(body, top="import time", count=3))
+    editor.run("play.start")
+    qtbot.waitUntil(lambda: editor.game is None)
+    [error] = console(editor, "error")
+    assert error.startswith(("assets/actor.py:5:", "assets/actor.py:6:", "assets/actor.py:7:"))
+    assert "without returning" in error
+    assert editor.document.find("Actor") is not None
+
+
+def test_a_script_stuck_at_import_is_named_and_the_project_opens(open_editor, with_actor, console):
+    editor = open_editor(with_actor(top="while True: pass"))
+    [error] = [line for line in console(editor, "error") if "without returning" in line]
+    assert error.startswith("assets/actor.py:2:")
+    assert editor.document.find("Actor").get_component("Actor") is not None
+
+
+@pytest.mark.parametrize("stuck", ["while True: pass", "raise SystemExit"])
+def test_on_validate_cannot_take_the_editor_down(open_editor, with_actor, console, stuck):
+    body = f"speed: float = 1.0\ndef on_validate(self):\n    if self.speed == 2:\n        {stuck}"
+    editor = open_editor(with_actor(body))
+    editor.document.set(editor.document.find("Actor").get_component("Actor"), "speed", 2.0)
+    assert console(editor, "error")[0].startswith("assets/actor.py:7:")
+
+
+def test_a_slow_coroutine_that_keeps_yielding_is_not_a_hang(open_editor, with_actor, console):
+    body = "def start(self):\n    while True:\n        time.sleep(0.03)\n        yield"
+    editor = open_editor(with_actor(body, top="import time"))
+    editor.run("play.start")
+    editor.game.step(frames=15)
+    assert not console(editor, "error")
+
+
+def test_a_pdb_breakpoint_is_not_a_hang(open_editor, with_actor, console):
+    top = """
+    import bdb, time
+    class Person(bdb.Bdb):
+        def user_line(self, frame):
+            time.sleep(0.5)
+            self.set_continue()
+    """
+    editor = open_editor(
+        with_actor("def start(self):\n    Person().set_trace()\n    print(1)", top)
+    )
+    editor.run("play.step")
+    assert [line[-1] for line in console(editor)] == ["1"]

@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+import footlight as fl
+from footlight.assets import Project
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def panel(editor):
+    return editor.run("edit.project_settings")
+
+
+@pytest.fixture
+def page(qtbot, panel):
+    def turn_to(title):
+        [item] = panel.titles.findItems(title, Qt.MatchFlag.MatchExactly)
+        place = panel.titles.visualItemRect(item).center()
+        qtbot.mouseClick(panel.titles.viewport(), LEFT, pos=place)
+        return panel.pages[title]
+
+    qtbot.wait(1)
+    return turn_to
+
+
+@pytest.fixture
+def enter(qtbot):
+    def type_over(field, text):
+        field.setFocus()
+        field.selectAll()
+        qtbot.keyClicks(field, text)
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+        qtbot.wait(1)
+
+    return type_over
+
+
+def saved(editor):
+    return Project.open(editor.context.root).settings
+
+
+def test_a_value_is_written_at_once_and_reaches_play(editor, page, enter):
+    enter(page("Time").findChild(QLineEdit, "time.fixed_delta_time"), "1/100")
+    assert saved(editor).time.fixed_delta_time == 0.01
+    editor.run("play.step")
+    assert fl.Time.fixed_delta_time == 0.01
+
+
+@pytest.mark.parametrize(("text", "reason"), [("wide", "not a whole number"), ("0", ">= 1")])
+def test_a_bad_value_is_explained_and_changes_nothing(editor, panel, page, enter, text, reason):
+    enter(page("General").findChild(QLineEdit, "window.width"), text)
+    assert reason in panel.problem.text()
+    assert editor.context.project.settings.window.width == saved(editor).window.width == 1280
+
+
+def test_sorting_layers_are_added_moved_and_removed(qtbot, editor, panel, page, enter):
+    table = page("Sorting Layers")
+    for name in ("Sky", "Sky"):
+        qtbot.mouseClick(table.buttons["add"], LEFT)
+        enter(QApplication.focusWidget(), name)
+    assert "twice" in panel.problem.text()
+    qtbot.mouseClick(table.buttons["remove"], LEFT)
+    table.grid.setCurrentCell(1, 0)
+    qtbot.mouseClick(table.buttons["up"], LEFT)
+    assert saved(editor).sorting_layers == ["Sky", "Default"]
+
+
+def test_removing_a_layer_renumbers_no_other(qtbot, editor, page, enter):
+    table = page("Layers")
+    for name in ("Ships", "Bullets"):
+        qtbot.mouseClick(table.buttons["add"], LEFT)
+        enter(QApplication.focusWidget(), name)
+    table.grid.setCurrentCell(1, 0)
+    qtbot.mouseClick(table.buttons["remove"], LEFT)
+    assert saved(editor).layers == ["Default", "", "Bullets"]
+
+
+def test_a_button_is_bound_and_a_misspelt_key_refused(qtbot, editor, panel, page, enter):
+    table = page("Input Buttons")
+    qtbot.mouseClick(table.buttons["add"], LEFT)
+    enter(QApplication.focusWidget(), "Dash")
+    table.grid.setCurrentCell(table.grid.rowCount() - 1, 1)
+    for keys, problem in (("q, left shfit", "left shift"), ("q, left shift", "")):
+        qtbot.keyClick(table.grid, Qt.Key.Key_F2)
+        enter(QApplication.focusWidget(), keys)
+        assert problem in panel.problem.text()
+    assert "Jump" not in (editor.context.root / "footlight.toml").read_text(encoding="utf-8")
+    editor.run("play.step")
+    editor.game.input.press("q")
+    editor.run("play.step")
+    assert fl.Input.get_button("Dash")
+
+
+def test_a_change_to_the_file_shows_in_the_panel(qtbot, editor, page):
+    table = page("Tags")
+    with (editor.context.root / "footlight.toml").open("a") as file:
+        file.write('tags = ["Boss"]\n')
+    qtbot.waitUntil(lambda: table.rows == [["Boss"]])
