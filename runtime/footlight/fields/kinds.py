@@ -251,8 +251,8 @@ class ListKind(Kind):
 
     def coerce(self, value: Any) -> Any:
         items = [self.item.coerce(item) for item in self._items(value)]
-        unchanged = isinstance(value, self.container) and all(map(operator.is_, items, value))
-        return value if unchanged else self.container(items)
+        same_items = all(map(operator.is_, items, value))
+        return value if same_items and isinstance(value, self.container) else self.container(items)
 
     def encode(self, value: Any, links: Links) -> list[Any]:
         return [self.item.encode(item, links) for item in self._items(value)]

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from footlight import fields
+from footlight.log import Entry, Level
 from footlight.scenes.format import OBJECT_KEYS, Record, SceneData
-from footlight.scenes.links import WorldLinks
+from footlight.scenes.links import WorldLinks, stored_of
 from footlight.scenes.script_data import ScriptData
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, Transform, World, activity
@@ -91,7 +92,7 @@ class Builder:
             except Exception as error:
                 self.world.log.exception(error, f"making the {name} of {owner.name}")
             else:
-                component._fl_stored = Stored(record.get("$id"))
+                stored_of(component).id = record.get("$id")
                 self._unlinked.append((component, record))
         if component is None:
             component = ScriptData(owner, record)
@@ -114,7 +115,7 @@ class Builder:
     def fill(self, component: Component, data: Record) -> None:
         """Set the fields that `data` gives, and keep what does not fit."""
         saved = fields.schema(type(component)).saved
-        stored = component._fl_stored = component._fl_stored or Stored()
+        stored = stored_of(component)
         for key, value in data.items():
             field = saved.get(key)
             if field is None:
@@ -128,13 +129,26 @@ class Builder:
                 if field is None:
                     stored.kept[key] = value
                     continue
-            try:
-                setattr(component, field.name, field.kind.decode(value, self._links))
-                stored.kept.pop(field.name, None)
-            except Exception as error:
+            problem, level = self._set(component, field, value)
+            if problem and not self.world.playing:
                 stored.kept[field.name] = value
+            elif stored.kept:
+                stored.kept.pop(field.name, None)
+            if problem:
                 owner = component.game_object
-                self._report(owner, f"{component.type_name}.{key} of {owner.name}: {error}")
+                self._report(
+                    owner, f"{component.type_name}.{key} of {owner.name}: {problem}", level
+                )
+
+    def _set(self, component: Component, field: fields.Field, data: Any) -> tuple[str, Level]:
+        """Set one field. Returns what went wrong, if anything, and how badly."""
+        missing = self._links.missing
+        missing.clear()
+        try:
+            setattr(component, field.name, field.kind.decode(data, self._links))
+        except Exception as error:
+            return str(error) or type(error).__name__, "error"
+        return missing[0] if missing else "", "warning"
 
     def _place(self, owner: GameObject, record: Record) -> None:
         """Write a plain pose straight to its row, with no Transform object."""
@@ -146,11 +160,11 @@ class Builder:
             elif offset in (0, 3) and _is_float_pair(value):
                 cells[start + offset], cells[start + offset + 1] = value
             elif key != "$type":
-                owner.transform._fl_stored = Stored(record.get("$id"))
+                stored_of(owner.transform).id = record.get("$id")
                 self.fill(owner.transform, record)
                 return
 
-    def _report(self, about: GameObject | str, text: str) -> None:
+    def _report(self, about: GameObject | str, text: str, level: Level = "error") -> None:
         """Log a problem of the file. Records that come from no file were reported when it did."""
         self._problems += 1
         if self._source is None or self._problems > _MOST_PROBLEMS:
@@ -159,7 +173,7 @@ class Builder:
         line = self._source.line_of(about if isinstance(about, str) else next(ids, None))
         if self._problems == _MOST_PROBLEMS:
             text += " Further problems of this file are not listed."
-        self.world.log.error(text, self._source.path, line)
+        self.world.log.add(Entry(level, text, self._source.path, line))
 
 
 def _is_float_pair(value: Any) -> bool:

@@ -98,9 +98,8 @@ def _check(scene: SceneData, record: Record) -> None:
         del record["parent"]
     for key, value in record.items():
         rule = OBJECT_KEYS.get(key)
-        if rule and (
-            type(value) is not rule[0] or (key == "layer" and not 0 <= value < LAYER_COUNT)
-        ):
+        fits = key != "layer" or value in range(LAYER_COUNT)
+        if rule and not (fits and type(value) is rule[0]):
             scene.refuse(record, f'"{key}" must be {rule[1]}, not {_encode(value)[:80]}.')
     for component in record.get("components", ()):
         if type(component) is not dict or type(component.get("$type")) is not str:

@@ -11,9 +11,15 @@ from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import Stored
 
 
+def stored_of(component: Any) -> Stored:
+    """What the file said of a component, begun empty if it came from none."""
+    component._fl_stored = component._fl_stored or Stored()
+    return component._fl_stored
+
+
 def component_id(component: Component) -> str:
     """The `$id` of a component, made if it has none."""
-    stored = component._fl_stored = component._fl_stored or Stored()
+    stored = stored_of(component)
     if stored.id is None:
         stored.id = new_id()[:8]
     return stored.id
@@ -38,6 +44,8 @@ class WorldLinks:
     def __init__(self, world: World, objects: Mapping[str, GameObject] | None = None) -> None:
         self.world = world
         self.objects = world.by_id if objects is None else objects
+        #: Why each reference that was read as None led nowhere.
+        self.missing: list[str] = []
 
     def encode(self, target: Any) -> Any:
         if isinstance(target, Asset):
@@ -62,7 +70,8 @@ class WorldLinks:
             raise TypeError(f'Expected a reference such as {{"object": "ID"}}, not {data!r:.80}.')
         owner = self.objects.get(data["object"])
         if not owner:
-            raise ValueError(f'The object that it refers to, "{data["object"]}", is missing.')
+            self.missing.append(f'The object that it refers to, "{data["object"]}", is missing.')
+            return None
         if cls is GameObject:
             return owner
         if "component" in data:
@@ -72,7 +81,8 @@ class WorldLinks:
         for component in candidates:
             if component is not None and component._fl_counts_as(cls):
                 return component
-        raise ValueError(f"The {cls.__name__} of {owner.name} that it refers to is missing.")
+        self.missing.append(f"The {cls.__name__} of {owner.name} that it refers to is missing.")
+        return None
 
     def _encode_fileless(self, asset: Asset) -> dict[str, str]:
         if not self.world.playing:

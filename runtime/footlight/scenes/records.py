@@ -8,7 +8,7 @@ from typing import Any
 
 from footlight import fields
 from footlight.scenes.format import Record
-from footlight.scenes.links import WorldLinks, component_id
+from footlight.scenes.links import WorldLinks, component_id, stored_of
 from footlight.scenes.script_data import ScriptData
 from footlight.world import ColumnComponent, Component, GameObject, Transform, World
 from footlight.world.entities import ACTIVE_SELF, IDENTITY_POSE, POSE_WIDTH, ROOT, UNTAGGED
@@ -18,9 +18,7 @@ _NUMBER = fields.FloatKind()
 
 def class_of(component: Component) -> type[Component] | None:
     """The class whose fields a component has, or None if its script is missing."""
-    if type(component) is ScriptData:
-        return component._fl_class()
-    return Transform if isinstance(component, Transform) else type(component)
+    return component._fl_class()
 
 
 def field_data(component: Component, name: str) -> Any:
@@ -75,7 +73,7 @@ def component_record(component: Component) -> Record:
             except (TypeError, ValueError):
                 if not world.playing:
                     raise
-    return record | component._fl_stored.kept  # type: ignore[union-attr]
+    return record | stored_of(component).kept
 
 
 def object_record(owner: GameObject) -> Record:

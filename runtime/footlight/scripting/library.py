@@ -3,6 +3,7 @@
 from __future__ import annotations
 import __future__
 
+import dataclasses
 import importlib
 import os
 import sys
@@ -13,6 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
 from footlight.scripting.script_type import ScriptType
@@ -89,6 +91,9 @@ class ScriptLibrary:
                 self._annotation_scope[cls.__name__] = cls
                 if isinstance(cls, ScriptType):
                     found.setdefault(cls.__name__, []).append(cls)
+        for cls in self._annotation_scope.values():
+            if isinstance(cls, ScriptType) or dataclasses.is_dataclass(cls):
+                fields.schema(cls)  # Now, while its annotations mean this world's modules.
         self.classes = {name: alike[0] for name, alike in found.items() if len(alike) == 1}
         self._former = {
             former: cls

@@ -203,7 +203,6 @@ def _copy_tree(
                 lively.append(twin)
     except Exception:
         if half_made := copies.get(id(source)):
-            world.reaper.disable(half_made)
-            world.reaper.remove(half_made)
+            world.reaper.remove_now(half_made)
         raise
     return copies[id(source)], lively, copies

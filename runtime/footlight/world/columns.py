@@ -43,7 +43,7 @@ class Columns:
             if np.any(default):
                 array[self.capacity :] = default
             setattr(self.arrays, name, array)
-            self.cells[name] = memoryview(array.reshape(-1))
+            self.cells[name] = array.reshape(-1).data
         self.capacity = capacity
 
     @property

@@ -89,7 +89,8 @@ class Component(fields.Referable):
         requires: type[Component] | Iterable[type[Component]] = (),
     ) -> None:
         super().__init_subclass__()
-        cls.type_name = type_name or cls.__name__
+        if "type_name" not in vars(cls):
+            cls.type_name = type_name or cls.__name__
         if requires:
             cls.requires = (
                 *cls.requires,
@@ -146,6 +147,10 @@ class Component(fields.Referable):
 
     def __repr__(self) -> str:
         return f"<{self.type_name} of {self.game_object!r}{'' if self else ', destroyed'}>"
+
+    def _fl_class(self) -> type[Component] | None:
+        """The class whose fields it has, or None if its script is missing."""
+        return type(self)
 
     def _fl_is(self, name: str) -> bool:
         """Whether `get_component(name)` means this one."""

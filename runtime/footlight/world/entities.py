@@ -15,7 +15,7 @@ from footlight.world.columns import Column, Columns
 ROOT = 0
 MAX_ENTITIES = 1 << 23
 POSE_WIDTH = 5
-IDENTITY_POSE = memoryview(np.array([0.0, 0.0, 0.0, 1.0, 1.0]))
+IDENTITY_POSE = np.array([0.0, 0.0, 0.0, 1.0, 1.0]).data
 UNTAGGED = "Untagged"
 
 # Bits of the `flags` column. DOOMED is set on all that a pending destroy will take.
@@ -42,7 +42,7 @@ class Entities(Columns):
         # Untouched pages cost nothing, so reserving every row lets Transforms lie over theirs.
         self.poses = np.zeros((MAX_ENTITIES, POSE_WIDTH))
         self.poses[ROOT] = IDENTITY_POSE
-        self.pose_cells: Any = memoryview(self.poses.reshape(-1))
+        self.pose_cells: Any = self.poses.reshape(-1).data
         self.pose_address: int = self.poses.ctypes.data
         self.names: list[str] = []
         self.tags: list[str] = []

@@ -39,28 +39,32 @@ def destroy(target: GameObject | Component | None, delay: float = 0.0) -> None:
 def destroy_immediate(target: GameObject | Component | None) -> None:
     """Destroy before returning. Prefer `destroy`, which is safe in any callback."""
     if target is not None and _destroyable(target):
-        reaper = target.game_object._world.reaper
-        reaper.disable(target)
-        reaper.remove(target)
+        target.game_object._world.reaper.remove_now(target)
+
+
+def refuse_if_needed(component: Component) -> None:
+    """Raise if an object cannot do without this component."""
+    owner = component.game_object
+    if isinstance(component, Transform):
+        raise FootlightError("A Transform cannot be removed alone. Destroy its game_object.")
+    doomed = owner._world.reaper.doomed_components
+    others = [c for c in owner._components if c is not component and id(c) not in doomed]
+    for other in others:
+        for required in (other._fl_class() or Component).requires:
+            providers = [each for each in (component, *others) if each._fl_counts_as(required)]
+            if len(providers) == 1 and providers[0] is component:
+                raise FootlightError(
+                    f"{other.type_name} requires the {required.__name__} of {owner.name}. "
+                    f"Remove the {other.type_name} first."
+                )
 
 
 def _destroyable(target: object) -> bool:
     if not isinstance(target, GameObject | Component):
         raise TypeError(f"Only an object or a component can be destroyed, not {target!r:.80}.")
-    if not target or isinstance(target, GameObject):
-        return bool(target)
-    if isinstance(target, Transform):
-        raise FootlightError("A Transform cannot be destroyed alone. Destroy its game_object.")
-    others = [each for each in target.game_object._components if each is not target]
-    doomed = target.game_object._world.reaper.doomed_components
-    for other in others:
-        for required in other.requires if id(other) not in doomed else ():
-            if isinstance(target, required) and not any(isinstance(c, required) for c in others):
-                raise FootlightError(
-                    f"{type(other).__name__} requires the {required.__name__} of "
-                    f"{target.game_object.name}. Destroy the {type(other).__name__} first."
-                )
-    return True
+    if target and isinstance(target, Component):
+        refuse_if_needed(target)
+    return bool(target)
 
 
 class Reaper:
@@ -128,6 +132,10 @@ class Reaper:
             for row in reversed(entities.subtree(entity)):
                 self._free(row)
 
+    def remove_now(self, target: GameObject | Component) -> None:
+        self.disable(target)
+        self.remove(target)
+
     def remove_all(self) -> None:
         """End the world: tell each script, then make every object a destroyed one."""
         entities = self._entities
@@ -135,8 +143,7 @@ class Reaper:
         try:
             for owner in tops:
                 if owner and (owner._lively or entities.first_child[owner._entity]):
-                    self.disable(owner)
-                    self.remove(owner)
+                    self.remove_now(owner)
         finally:
             for owner in entities.objects:
                 if owner is not None:

@@ -161,4 +161,4 @@ class Table(Columns):
             grown = np.zeros(max(entity + 1, len(self.rows) * 3 // 2), np.int32)
             grown[: len(self.rows)] = self.rows
             self.rows = grown
-            self.row_of: Any = memoryview(grown)
+            self.row_of: Any = grown.data

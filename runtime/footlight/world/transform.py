@@ -242,7 +242,7 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
     def find(self, path: str) -> Transform | None:
         """The child with this name, or a deeper one by a path such as "Arm/Hand"; or None."""
         found = self.game_object._find_below(path.split("/"))
-        return found and found.transform
+        return found.transform if found else None
 
     def is_child_of(self, other: Transform | GameObject) -> bool:
         """Whether this is `other` or lies anywhere below it."""
@@ -329,6 +329,9 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
         self.position = position
         self.local_rotation, *scale = basis.within(self._parent_basis())
         self.local_scale = scale
+
+    def _fl_class(self) -> type[Component]:
+        return Transform
 
     def _fl_release(self, tombstone: Tombstone) -> None:
         if self._basis:

@@ -1,0 +1,308 @@
+"""The open scene: its world, its file, its selection and its undo stack."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
+
+from footlight.assets import Changes, Project
+from footlight.errors import FootlightError
+from footlight.files import new_id
+from footlight.log import Log
+from footlight.scenes import Builder, SceneData, dump_scene, parse_scene, tree_records
+from footlight.scripting import ScriptLibrary
+from footlight.world import Component, GameObject, World
+from footlight_editor.model.edits import Edit
+from footlight_editor.model.operations import ChangeFiles, FileCommand, Operation, TargetGone
+from footlight_editor.model.play_edits import PlayEdit, list_play_edits
+from footlight_editor.model.scene_file import SceneFile, shown_path
+from footlight_editor.model.selection import Selection
+from footlight_editor.model.undo import Step, Turn, apply_backwards, touches_scene
+
+
+class Document(QObject):
+    """Panels show `world` and change it through `edit`, whether or not the game is playing.
+
+    The file, `dirty`, `text` and `records` always mean the scene that is being edited.
+    """
+
+    changed = Signal()
+    """Something that a panel may show has changed. A running game's own changes send nothing."""
+    edited = Signal(object)
+    """Carries the operations that an edit, an undo or a redo applied, just before `changed`."""
+    world_changed = Signal()
+    """`world` is another one, or holds another scene."""
+    scripts_changed = Signal()
+    file_synced = Signal()
+    """A scene was opened, begun, restored or saved."""
+
+    def __init__(self, project: Project, log: Log, run_scripts: bool = True) -> None:
+        super().__init__()
+        self.project = project
+        self.edit_world = World(project, log, playing=False)
+        self.edit_world.activate()
+        self.path: Path | None = None
+        #: Rises with each change to the scene that is being edited.
+        self.revision = 0
+        self.selection = Selection(lambda: self.world, self)
+        self._play_world: World | None = None
+        self._edit_stack, self._play_stack = QUndoStack(self), QUndoStack(self)
+        self._file = SceneFile()
+        self._state = self._saved_state = self._opened_state = object()
+        self._open_edit: Edit | None = None
+        self._scripts_on = self._scripts_stale = False
+        project.assets.listeners.append(self._follow_assets)
+        project.assets.problem_listeners.append(log.exception)
+        if run_scripts:
+            self.run_scripts()
+
+    def close(self) -> None:
+        if not self.edit_world.closed:
+            self.project.assets.listeners.remove(self._follow_assets)
+            self.project.assets.problem_listeners.remove(self.edit_world.log.exception)
+            self._edit_stack.clear()
+            self._play_stack.clear()
+            self.edit_world.close()
+
+    # What is shown
+
+    @property
+    def playing(self) -> bool:
+        return self._play_world is not None and not self._play_world.closed
+
+    @property
+    def world(self) -> World:
+        """The running game's world during Play, and otherwise the scene's."""
+        return self._play_world if self._play_world and self.playing else self.edit_world
+
+    @property
+    def scripts(self) -> ScriptLibrary:
+        """The script classes of `world`."""
+        return self.world.service(ScriptLibrary)
+
+    @property
+    def undo_stack(self) -> QUndoStack:
+        """Play has a stack of its own, which Stop discards."""
+        return self._play_stack if self.playing else self._edit_stack
+
+    def find(self, name: str) -> GameObject | None:
+        """The first object with this name or path, active or not; or None."""
+        world = self.world
+        names, rows = world.entities.names, world.entities.subtree(0)[1:]
+        first, *rest = [name] if name in names else name.removeprefix("/").split("/")
+        ends = (world.object(row)._find_below(rest) for row in rows if names[row] == first)
+        return next(filter(None, ends), None)
+
+    # Edits
+
+    def set(self, target: GameObject | Component, name: str, value: Any) -> None:
+        """Set one value, as one undo step. See `Edit.set`."""
+        with self.edit(f"Set {name.replace('_', ' ').title()}") as edit:
+            edit.set(target, name, value)
+
+    def push(self, command: FileCommand) -> None:
+        """Change files of the project, as one undo step."""
+        with self.edit(command.label) as edit:
+            edit.run(command)
+
+    @contextmanager
+    def edit(self, label: str, merge: Hashable | None = None) -> Iterator[Edit]:
+        """Make one undo step of the block's changes. If the block raises, none of them stays.
+
+        Blocks with the same `merge`, such as the moves of one drag, join into one step. A block
+        inside another joins that one.
+        """
+        if self._open_edit is not None:
+            yield self._open_edit
+            return
+        edit = self._open_edit = Edit(self.world)
+        selection = self.selection.ids
+        try:
+            yield edit
+        except BaseException:
+            edit.roll_back()
+            raise
+        finally:
+            self._open_edit = None
+        if edit.done:
+            self._record(label, edit, selection, merge)
+
+    def cancel(self, gesture: Hashable) -> None:
+        """Take back a gesture's step and leave no trace of it, as Escape does."""
+        if step := self._step_of(gesture):
+            self._take(step.turn)
+            self._drop_last(step)
+
+    def _record(self, label: str, edit: Edit, selection: list[str], merge: Hashable | None) -> None:
+        step, state = self._step_of(merge), self._state
+        self._advance(edit.done, object())
+        if step is None:
+            turn = Turn(edit.inverses, selection, state, merge, edit.done if self.playing else [])
+            self.undo_stack.push(Step(label, turn, self._take))
+        else:
+            turn = step.turn
+            turn.absorb(edit.inverses)
+            if self.playing:
+                latest = {each.slot or object(): each for each in turn.done + edit.done}
+                turn.done = list(latest.values())
+            if turn.operations == edit.done:  # The gesture is back where it began.
+                self._advance(edit.done, turn.state)
+                self._drop_last(step)
+        self._announce(edit.done)
+
+    def _step_of(self, gesture: Hashable | None) -> Step | None:
+        stack = self.undo_stack
+        if gesture is None or stack.canRedo() or not stack.canUndo() or stack.isClean():
+            return None
+        step = stack.command(stack.index() - 1)
+        return step if isinstance(step, Step) and step.turn.gesture == gesture else None
+
+    def _drop_last(self, step: Step) -> None:
+        step.setObsolete(True)
+        self.undo_stack.undo()
+
+    def _take(self, turn: Turn) -> bool:
+        """Undo or redo one step. False if files could not be changed, and nothing was."""
+        applied, state, selection = turn.operations, self._state, self.selection.ids
+        try:
+            turn.operations = apply_backwards(self.world, applied)
+        except FootlightError as error:
+            self.world.log.exception(error)
+            return False
+        self._advance(applied, turn.state)
+        if touches_scene(applied):
+            self.selection.set_ids(turn.selection)
+        turn.state, turn.selection, turn.gesture = state, selection, None
+        self._announce(applied)
+        return True
+
+    def _advance(self, applied: list[Operation], state: object) -> None:
+        if not self.playing and touches_scene(applied):
+            self._state = state
+            self.revision += 1
+
+    def _announce(self, applied: list[Operation]) -> None:
+        self.edited.emit(applied)
+        self.changed.emit()
+
+    # The file
+
+    @property
+    def dirty(self) -> bool:
+        """Whether the scene differs from what was last opened or saved."""
+        return self._state is not self._saved_state
+
+    def records(self) -> SceneData:
+        """The scene as it would be saved, and as Play loads it."""
+        return replace(self._file.data, records=tree_records(self.edit_world))
+
+    def text(self) -> str:
+        """The text that saving would write. While nothing is edited, that is the file's own."""
+        if self._state is self._opened_state and self._file.data.text:
+            return self._file.data.text
+        return dump_scene(self.records())
+
+    def new(self) -> None:
+        """Begin a scene that has a camera and no file."""
+        components = [{"$type": "fl.Transform"}, {"$type": "fl.Camera"}]
+        camera = {"id": new_id(), "name": "Main Camera", "tag": "MainCamera"}
+        self._show(SceneFile(SceneData([camera | {"components": components}])), None, saved=True)
+
+    def open(self, path: str | PathLike[str]) -> None:
+        """Show a file. If it cannot be read, this raises and the present scene stays."""
+        file = self._in_project(path)
+        self._show(SceneFile.read(self.project, file), file, saved=True)
+
+    def restore(self, text: str, path: Path | None) -> None:
+        """Show a scene's text as an unsaved version of the file at `path`."""
+        data = parse_scene(text, shown_path(self.project, path) if path else "Recovered scene")
+        self._show(SceneFile(data), path, saved=False)
+
+    def save(self, path: str | PathLike[str] | None = None) -> None:
+        """Write the scene. If that fails, the old file is whole and the scene stays unsaved."""
+        file = self._in_project(path) if path else self.path
+        if file is None:
+            raise FootlightError("The scene has no file yet. Choose File > Save Scene As.")
+        self._file.write(self.project, file, self.text())
+        self.path, self._saved_state = file, self._state
+        self._file.data.path = shown_path(self.project, file)
+        self._edit_stack.setClean()
+        self.file_synced.emit()
+        self.changed.emit()
+
+    def _in_project(self, path: str | PathLike[str]) -> Path:
+        return (self.project.root or Path.cwd()) / path
+
+    def _show(self, file: SceneFile, path: Path | None, saved: bool) -> None:
+        world, same_file = self.edit_world, path is not None and path == self.path
+        self._edit_stack.clear()
+        for top in world.roots():
+            world.reaper.remove_now(top)
+        Builder(world, file.data).build(file.data.records)
+        file.data.records = []
+        self._file, self.path = file, path
+        self._state = self._opened_state = object()
+        self._saved_state = self._state if saved else object()
+        if not saved:
+            self._edit_stack.resetClean()
+        self.revision += 1
+        self.selection.set_ids(self.selection.ids if same_file else ())
+        self.world_changed.emit()
+        self.file_synced.emit()
+        self.changed.emit()
+
+    # Scripts
+
+    def run_scripts(self) -> None:
+        """Import the project's scripts afresh, and again whenever one changes on disk."""
+        self._scripts_on, self._scripts_stale = True, self.playing
+        if not self.playing:
+            self.edit_world.service(ScriptLibrary).load()
+            self.scripts_changed.emit()
+            self.changed.emit()
+
+    def _follow_assets(self, changes: Changes) -> None:
+        paths = (*changes.changed, *changes.removed, *changes.moved, *changes.moved.values())
+        if self._scripts_on and any(path.lower().endswith(".py") for path in paths):
+            self.run_scripts()
+        else:
+            self.changed.emit()
+
+    # Play
+
+    def enter_play(self, world: World) -> None:
+        """Show a running game's world in place of the scene's."""
+        self._play_world = world
+        self.world_changed.emit()
+        self.changed.emit()
+
+    def exit_play(self) -> list[PlayEdit]:
+        """Show the scene again. Returns the edits made while playing that `keep` can apply."""
+        self._play_world = None
+        stack: Any = self._play_stack
+        steps = [(stack.text(index), stack.command(index).turn) for index in range(stack.index())]
+        stack.clear()
+        for label, turn in steps:
+            # Files stay changed after Play, so their changes stay undoable.
+            if files := [each for each in turn.operations if isinstance(each, ChangeFiles)]:
+                self._edit_stack.push(Step(label, Turn(list(files), [], None), self._take))
+        if self._scripts_stale:
+            self.run_scripts()
+        self.world_changed.emit()
+        self.changed.emit()
+        return list_play_edits([(label, turn.done) for label, turn in steps], self.edit_world)
+
+    def keep(self, edits: Iterable[PlayEdit]) -> None:
+        """Apply edits that were made while playing to the scene, as one undo step."""
+        with self.edit("Keep Edits from Play") as edit:
+            for kept in edits:
+                for operation in kept.operations:
+                    with suppress(TargetGone):
+                        edit.apply(operation)

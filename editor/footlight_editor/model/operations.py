@@ -1,0 +1,278 @@
+"""The few changes from which every edit is made. Applying one returns the one that undoes it.
+
+They name their targets by id and hold values as files do, so they outlive the objects themselves
+and can be carried from Play to the scene.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Protocol
+
+from footlight.scenes import (
+    Builder,
+    Record,
+    ScriptData,
+    component_record,
+    field_data,
+    tree_records,
+)
+from footlight.scenes.links import component_id, find_component, stored_of
+from footlight.scenes.records import class_of
+from footlight.world import Component, GameObject, Transform, World
+from footlight.world.entities import ROOT
+
+#: As a value: the key is not there at all.
+ABSENT: Any = object()
+
+#: A component's `$id`, or its place after the Transform if it has none. None is the Transform.
+ComponentKey = str | int | None
+
+
+class TargetGone(LookupError):
+    """What an operation names does not exist, as when a running game has destroyed it."""
+
+
+class FileCommand(Protocol):
+    """A change to the project's files. Either method may raise FootlightError."""
+
+    @property
+    def label(self) -> str: ...
+
+    def apply(self) -> None: ...
+
+    def revert(self) -> None: ...
+
+
+def find_object(world: World, object_id: str) -> GameObject:
+    found = world.by_id.get(object_id)
+    if found is None:
+        raise TargetGone(object_id)
+    return found
+
+
+def key_of(component: Component) -> ComponentKey:
+    if isinstance(component, Transform):
+        return None
+    if class_of(component) is not None or (component._fl_stored and component._fl_stored.id):
+        owner, wanted = component.game_object, component_id(component)
+        if find_component(owner, wanted) is component:
+            return wanted
+    return place_of(component)
+
+
+def place_of(component: Component) -> int:
+    """A component's place after the Transform."""
+    return [each is component for each in component.game_object._components].index(True)
+
+
+def find_keyed(world: World, object_id: str, key: ComponentKey) -> Component:
+    owner = find_object(world, object_id)
+    if key is None:
+        return owner.transform
+    if isinstance(key, str):
+        found = find_component(owner, key)
+    else:
+        found = owner._components[key] if key < len(owner._components) else None
+    if found is None:
+        raise TargetGone(key)
+    return found
+
+
+@dataclass(frozen=True)
+class Operation:
+    object_id: str
+    #: Whether the hierarchy or an object's list of components changes.
+    structural: ClassVar[bool] = True
+
+    @property
+    def slot(self) -> Hashable | None:
+        """What it overwrites whole, so that of several in a row only one need be kept."""
+        return None
+
+    def apply(self, world: World) -> Operation:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SetFields(Operation):
+    component: ComponentKey
+    data: dict[str, Any]
+    structural = False
+
+    @property
+    def slot(self) -> Hashable:
+        return self.object_id, self.component, next(iter(self.data), None)
+
+    def apply(self, world: World) -> Operation:
+        component = find_keyed(world, self.object_id, self.component)
+        if type(component) is ScriptData:
+            return replace(self, data=_exchange(component._fl_data, self.data))
+        old = {}
+        for name in self.data:
+            old[name] = ABSENT
+            with suppress(KeyError, TypeError, ValueError):
+                old[name] = field_data(component, name)
+        given = {name: value for name, value in self.data.items() if value is not ABSENT}
+        for name in self.data.keys() - given.keys():
+            stored_of(component).kept.pop(name, None)
+        Builder(world).fill(component, given)
+        return replace(self, data=old)
+
+
+@dataclass(frozen=True)
+class SetProperty(Operation):
+    """The name, tag or layer of an object, or whether it is "active"."""
+
+    name: str
+    value: Any
+    structural = False
+
+    @property
+    def slot(self) -> Hashable:
+        return self.object_id, self.name
+
+    def apply(self, world: World) -> Operation:
+        owner = find_object(world, self.object_id)
+        if self.name == "active":
+            old = owner.active_self
+            owner.set_active(self.value)
+        else:
+            old = getattr(owner, self.name)
+            setattr(owner, self.name, self.value)
+        return replace(self, value=old)
+
+
+@dataclass(frozen=True)
+class SetKept(Operation):
+    """Keys of an object's record that the world only keeps, such as the link to its prefab."""
+
+    data: dict[str, Any]
+
+    def apply(self, world: World) -> Operation:
+        stored = find_object(world, self.object_id)._stored
+        assert stored is not None
+        world.entities.version += 1
+        return replace(self, data=_exchange(stored.kept, self.data))
+
+
+@dataclass(frozen=True)
+class Insert(Operation):
+    """An object and all below it. `before` is a sibling's id, or None to come last."""
+
+    records: list[Record]
+    before: str | None
+
+    def apply(self, world: World) -> Operation:
+        parent = self.records[0].get("parent")
+        if parent is not None and world.playing:
+            find_object(world, parent)
+        top = Builder(world).build(self.records)[0]
+        if top:
+            _put_before(top, self.before)
+        return Remove(self.object_id)
+
+
+@dataclass(frozen=True)
+class Remove(Operation):
+    def apply(self, world: World) -> Operation:
+        top = find_object(world, self.object_id)
+        inverse = Insert(self.object_id, tree_records(world, [top]), _next_sibling(top))
+        world.reaper.remove_now(top)
+        return inverse
+
+
+@dataclass(frozen=True)
+class Move(Operation):
+    """A new parent or a new place among siblings. The local pose stays."""
+
+    parent: str | None
+    before: str | None
+
+    def apply(self, world: World) -> Operation:
+        owner = find_object(world, self.object_id)
+        above = owner.parent
+        inverse = Move(self.object_id, above.id if above else None, _next_sibling(owner))
+        owner.set_parent(None if self.parent is None else find_object(world, self.parent), False)
+        if owner:
+            _put_before(owner, self.before)
+        return inverse
+
+
+@dataclass(frozen=True)
+class InsertComponent(Operation):
+    record: Record
+    place: int
+
+    def apply(self, world: World) -> Operation:
+        owner, builder = find_object(world, self.object_id), Builder(world)
+        component = builder.add_component(owner, self.record)
+        owner._components.insert(self.place, owner._components.pop())
+        inverse = RemoveComponent(self.object_id, key_of(component))
+        builder.link()
+        builder.wake()
+        return inverse
+
+
+@dataclass(frozen=True)
+class RemoveComponent(Operation):
+    component: ComponentKey
+
+    def apply(self, world: World) -> Operation:
+        component = find_keyed(world, self.object_id, self.component)
+        inverse = InsertComponent(self.object_id, component_record(component), place_of(component))
+        world.reaper.remove_now(component)
+        return inverse
+
+
+@dataclass(frozen=True)
+class MoveComponent(Operation):
+    component: ComponentKey
+    place: int
+
+    def apply(self, world: World) -> Operation:
+        component = find_keyed(world, self.object_id, self.component)
+        components, old = component.game_object._components, place_of(component)
+        components.insert(self.place, components.pop(old))
+        world.entities.version += 1
+        return MoveComponent(self.object_id, key_of(component), old)
+
+
+@dataclass(frozen=True)
+class ChangeFiles(Operation):
+    """It names no object, and does not make the scene unsaved."""
+
+    command: FileCommand
+    forward: bool = True
+    structural = False
+
+    def apply(self, world: World) -> Operation:
+        if self.forward:
+            self.command.apply()
+        else:
+            self.command.revert()
+        return replace(self, forward=not self.forward)
+
+
+def _exchange(target: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    old = {key: target.get(key, ABSENT) for key in values}
+    for key, value in values.items():
+        if value is ABSENT:
+            target.pop(key, None)
+        else:
+            target[key] = value
+    return old
+
+
+def _next_sibling(owner: GameObject) -> str | None:
+    world = owner._world
+    following = world.entities.next[owner._entity]
+    return world.object(following).id if following else None
+
+
+def _put_before(owner: GameObject, sibling_id: str | None) -> None:
+    sibling = owner._world.by_id.get(sibling_id)
+    beside = sibling is not None and sibling is not owner and sibling.parent is owner.parent
+    owner._move_before(sibling._entity if sibling is not None and beside else ROOT)
