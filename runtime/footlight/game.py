@@ -179,5 +179,6 @@ class Game:
     def _sample(self) -> None:
         world = self.world
         self.profiler.count("Objects", world.object_count)
+        self.profiler.frames.fixed_step_ms = world.clock.now.fixed_delta_time * 1000
         holders = (world.entities, *world.tables.values())
         self.profiler.count("Column bytes", sum(holder.nbytes for holder in holders))

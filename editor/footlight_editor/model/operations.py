@@ -164,12 +164,18 @@ class Insert(Operation):
 
     records: list[Record]
     before: str | None
+    #: The objects for which the file listed no Transform, so that it lists none again.
+    bare: tuple[str, ...] = ()
 
     def apply(self, world: World) -> Operation:
         parent = self.records[0].get("parent")
         if parent is not None and world.playing:
             find_object(world, parent)
-        top = Builder(world).build(self.records)[0]
+        builder = Builder(world)
+        top = builder.build(self.records)[0]
+        for object_id in self.bare:
+            if stored := builder.objects[object_id]._stored:
+                stored.bare = True
         if top:
             _put_before(top, self.before)
         return Remove(self.object_id)
@@ -179,7 +185,10 @@ class Insert(Operation):
 class Remove(Operation):
     def apply(self, world: World) -> Operation:
         top = find_object(world, self.object_id)
-        inverse = Insert(self.object_id, tree_records(world, [top]), _next_sibling(top))
+        records = tree_records(world, [top])
+        every = (world.by_id[record["id"]] for record in records)
+        bare = tuple(each.id for each in every if each._stored and each._stored.bare)
+        inverse = Insert(self.object_id, records, _next_sibling(top), bare)
         world.reaper.remove_now(top)
         return inverse
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 C = TypeVar("C", bound=Component)
 
+_INSTANTIATE = marker("Instantiate", "Engine")
+
 
 class Template:
     """Something other than an object that can be instantiated, such as a prefab."""
@@ -134,6 +136,7 @@ def instantiate_many(
     for table in world.tables.values():
         if first in table:
             table.add_many(rest, first)
+    world.profiler.count("Instantiated", len(rest))
     made = np.insert(rest, 0, first)
     if points is not None:
         if parent is not None:
@@ -162,7 +165,7 @@ def _copy_tree_recorded(
 ) -> tuple[GameObject, list[Component], dict[int, Any]]:
     profiler = source._world.profiler
     profiler.count("Instantiated")
-    profiler.begin(marker("Instantiate", "Engine"))
+    profiler.begin(_INSTANTIATE)
     try:
         return _copy_tree(source, above)
     finally:

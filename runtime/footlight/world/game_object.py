@@ -23,6 +23,7 @@ T = TypeVar("T")
 C = TypeVar("C", bound=Component)
 
 LAYER_COUNT = 32
+SEARCH = marker("Search", "Engine")
 
 
 class GameObject(fields.Referable):
@@ -355,7 +356,7 @@ class GameObject(fields.Referable):
 def _active_with(world: World, labels: list[str], label: str) -> Iterator[GameObject]:
     entity = ROOT
     while True:
-        world.profiler.begin(marker("Search", "Engine"))
+        world.profiler.begin(SEARCH)
         try:
             entity = labels.index(label, entity + 1, world.entities.count)
             while not world.entities.active[entity]:
