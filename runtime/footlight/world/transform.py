@@ -383,7 +383,7 @@ fields.declare(
     },
 )
 for _variant in (_WatchedTop, _Top, _Destroyed):
-    fields.declare(_variant, {})
+    fields.declare(_variant, Transform._fl_declared)
     _variant.__name__, _variant.type_name = Transform.__name__, Transform.type_name
 
 _ROW_BYTES = ctypes.sizeof(Transform)
