@@ -14,15 +14,13 @@ class AssetSelection(QObject):
 
     changed = Signal()
     folder_changed = Signal()
-    files_changed = Signal(object)
-    """The database's `Changes`, as a signal that ends with its receiver."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.paths: list[str] = []
         self.folder = ASSETS
         self._assets = context.project.assets
-        self._assets.listeners.append(self._follow)
+        context.assets_changed.connect(self._follow)
 
     @property
     def files(self) -> list[str]:
@@ -48,15 +46,11 @@ class AssetSelection(QObject):
             self.folder = folder
             self.folder_changed.emit()
 
-    def close(self) -> None:
-        self._assets.listeners.remove(self._follow)
-
     def _follow(self, changes: Changes) -> None:
         folder = self.folder
         while folder not in self._assets.index.children:
             folder = parent_of(folder)
         self.open_folder(folder)
-        self.files_changed.emit(changes)
         self.select(filter(self.file_of, (_moved(path, changes) for path in self.paths)))
 
 

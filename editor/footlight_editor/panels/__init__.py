@@ -8,7 +8,9 @@ every start, so it imports the widgets only inside the panel's `build`.
 BUILT_IN = (
     "footlight_editor.panels.game",
     "footlight_editor.panels.code",
+    "footlight_editor.panels.sprite_editor",
     "footlight_editor.panels.settings",
+    "footlight_editor.panels.project",
     "footlight_editor.panels.console",
     "footlight_editor.panels.history",
 )

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 ATLAS_ENDING = ".atlas"
 FORMAT = 1
-_PACKABLE = (*IMAGE_ENDINGS, ".json")
+PACKABLE = (*IMAGE_ENDINGS, ".json")
 
 
 class AtlasSource(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -183,7 +183,7 @@ class Atlas(Asset):
             if asset_path(source.folder) not in database.index.children:
                 reason = f"The folder {source.folder} does not exist."
                 database.report(FootlightError(reason, self.path))
-            files = database.paths(source.folder, _PACKABLE)
+            files = database.paths(source.folder, PACKABLE)
             in_folders += [database.resolve({"path": path}, Asset) for path in files]
         # A sheet's image is packed as that sheet's frames, and not whole as well.
         of_sheets = {id(asset.texture) for asset in in_folders if isinstance(asset, Sheet)}
@@ -230,7 +230,7 @@ class Atlases:
         affected = False
         if any(path.lower().endswith(ATLAS_ENDING) for path in paths):
             self._all, affected = self._find(), True
-        packable = [path for path in paths if path.lower().endswith(_PACKABLE)]
+        packable = [path for path in paths if path.lower().endswith(PACKABLE)]
         for atlas in self.all() if packable else ():
             affected |= atlas.follow(self._database, packable)
         return affected

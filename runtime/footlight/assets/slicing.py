@@ -1,6 +1,7 @@
 """Cuts an image into sprites, by grid or by transparency, keeping the ids of earlier cuts."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,17 +15,26 @@ MAX_SLICES = 16384
 
 
 def grid_rects(
-    image: Size, cell: Size, offset: Size = (0, 0), spacing: Size = (0, 0)
+    image: Size,
+    cell: Sequence[int],
+    offset: Sequence[int] = (0, 0),
+    spacing: Sequence[int] = (0, 0),
+    most: Sequence[int] | None = None,
 ) -> list[Rect]:
-    """The whole cells of a grid, row by row. Spacing lies between cells, not after the last."""
+    """The whole cells of a grid, row by row, up to `most` columns and rows.
+
+    Spacing lies between cells, not after the last.
+    """
     if min(cell) < 1 or min(*offset, *spacing) < 0:
         raise FootlightError("A cell is at least 1 pixel, and offset and spacing at least 0.")
     columns, rows = (
         range(offset[axis], image[axis] - cell[axis] + 1, cell[axis] + spacing[axis])
         for axis in (0, 1)
     )
+    if most:
+        columns, rows = columns[: most[0]], rows[: most[1]]
     _refuse_too_many(len(columns) * len(rows))
-    return [(x, y, *cell) for y in rows for x in columns]
+    return [(x, y, cell[0], cell[1]) for y in rows for x in columns]
 
 
 def without_empty(rects: Iterable[Rect], pixels: Pixels) -> list[Rect]:
@@ -52,8 +62,7 @@ def reslice(
     It inherits that one's id, name and border, and its pivot unless `pivot` is given.
     """
     heirs = _best_overlaps([piece.rect for piece in earlier], rects)
-    taken = {piece.name for piece in earlier}
-    spare = (name for n in range(len(earlier) + len(rects)) if (name := f"{stem}_{n}") not in taken)
+    spare = _spare_names(earlier, stem)
     slices = []
     for number, rect in enumerate(rects):
         piece = earlier[heirs[number]] if number in heirs else Slice(new_id(), next(spare), rect)
@@ -62,10 +71,20 @@ def reslice(
     return tuple(slices)
 
 
+def new_slice(others: Sequence[Slice], rect: Rect, stem: str) -> Slice:
+    """A slice with a name that none of `others` has."""
+    return Slice(new_id(), next(_spare_names(others, stem)), rect)
+
+
 def fitted_border(border: Rect, rect: Rect) -> Rect:
     """A nine-slice border, cut back until opposite sides do not cross."""
     left, bottom = min(border[0], rect[2]), min(border[1], rect[3])
     return left, bottom, min(border[2], rect[2] - left), min(border[3], rect[3] - bottom)
+
+
+def _spare_names(others: Sequence[Slice], stem: str) -> Iterator[str]:
+    taken = {piece.name for piece in others}
+    return (name for number in itertools.count() if (name := f"{stem}_{number}") not in taken)
 
 
 def _refuse_too_many(count: int) -> None:

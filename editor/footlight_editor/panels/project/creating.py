@@ -1,0 +1,98 @@
+"""The actions that make new assets."""
+
+import keyword
+import re
+import sys
+
+from footlight.assets.atlas import ATLAS_ENDING
+from footlight.errors import FootlightError
+from footlight.files import new_id
+from footlight_editor.model import asset_edits, asset_files
+from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.context import Context
+from footlight_editor.model.registry import Action, Registry
+
+MENU = "Assets/Create"
+
+_SCRIPT = """import footlight as fl
+
+
+class {name}(fl.Behaviour):
+    def start(self) -> None:
+        pass
+
+    def update(self) -> None:
+        pass
+"""
+_SCENE = """{"format": 1, "objects": [
+{"id": "%s", "name": "Main Camera", "tag": "MainCamera", "components": [
+  {"$type": "fl.Camera", "$id": "%s"}
+]}
+]}
+"""
+
+
+def register(registry: Registry) -> None:
+    registry.add(
+        Action("assets.create_folder", "Folder", _folder, menu=MENU, group=10, icon="folder"),
+        Action(
+            "assets.create_script", "Script…", _script, menu=MENU, group=10, icon="language-python"
+        ),
+        Action("assets.create_scene", "Scene", _scene, menu=MENU, group=10, icon="movie-open"),
+        Action("assets.create_atlas", "Atlas", _atlas, menu=MENU, group=10, icon="view-dashboard"),
+    )
+
+
+def create_asset(context: Context, stem: str, ending: str, text: str) -> str:
+    """Make a file in the Project panel's folder, let the user name it, and return its path."""
+    path = _free_path(context, stem, ending)
+    context.project.assets.write(path, text)
+    return _offer_rename(context, path)
+
+
+def _free_path(context: Context, stem: str, ending: str = "") -> str:
+    folder = context.service(AssetSelection).folder
+    return asset_files.free_path(context.project.assets, folder, stem, ending)
+
+
+def _offer_rename(context: Context, path: str) -> str:
+    context.show_panel("project").begin_rename(path)
+    return path
+
+
+def _folder(context: Context) -> str:
+    path = _free_path(context, "New Folder")
+    asset_files.make_folder(context.project.assets, path)
+    return _offer_rename(context, path)
+
+
+def _scene(context: Context) -> str:
+    return create_asset(context, "New Scene", ".scene", _SCENE % (new_id(), new_id()))
+
+
+def _atlas(context: Context) -> str:
+    path = _free_path(context, "New Atlas", ATLAS_ENDING)
+    asset_edits.pack(context, path, [])
+    return _offer_rename(context, path)
+
+
+def _script(context: Context, name: str | None = None) -> str | None:
+    """Make "player_ship.py" with the class PlayerShip, from either spelling."""
+    name = name or context.ask.text("script_name", "The name of the new script's class:")
+    if not name:
+        return None
+    words = re.split(r"[\s_-]+|(?<=[a-z0-9])(?=[A-Z])", name.strip().removesuffix(".py"))
+    title = "".join(word[:1].upper() + word[1:] for word in words)
+    stem = "_".join(filter(None, words)).lower()
+    if not title.isidentifier() or keyword.iskeyword(title):
+        raise FootlightError(
+            f"{name!r} cannot name a class. Begin with a letter, and use no marks."
+        )
+    if keyword.iskeyword(stem) or stem in sys.stdlib_module_names or stem == "footlight":
+        stem += "_script"  # Other scripts could not import it by the plain name.
+    path = _free_path(context, stem, ".py")
+    if not path.endswith(f"/{stem}.py"):
+        raise FootlightError(f"This folder has a {stem}.py already. Choose another name.")
+    context.project.assets.write(path, _SCRIPT.format(name=title))
+    context.call("assets.reveal", path=path)
+    return path
