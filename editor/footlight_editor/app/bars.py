@@ -1,9 +1,9 @@
 """The menu bar, the toolbar, the status bar and the shortcuts, all made from the registry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from footlight_editor.model.context import Context
 from footlight_editor.model.messages import Messages
 from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton, add_menu
 from footlight_editor.widgets.parts import ElidedLabel, label
@@ -56,7 +57,8 @@ class MenuBar(QMenuBar):
                 self._fill(menu)
 
     def _fill(self, menu: QMenu) -> None:
-        for submenu in menu.findChildren(QMenu):
+        submenus: Iterable[QMenu] = menu.findChildren(QMenu)
+        for submenu in submenus:
             submenu.deleteLater()
         menu.clear()
         add_menu(menu, self._context, menu.title())
@@ -127,13 +129,13 @@ class StatusBar(QStatusBar):
         self.message = ElidedLabel()
         self.message.setContentsMargins(6, 0, 0, 0)
         self.task_title = label(dim=True)
-        self.task_bar = QProgressBar(textVisible=False)
+        self.task_bar = QProgressBar()
+        self.task_bar.setTextVisible(False)
         self.task_bar.setFixedSize(160, 7)
         self.addWidget(self.message, 1)
         self.addPermanentWidget(self.task_title)
         self.addPermanentWidget(self.task_bar)
-        self._fade = QTimer(self, singleShot=True, interval=5000)
-        self._fade.timeout.connect(self._show_latest)
+        self._fade = later(self, 5000, self._show_latest)
         context.said.connect(self._say)
         self._messages.changed.connect(self._show_latest)
         context.tasks.changed.connect(self._show_task)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -65,11 +66,11 @@ class Editor:
         project = Project.open(project_dir)
         theme.apply(start_qt(needs_display=interactive))
         self._modules = (*_FEATURES, *panels.BUILT_IN, *modules)
+        self._interactive = interactive
         self._ask = Asker()
         self._ask.answers.update(answers or {})
         if interactive:
             self._preferences = Preferences.of_user()
-            self._ask.present = lambda question: present(question, self.window)
         else:
             self._preferences = Preferences()
             self._preferences.set(CODE_EDITOR, BUILT_IN_EDITOR)
@@ -112,17 +113,19 @@ class Editor:
             cleanup.callback(document.close)
             self.context = context = Context(document, registry, self._preferences, self._ask)
             cleanup.callback(_delete_now, context)
-            cleanup.callback(context.close)
+            cleanup.callback(context.close)  # Again in `_close_window`, if it comes to a window.
             context.service(Messages)
             for service in registry.services:
                 context.service(service.make)
             self.window = window = MainWindow(context, self._may_close)
             cleanup.callback(self._close_window, window)
+            if self._interactive:
+                self._ask.present = partial(present, parent=window)
             context.project_wanted.connect(self._switch_soon)
             window.restore_layout()
             window.show()
             context.kernels.prepare()
-            if self._ask.present:
+            if self._interactive:
                 QCoreApplication.processEvents()  # The window appears before the scene loads.
             self._load(cleanup, run_scripts)
             self._cleanup = cleanup.pop_all()
@@ -142,18 +145,22 @@ class Editor:
             context.ask.tell("second_editor", text)
 
     def _close_window(self, window: MainWindow) -> None:
+        self._ask.present = None
         self.context.play.stop()
-        self.context.service(Recovery).close()
         if isValid(window):
             window.remember_layout()
             window.hide()
-            _delete_now(window)
+        try:
+            self.context.close()  # The services may still need what the panels hold.
+        finally:
+            if isValid(window):
+                _delete_now(window)
 
     def _may_close(self) -> bool:
         context = self.context
         context.play.stop()
         drafts = context.service(Drafts)
-        if not (self._ask.present or "unsaved" in self._ask.answers):
+        if not (self._interactive or "unsaved" in self._ask.answers):
             return True
         with context.reporting():
             if drafts.settle(drafts.open):
@@ -168,7 +175,7 @@ class Editor:
                 self._open(project, run_scripts)
 
         # The action that asked belongs to the window, and has to return before that goes.
-        QTimer.singleShot(0, QCoreApplication.instance(), switch)
+        QTimer.singleShot(0, start_qt(), switch)
 
 
 def _lock(root: Path, cleanup: ExitStack) -> bool:

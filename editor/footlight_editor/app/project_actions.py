@@ -93,9 +93,11 @@ class _NewProjectForm(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.name = QLineEdit("My Game", objectName="name")
+        self.name = QLineEdit("My Game")
+        self.name.setObjectName("name")
         self.name.selectAll()
-        self.place = QLineEdit(str(user_documents_path() / "Footlight"), objectName="place")
+        self.place = QLineEdit(str(user_documents_path() / "Footlight"))
+        self.place.setObjectName("place")
         self.template = QComboBox()
         self.template.addItems(list(templates()))
         place = QHBoxLayout()

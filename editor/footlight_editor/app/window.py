@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
 from footlight_editor.app.bars import MenuBar, PlayBar, StatusBar, add_shortcuts
 from footlight_editor.app.docks import PanelDock
 from footlight_editor.model.context import Context
+from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
 
@@ -42,8 +43,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(StatusBar(context))
         add_shortcuts(context, self, self.docks)
         context.panel_wanted.connect(self.show_panel)
-        self._retitle = QTimer(self, singleShot=True, interval=0)
-        self._retitle.timeout.connect(self._fit_title_bars)
+        self._retitle = later(self, 0, self._fit_title_bars)
         document = context.document
         for signal in (document.changed, document.file_synced, context.settings_changed):
             signal.connect(self._show_title)

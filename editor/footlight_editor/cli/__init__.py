@@ -73,7 +73,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         description="A Unity-style editor and engine for 2D games in Python.",
         epilog="Exit status: 0 fine; 1 a script raised or a problem was found; 2 unusable input.",
     )
-    parser.add_argument("--version", action="version", version=chosen == "--version" and _version())
+    version = _version() if chosen == "--version" else ""  # Looking it up takes a while.
+    parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in COMMANDS:
         subparser = subparsers.add_parser(

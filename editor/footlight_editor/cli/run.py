@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from footlight.assets import Project
 from footlight.game import Game
 from footlight.player import play
 from footlight_editor.cli import FINE, PROBLEM, count
@@ -19,9 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    project = Project.open(arguments.project)
     if not arguments.headless:
         start_qt()
-    with Game(project, scene=arguments.scene) as game:
+    with Game(arguments.project, scene=arguments.scene) as game:
         play(game, arguments.frames, arguments.screenshot, arguments.headless)
     return PROBLEM if game.errors else FINE

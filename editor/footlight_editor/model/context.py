@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -58,6 +58,7 @@ class Context(QObject):
         """The main window, to be the parent of dialogs."""
         self.panels: dict[str, Any] = {}
         """The widgets of the panels that have been built, by id."""
+        self._closers = ExitStack()
         self._services: dict[Callable[[Context], Any], Any] = {}
 
     def call(self, action_id: str, /, *args: Any, **arguments: Any) -> Any:
@@ -113,14 +114,13 @@ class Context(QObject):
     def service(self, make: Callable[[Context], S]) -> S:
         """The one `make(context)` of this editor. Its `close()`, if any, is called at the end."""
         if make not in self._services:
-            self._services[make] = make(self)
+            service: Any = self._services.setdefault(make, make(self))
+            if hasattr(service, "close"):
+                self._closers.callback(service.close)
         return self._services[make]
 
     def close(self) -> None:
         """End Play, the background work and the services."""
         self.play.stop()
         self.tasks.close()
-        while self._services:
-            _, service = self._services.popitem()
-            if hasattr(service, "close"):
-                service.close()
+        self._closers.close()

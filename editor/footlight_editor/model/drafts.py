@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from footlight.errors import FootlightError
 from footlight.files import new_id, read_text, write_atomic
+from footlight_editor.model.timers import every
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -56,9 +57,7 @@ class Drafts(QObject):
         self._context = context
         self._synced: dict[Draft, _Stamp] = {}
         self._last_seen: dict[Draft, _Stamp] = {}
-        self._timer = QTimer(self, interval=150)
-        self._timer.timeout.connect(self._look_at_disk)
-        self._timer.start()
+        self._timer = every(self, 150, self._look_at_disk)
 
     @property
     def open(self) -> list[Draft]:

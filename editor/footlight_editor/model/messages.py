@@ -8,9 +8,10 @@ from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from footlight.log import Entry, Level
+from footlight_editor.model.timers import later
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -42,8 +43,7 @@ class Messages(QObject):
         self._context = context
         self._numbers = count()
         self._due = False
-        self._timer = QTimer(self, singleShot=True, interval=100)
-        self._timer.timeout.connect(self._announce)
+        self._timer = later(self, 100, self._announce)
         self._arrived.connect(self._timer.start, Qt.ConnectionType.QueuedConnection)
         self.clear()
         context.log.listeners.append(self._add)

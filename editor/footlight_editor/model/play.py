@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from footlight.game import Game
 from footlight.log import Entry
+from footlight_editor.model.timers import later
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -49,8 +50,8 @@ class PlaySession(QObject):
         self._stop_wanted = False
         self._erred = False
         self._last_frame = self._due = 0.0
-        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._run_due_frame)
+        self._timer = later(self, 0, self._run_due_frame)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
 
     @property
     def playing(self) -> bool:

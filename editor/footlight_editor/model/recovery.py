@@ -12,11 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from footlight.errors import FootlightError
 from footlight.files import TEMPORARY_SUFFIX, read_text, write_atomic
 from footlight_editor.model.drafts import Drafts, folder_name_for_now
+from footlight_editor.model.timers import every
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -41,9 +42,7 @@ class Recovery(QObject):
         self._abandoned = False
         # One thread, so that writes and deletions keep their order and the disk holds nobody up.
         self._disk = ThreadPoolExecutor(1, "footlight: recovery")
-        self._timer = QTimer(self, interval=int(1000 * _SHORTEST_WAIT))
-        self._timer.timeout.connect(self._update)
-        self._timer.start()
+        self._timer = every(self, int(1000 * _SHORTEST_WAIT), self._update)
         context.play.starting.connect(self.flush)
 
     def flush(self) -> None:

@@ -1,9 +1,10 @@
 """The chores of an open editor: following the project's files, and collecting garbage."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from footlight.profiling import collector
 from footlight_editor.model.context import Context
+from footlight_editor.model.timers import every
 
 
 class Upkeep(QObject):
@@ -16,9 +17,7 @@ class Upkeep(QObject):
         self._announce = context.assets_changed.emit
         context.project.assets.listeners.append(self._announce)
         context.project.assets.watch()
-        self._timer = QTimer(self, interval=20)
-        self._timer.timeout.connect(self._do_chores)
-        self._timer.start()
+        self._timer = every(self, 20, self._do_chores)
 
     def close(self) -> None:
         self._timer.stop()

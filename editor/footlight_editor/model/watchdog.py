@@ -14,7 +14,9 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
+
+from footlight_editor.model.timers import every
 
 PATIENCE = 4.0
 """Seconds that a script may hold the editor."""
@@ -43,9 +45,7 @@ class Watchdog(QObject):
         self._pulsed = True
         self._caller: FrameType | None = None
         self._looks = 0
-        self._pulse_timer = QTimer(self, interval=int(250 * PATIENCE / _LOOKS))
-        self._pulse_timer.timeout.connect(self.pulse)
-        self._pulse_timer.start()
+        self._pulse_timer = every(self, int(250 * PATIENCE / _LOOKS), self.pulse)
         self._closing = threading.Event()
         _handlers.add(self._look)
         self._thread = threading.Thread(target=self._watch, name="footlight: watchdog", daemon=True)

@@ -32,7 +32,7 @@ def test_it_runs_an_action(qtbot, editor, search):
 
 def test_it_selects_an_object(qtbot, editor, search):
     qtbot.keyClick(search("cam MAIN").box, Qt.Key.Key_Return)
-    assert list(editor.document.selection) == [editor.document.find("Main Camera")]
+    assert editor.document.selection.objects == [editor.document.find("Main Camera")]
 
 
 def test_the_arrows_reach_an_asset_which_opens(qtbot, editor, search):
@@ -46,5 +46,5 @@ def test_the_arrows_reach_an_asset_which_opens(qtbot, editor, search):
 def test_it_leaves_out_what_cannot_run_and_escape_closes_it(qtbot, search):
     palette = search("undo")
     assert "Undo History" in titles(palette) and "Undo" not in titles(palette)
-    with qtbot.waitSignal(palette.destroyed):
-        qtbot.keyClick(palette.box, Qt.Key.Key_Escape)
+    qtbot.keyClick(palette.box, Qt.Key.Key_Escape)
+    assert not palette.isVisible()

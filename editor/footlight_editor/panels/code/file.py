@@ -5,13 +5,14 @@ import codecs
 import warnings
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from footlight.errors import FootlightError
 from footlight.files import read_text, write_atomic
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
 from footlight_editor.model.messages import Messages
+from footlight_editor.model.timers import later
 from footlight_editor.panels.code.highlighter import PythonHighlighter
 from footlight_editor.panels.code.text_area import TextArea
 
@@ -37,8 +38,7 @@ class CodeFile(TextArea):
         if self._is_python:
             PythonHighlighter(self.document())
         self._drafts.synced(self)
-        self._check_timer = QTimer(self, singleShot=True, interval=400)
-        self._check_timer.timeout.connect(self._check)
+        self._check_timer = later(self, 400, self._check)
         self.textChanged.connect(self._check_timer.start)
         self._messages.changed.connect(self._follow_console)
         self._check()

@@ -32,7 +32,9 @@ class CodePanel(QWidget):
         super().__init__()
         self._context = context
         self._drafts = context.service(Drafts)
-        self.tabs = QTabWidget(documentMode=True, movable=True)
+        self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
+        self.tabs.setMovable(True)
         self.status = ElidedLabel()
         self.find_box = search_box("Find")
         self.find_box.setFixedWidth(200)
@@ -113,6 +115,7 @@ class CodePanel(QWidget):
         self.tabs.setTabToolTip(index, plain_tip(self._drafts.name(file)))
         close = tool_button("close", "Close", lambda: self.close_file(file))
         close.setFixedSize(18, 18)
+        close.setParent(self.tabs.tabBar())  # Or PySide would collect it under the tab bar.
         self.tabs.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         file.installEventFilter(self)
         for signal in (file.modificationChanged, file.cursorPositionChanged, file.marks_changed):

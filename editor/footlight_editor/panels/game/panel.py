@@ -3,7 +3,7 @@
 import time
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -126,7 +126,8 @@ class GameView(QWidget):
         zoom = min(room.width() / width, room.height() / height)
         zoom = int(zoom) or zoom
         left, top = (room.width() - width * zoom) // 2, (room.height() - height * zoom) // 2
-        return QRectF(QPointF(left, top) / density, QSizeF(width, height) * (zoom / density))
+        left, top, zoom = left / density, top / density, zoom / density
+        return QRectF(left, top, width * zoom, height * zoom)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._input.game:
@@ -147,8 +148,9 @@ class GameView(QWidget):
             around = QRegion(self.rect())
             if ready:
                 around -= QRegion(area.toRect().adjusted(1, 1, -1, -1))
-            for part in around:
-                painter.fillRect(part, QColor(theme.FRAME))
+            painter.setClipRegion(around)
+            painter.fillRect(self.rect(), QColor(theme.FRAME))
+            painter.setClipping(False)
             if ready:
                 shrunk = area.width() * self.devicePixelRatio() < self.picture.image.width() - 0.5
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrunk)
