@@ -203,12 +203,9 @@ def flatten(tree: list[Node]) -> list[Node]:
     return sorted(flat.values(), key=lambda node: -node.self_ms)
 
 
-def compare(before: History, after: History) -> list[tuple[Node, Node]]:
-    """Each marker's mean cost in two captures, the greatest change in self time first."""
-    sides = [
-        {node.marker[:2]: node for node in flatten(Spans(history).tree())}
-        for history in (before, after)
-    ]
+def compare(before: Spans, after: Spans) -> list[tuple[Node, Node]]:
+    """Each marker's mean cost in two runs of frames, the greatest change in self time first."""
+    sides = [{node.marker[:2]: node for node in flatten(side.tree())} for side in (before, after)]
     pairs = [
         (sides[0].get(key) or Node(node.marker), sides[1].get(key) or Node(node.marker))
         for key, node in (sides[0] | sides[1]).items()

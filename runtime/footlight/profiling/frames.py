@@ -1,6 +1,7 @@
 """Recorded frames, and the bounded history that holds them."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
@@ -136,7 +137,8 @@ class History(Sequence[Frame]):
         """The number of the oldest frame held."""
         self._span_room = span_room
         self._span_bytes = 0
-        self._first_detailed = 0
+        self.first_detailed = 0
+        """The number of the oldest frame that still has its spans."""
         self._rows = np.zeros((0, ROW_LENGTH))
         self._spans: dict[int, bytes] = {}
 
@@ -149,14 +151,14 @@ class History(Sequence[Frame]):
         self._span_bytes += len(spans)
         self.end += 1
         self.first = max(self.first, self.end - self.capacity)
-        while self._first_detailed < self.first or self._span_bytes > self._span_room:
-            self._span_bytes -= len(self._spans.pop(self._first_detailed, b""))
-            self._first_detailed += 1
+        while self.first_detailed < self.first or self._span_bytes > self._span_room:
+            self._span_bytes -= len(self._spans.pop(self.first_detailed, b""))
+            self.first_detailed += 1
 
     def clear(self, next_number: int | None = None) -> None:
         """Forget every frame. Numbering goes on, unless `next_number` says where from."""
         self.end = self.end if next_number is None else next_number
-        self.first = self._first_detailed = self.end
+        self.first = self.first_detailed = self.end
         self._spans.clear()
         self._span_bytes = 0
 
@@ -200,6 +202,12 @@ class History(Sequence[Frame]):
     def _slots(self, frames: range | None) -> NDArray[np.intp]:
         held = self.held(frames)
         return np.arange(held.start, held.stop) % self.capacity
+
+    def __copy__(self) -> "History":
+        """A copy that later frames leave as it is."""
+        twin = History()
+        vars(twin).update({name: copy(value) for name, value in vars(self).items()})
+        return twin
 
     def __len__(self) -> int:
         return self.end - self.first

@@ -68,7 +68,7 @@ def size_of(value: object) -> int:
 
 
 class HeapWalk:
-    """Iterates over (object, the nearest named reference that holds it), nearest to a root first."""
+    """Iterates over each object and the named reference that holds it, from the roots out."""
 
     def __init__(self, roots: Iterable[object], project_root: Path | None = None) -> None:
         self._roots = list(roots)

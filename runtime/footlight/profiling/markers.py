@@ -47,6 +47,7 @@ _lock = threading.RLock()
 
 def marker(name: str, category: str, source: tuple[str, int] | None = None) -> int:
     """The id to pass to `Profiler.begin`. `source` is the path and line of the marked code."""
+    name = str(name)
     with _lock:
         index = _indices.get((name, category))
         if index is None and len(table) >= MAX_MARKERS:

@@ -52,15 +52,15 @@ class Probe(Protocol):
 class _Active:
     """The recorder has one sink, so one profiler records at a time."""
 
-    __slots__ = ("profiler",)
+    __slots__ = ("profiler", "scopes")
 
     def __init__(self) -> None:
         self.profiler: Profiler | None = None
+        self.scopes: dict[str, Any] = {}
+        """What `profile` has made so far, by name."""
 
 
 active = _Active()
-scopes: dict[str, Any] = {}
-"""What `profile` has made so far, by name."""
 
 
 class Profiler:
@@ -115,8 +115,8 @@ class Profiler:
         """Stop recording, and let go of the game. `frames` stays readable."""
         self.starters.clear()
         self.samplers.clear()
-        self.listeners.clear()
         self.end_frame()
+        self.listeners.clear()
         self.enabled = False
         self.probe = None
         if active.profiler is self:
@@ -204,7 +204,7 @@ class Profiler:
         sink = recorder()
         sink.counting.acquire()
         sink.restart()
-        scopes.clear()  # Scripts may have been edited, so look up their markers' lines again.
+        active.scopes.clear()  # Scripts may have been edited, so find their lines again.
         gc.callbacks.append(self._on_collection)
         self.recorder = sink
         return sink

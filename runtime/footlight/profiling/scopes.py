@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from footlight.profiling.markers import MAX_MARKERS, SCOPED, marker
-from footlight.profiling.profiler import active, scopes
+from footlight.profiling.profiler import active
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,7 +76,7 @@ def profile(name: str) -> Scope: ...
 def profile(name: Function) -> Function: ...
 def profile(name: Any) -> Any:
     """Mark code for the profiler: `with profile("Aim"):`, `@profile("Aim")` or plain `@profile`."""
-    scope = scopes.get(name)
+    scope = active.scopes.get(name)
     if scope is not None:
         return scope
     if callable(name):
@@ -85,8 +85,8 @@ def profile(name: Any) -> Any:
         raise TypeError(f'profile takes a name, as in profile("Aim"), not {name!r}.')
     caller = sys._getframe(1)
     scope = Scope(name, (caller.f_code.co_filename, caller.f_lineno))
-    if len(scopes) < MAX_MARKERS:
-        scopes[name] = scope
+    if len(active.scopes) < MAX_MARKERS:
+        active.scopes[name] = scope
     return scope
 
 
@@ -94,5 +94,7 @@ def profile_count(name: str, value: float = 1) -> None:
     """Add to a counter that the profiler charts. Counters start each frame at zero."""
     if not isinstance(name, str):
         raise TypeError(f'profile_count takes a name first, as in ("Enemies", 3), not {name!r}.')
+    if not -1e15 <= value <= 1e15:
+        raise ValueError(f"The counter {name!r} takes a number within ±1e15, not {value}.")
     if active.profiler is not None:
         active.profiler.count(name, value)

@@ -3,12 +3,10 @@
 
 def format_bytes(size: float) -> str:
     """Such as "512 B" or "1.20 MB". A kilobyte is 1,000 bytes."""
-    for unit in ("B", "kB", "MB"):
-        if abs(size) < 999.5:
-            break
-        size /= 1000
-    else:
-        unit = "GB"
+    unit = "B"
+    for larger in ("kB", "MB", "GB"):
+        if abs(size) >= 999.5:
+            size, unit = size / 1000, larger
     decimals = 0 if unit == "B" or abs(size) >= 100 else 1 if abs(size) >= 10 else 2
     return f"{size:,.{decimals}f} {unit}"
 

@@ -1,0 +1,167 @@
+"""A sortable tree of figures that can be refreshed under the user's hands."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from footlight_editor.widgets.parts import paint_hint, plain_tip
+
+MOST_ROWS = 300
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PLACE = Qt.ItemDataRole.UserRole
+
+Key = tuple[str, ...]
+Source = tuple[str, int | None]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A name and a value for each further column."""
+
+    name: str
+    values: Sequence[Any]
+    source: Source | None = None
+    children: Sequence["Row"] = ()
+    colour: str | None = None
+    tip: str = ""
+
+
+@cache
+def _swatch(colour: str | None) -> QIcon:
+    if colour is None:
+        return QIcon()
+    square = QPixmap(8, 8)
+    square.fill(QColor(colour))
+    icon = QIcon(square)
+    icon.addPixmap(square, QIcon.Mode.Selected)
+    return icon
+
+
+class FigureTree(QTreeWidget):
+    """Rows keep their selection and folding by name, however the figures reorder them."""
+
+    source_wanted = Signal(str, object)
+
+    def __init__(self, hint: str = "") -> None:
+        super().__init__()
+        self.hint = hint
+        self.column_width = 66
+        self._columns: dict[str, Callable[[Any], str]] = {}
+        self._rows: Sequence[Row] = ()
+        self._shown: list[tuple[Key, Row]] = []
+        self._folded: set[Key] = set()
+        self.setUniformRowHeights(True)
+        self.setIndentation(12)
+        self.setExpandsOnDoubleClick(False)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setSectionsClickable(True)
+        header.setSectionsMovable(False)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._fill)
+        header.sectionClicked.connect(self._sort_greatest_first)
+        self._sorted_by = -1
+        self.itemCollapsed.connect(self._note_folding)
+        self.itemExpanded.connect(self._note_folding)
+        self.itemActivated.connect(self._open)
+
+    @property
+    def current_row(self) -> Row | None:
+        """The selected row."""
+        return self._place_of(self.currentItem())[1]
+
+    def set_columns(
+        self, first: str, columns: dict[str, Callable[[Any], str]], sort_by: int = 1
+    ) -> None:
+        """Title the name's column, and give each other one its title and its format."""
+        self.clear()
+        self._columns, self._rows, self._sorted_by = columns, (), sort_by
+        self.setColumnCount(1 + len(columns))
+        self.setHeaderLabels([first, *columns])
+        header = self.header()
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for index, title in enumerate(columns, 1):
+            header.resizeSection(
+                index, max(self.fontMetrics().horizontalAdvance(title) + 16, self.column_width)
+            )
+            self.headerItem().setTextAlignment(index, _RIGHT)
+        header.setSortIndicator(sort_by, Qt.SortOrder.DescendingOrder)
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """Replace the content."""
+        self._rows = rows
+        self._fill()
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._rows:
+            paint_hint(self.viewport(), self.hint)
+
+    def _sort_greatest_first(self, index: int) -> None:
+        if index != self._sorted_by and index > 0:
+            self.header().setSortIndicator(index, Qt.SortOrder.DescendingOrder)
+        self._sorted_by = index
+
+    def _place_of(self, item: QTreeWidgetItem | None) -> tuple[Key, Row | None]:
+        place = None if item is None else item.data(0, _PLACE)
+        return ((), None) if place is None else self._shown[place]
+
+    def _fill(self) -> None:
+        selected, _ = self._place_of(self.currentItem())
+        self._shown = []
+        items: dict[Key, QTreeWidgetItem] = {}
+        blocked = self.blockSignals(True)
+        self._fill_below(self.invisibleRootItem(), self._rows, (), items)
+        if selected:
+            self.setAutoScroll(False)
+            self.setCurrentItem(items.get(selected))  # type: ignore[arg-type]
+            self.setAutoScroll(True)
+        self.blockSignals(blocked)
+
+    def _fill_below(
+        self,
+        parent: QTreeWidgetItem,
+        rows: Sequence[Row],
+        above: Key,
+        items: dict[Key, QTreeWidgetItem],
+    ) -> None:
+        index = self.header().sortIndicatorSection()
+        if 0 <= index <= len(self._columns):
+            falling = self.header().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            rows = sorted(rows, key=lambda row: (row.name, *row.values)[index], reverse=falling)
+        if len(rows) > MOST_ROWS:
+            rows = [*rows[:MOST_ROWS], Row(f"… and {len(rows) - MOST_ROWS:,} more", ())]
+        while parent.childCount() > len(rows):
+            parent.removeChild(parent.child(len(rows)))
+        for position, row in enumerate(rows):
+            if position == parent.childCount():
+                added = QTreeWidgetItem(parent)
+                for index in range(len(self._columns)):
+                    added.setTextAlignment(index + 1, _RIGHT)
+            key = (*above, row.name)
+            item = items[key] = parent.child(position)
+            item.setData(0, _PLACE, len(self._shown))
+            self._shown.append((key, row))
+            item.setText(0, row.name)
+            item.setIcon(0, _swatch(row.colour))
+            item.setToolTip(0, plain_tip(row.tip or row.name))
+            for index, show in enumerate(self._columns.values()):
+                item.setText(index + 1, show(row.values[index]) if row.values else "")
+            if row.children or item.childCount():
+                self._fill_below(item, row.children, key, items)
+                item.setExpanded(key not in self._folded)
+
+    def _note_folding(self, item: QTreeWidgetItem) -> None:
+        key, _ = self._place_of(item)
+        (self._folded.discard if item.isExpanded() else self._folded.add)(key)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        _, row = self._place_of(item)
+        if row is not None and row.source is not None:
+            self.source_wanted.emit(*row.source)
