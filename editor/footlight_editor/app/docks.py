@@ -59,9 +59,11 @@ class TitleBar(QWidget):
 
     def set_tabbed(self, tabbed: bool) -> None:
         """Give way to a tab bar, or come back."""
-        self._height = 0 if tabbed else _TAB_HEIGHT
-        self._close.setVisible(not tabbed)
-        self.updateGeometry()
+        height = 0 if tabbed else _TAB_HEIGHT
+        if height != self._height:  # Laying out again would ask again, without end.
+            self._height = height
+            self._close.setVisible(not tabbed)
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(60, self._height)

@@ -33,12 +33,6 @@ QMenuBar, QStatusBar, QToolBar {{ background: {FRAME}; border: none; }}
 QMenuBar::item {{ padding: 4px 9px; background: transparent; }}
 QMenuBar::item:selected {{ background: {BUTTON}; border-radius: 3px; }}
 QStatusBar::item {{ border: none; }}
-QMenu {{ background: {HEADER}; border: 1px solid {HOVER}; padding: 4px; }}
-QMenu::item {{ padding: 4px 22px 4px 8px; border-radius: 3px; }}
-QMenu::item:selected {{ background: {SELECTION}; }}
-QMenu::item:disabled {{ color: {DISABLED}; }}
-QMenu::icon, QMenu::indicator {{ left: 4px; }}
-QMenu::separator {{ height: 1px; background: {HOVER}; margin: 4px 6px; }}
 QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {HOVER}; padding: 4px; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{

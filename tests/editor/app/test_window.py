@@ -2,7 +2,7 @@ import os
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QTabBar, QToolButton
 
@@ -92,6 +92,19 @@ def test_every_panel_fits_a_small_screen(qtbot, editor):
         assert editor.show_panel(panel).isVisible()
         qtbot.wait(1)
     assert (editor.window.width(), editor.window.height()) == (1366, 768)
+
+
+def test_an_idle_editor_lays_out_and_paints_nothing(qtbot, editor):
+    class Spy(QObject):
+        def eventFilter(self, watched, event):
+            seen.append(event.type())
+            return False
+
+    qtbot.wait(100)
+    seen, spy = [], Spy()
+    editor.window.installEventFilter(spy)
+    qtbot.wait(100)
+    assert not {QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest} & set(seen)
 
 
 def test_play_is_in_the_middle_of_the_toolbar(editor):

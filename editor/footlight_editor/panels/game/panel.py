@@ -18,6 +18,8 @@ from footlight_editor.widgets.parts import PanelBar, column, label, paint_hint
 
 _SHAPE = "game.shape"
 _SECONDS_PER_READING = 0.5
+# A game with the focus gets every key but these actions'. Ctrl+D may be "fire, going right".
+_KEPT_KEYS = ("play.", "window.", "edit.palette")
 
 
 class Shape(NamedTuple):
@@ -131,9 +133,8 @@ class GameView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._input.game:
-            # The game has every key but those that stop it. Ctrl+D may be "fire, going right".
             key: Any = event
-            event.setAccepted(not self._is_play_key(QKeySequence(key.keyCombination())))
+            event.setAccepted(not self._is_editors_key(QKeySequence(key.keyCombination())))
             return True
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
             self.redraw()
@@ -202,10 +203,12 @@ class GameView(QWidget):
     def _release_game(self) -> None:
         self._input.game = None
 
-    def _is_play_key(self, pressed: QKeySequence) -> bool:
+    def _is_editors_key(self, pressed: QKeySequence) -> bool:
         actions = self._context.registry.actions.values()
-        keys = (key for action in actions if action.id.startswith("play.") for key in action.keys)
-        return pressed in map(QKeySequence, keys)
+        keys = (
+            key for action in actions if action.id.startswith(_KEPT_KEYS) for key in action.keys
+        )
+        return any(pressed == QKeySequence(key) for key in keys if key.startswith("Ctrl+"))
 
     def _to_game(self, position: QPointF) -> tuple[float, float]:
         area, (width, height) = self.picture_area(), self.pixel_size()
