@@ -20,7 +20,7 @@ from PySide6.QtGui import (
     QWindow,
 )
 
-from footlight.jobs import warm_up
+from footlight.jobs import stop_workers, warm_up
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
 from footlight.render import Renderer
@@ -71,6 +71,7 @@ class GameWindow(QWindow):
     def dispose(self) -> None:
         """Close and free the window now. Qt crashes if its backing store outlives it."""
         self._input.game = None
+        stop_workers()  # After Ctrl+C one may still be drawing into the store.
         shiboken6.delete(self._store)
         shiboken6.delete(self)
 

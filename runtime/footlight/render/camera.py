@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like
 from footlight.render.bounds import Bounds
@@ -88,8 +86,7 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
 
 def enabled_cameras(world: World) -> list[Camera]:
     """The enabled cameras of active objects, in the order they were made."""
-    table = world.table(Camera)
-    entities = table.arrays.entity[: table.count]
-    on = table.arrays.enabled[: table.count] & world.entities.arrays.active[entities]
-    found = (world.object(entity).get_component(Camera) for entity in entities[np.nonzero(on)])
-    return [camera for camera in found if camera]
+    table, active = world.table(Camera), world.entities.active
+    rows = zip(table.cells["entity"][: table.count], table.cells["enabled"], strict=False)
+    owners = (world.object(entity) for entity, enabled in rows if enabled and active[entity])
+    return [camera for owner in owners if (camera := owner.get_component(Camera))]

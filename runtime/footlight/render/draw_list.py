@@ -18,6 +18,8 @@ SOURCE_X, SOURCE_Y, SOURCE_WIDTH, SOURCE_HEIGHT, TEXTURE, TINT, BLEND, ENTITY = 
 # Values of the BLEND column.
 ALPHA, ADDITIVE = range(2)
 
+WHITE = 0xFFFFFFFF  # The tint that changes nothing.
+
 _FEWEST_WORTH_FORGETTING = 32
 
 
@@ -52,6 +54,8 @@ def _byte(value: float) -> int:
 @helper
 def pack_tint(red: float, green: float, blue: float, alpha: float) -> int:
     """A colour as the TINT column holds it."""
+    if (red == 1.0) & (green == 1.0) & (blue == 1.0) & (alpha == 1.0):
+        return WHITE
     alpha = min(alpha, 1.0) if alpha > 0.0 else 0.0
     packed = _byte(alpha) << 24 | _byte(min(red, 1.0) * alpha) << 16
     return packed | _byte(min(green, 1.0) * alpha) << 8 | _byte(min(blue, 1.0) * alpha)

@@ -60,7 +60,7 @@ class Renderer:
     def __init__(self, world: World) -> None:
         self.stats = Stats()
         self.draw_lists: list[DrawList] = []
-        self.rasteriser = Rasteriser()
+        self.rasteriser = Rasteriser(profiler=world.profiler)
         self._world = world
         self._slots = TextureSlots()
         self._background = BLACK

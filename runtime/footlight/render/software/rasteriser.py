@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from footlight.jobs import helper, kernel, share, take_piece, thread_count
 from footlight.jobs.arrays import I32, I64, F64Rows, I32Rows, I64Rows
+from footlight.profiling import Profiler, marker
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList, TextureSlots
 from footlight.render.software import quads, spans
@@ -92,7 +93,7 @@ def _draw_quad(
 ) -> None:
     slot = looks[quad, columns.TEXTURE]
     # A premultiplied pixel with no alpha hides nothing, so blending it is adding it.
-    kept = 0x00FFFFFF if looks[quad, columns.BLEND] == columns.ADDITIVE else spans.WHITE
+    kept = 0x00FFFFFF if looks[quad, columns.BLEND] == columns.ADDITIVE else columns.WHITE
     paint = Paint(
         textures[slot, _ADDRESS],
         textures[slot, _WIDTH],
@@ -152,8 +153,9 @@ def _draw_bands(
 class Rasteriser:
     """Draws draw lists into arrays of premultiplied 0xAARRGGBB pixels."""
 
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, profiler: Profiler | None = None) -> None:
         self.threads = threads or thread_count()
+        self._profiler, self._marker = profiler, marker("Rasterise bands", "Rendering")
         self._rows = np.empty((0, 2), np.int32)
         self._scratch = np.empty((0, 0), np.int32)
         self._textures = np.empty((0, 4), np.int64)
@@ -184,7 +186,15 @@ class Rasteriser:
         if self._scratch.shape[0] < lines or self._scratch.shape[1] < length:
             self._scratch = np.empty((lines, (length + 15) & -16), np.int32)
         fill = _KEEP if background is None else background
-        share(_draw_bands, threads, target, fill, count, order, self._rows, *arrays, self._scratch)
+        share(self._work, threads, target, fill, count, order, self._rows, *arrays, self._scratch)
+
+    def _work(self, lane: int, *arguments: Any) -> None:
+        profiler = self._profiler if lane else None  # The caller's own share is in its marker.
+        if profiler is not None:
+            profiler.begin(self._marker)
+        _draw_bands(lane, *arguments)
+        if profiler is not None:
+            profiler.end()
 
     def _follow(self, slots: TextureSlots) -> None:
         if self._slots != (slots, slots.version):

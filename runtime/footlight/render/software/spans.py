@@ -1,10 +1,10 @@
 """Filling and blending one row of pixels. Targets, sources and lines are raw addresses."""
 
 from footlight.jobs import helper
+from footlight.render.draw_list import WHITE
 from footlight.render.software import simd
 from footlight.render.software.simd import LANES, RUN
 
-WHITE = 0xFFFFFFFF
 _LONG = 4 * RUN  # From this length on, looking for clear and opaque runs pays.
 
 
