@@ -11,8 +11,20 @@ from footlight.maths import Color, Vec2
 from footlight.maths import mathf as Mathf
 from footlight.profiling import profile, profile_count
 from footlight.render import Bounds, Camera, SpriteRenderer
-from footlight.scenes import Prefab, SceneAsset
-from footlight.scripting import Behaviour
+from footlight.scenes import DataAsset, Prefab, SceneAsset
+from footlight.scripting import (
+    Behaviour,
+    Coroutine,
+    CustomYieldInstruction,
+    Routine,
+    Timer,
+    WaitForEndOfFrame,
+    WaitForFixedUpdate,
+    WaitForSeconds,
+    WaitForSecondsRealtime,
+    WaitUntil,
+    WaitWhile,
+)
 from footlight.world import (
     Component,
     GameObject,
@@ -33,6 +45,9 @@ __all__ = [
     "Camera",
     "Color",
     "Component",
+    "Coroutine",
+    "CustomYieldInstruction",
+    "DataAsset",
     "Debug",
     "DestroyedError",
     "FootlightError",
@@ -41,6 +56,7 @@ __all__ = [
     "Input",
     "Mathf",
     "Prefab",
+    "Routine",
     "SceneAsset",
     "Screen",
     "Sheet",
@@ -49,8 +65,15 @@ __all__ = [
     "TextAsset",
     "Texture",
     "Time",
+    "Timer",
     "Transform",
     "Vec2",
+    "WaitForEndOfFrame",
+    "WaitForFixedUpdate",
+    "WaitForSeconds",
+    "WaitForSecondsRealtime",
+    "WaitUntil",
+    "WaitWhile",
     "acquire",
     "destroy",
     "destroy_immediate",

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
+from types import GeneratorType
 from typing import Any, ClassVar, Self, TypeVar
 
 from footlight import fields
 from footlight.errors import FootlightError
+from footlight.scripting.belongings import B, Belonging, Belongings, owner_for
+from footlight.scripting.coroutine import Coroutine
 from footlight.scripting.dispatcher import (
     AWAKE,
     DOOMED,
@@ -15,13 +18,18 @@ from footlight.scripting.dispatcher import (
     FINISHED,
     GONE,
     NO_SLOT,
+    OWNER,
+    ROUTINES,
     RUNNING,
     Dispatcher,
     Group,
 )
+from footlight.scripting.scheduler import Scheduler
 from footlight.scripting.script_type import ScriptType
+from footlight.scripting.timers import Timer
+from footlight.scripting.waits import Routine
 from footlight.world import Component, GameObject
-from footlight.world.component import Tombstone
+from footlight.world.component import Tombstone, suggestion
 from footlight.world.transform import destroyed_transform
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -44,6 +52,7 @@ class Behaviour(Component, metaclass=ScriptType):
 
     _fl_declared: ClassVar[dict[str, Any]] = {}
     _fl_former_names: ClassVar[tuple[str, ...]] = ()
+    _fl_reserved = ("enabled", "game_object", "transform")
     _fl_lively = True
     _fl_stored = None
     _fl_group: Group
@@ -86,6 +95,83 @@ class Behaviour(Component, metaclass=ScriptType):
         """Whether it is between its `on_enable` and its `on_disable`."""
         return bool(self._fl_checked_state() & RUNNING)
 
+    # Coroutines and timers
+
+    def start_coroutine(self, routine: Routine | str) -> Coroutine | None:
+        """Run a generator, or the method of that name, up to its first yield.
+
+        It goes on until it ends or is stopped, or this script's object is deactivated. On an
+        inactive object this logs an error and returns None.
+        """
+        generator = self._fl_method(routine)() if isinstance(routine, str) else routine
+        return self._fl_group.dispatcher.world.service(Scheduler).start(self, generator)
+
+    def stop_coroutine(self, routine: Coroutine | Routine | str) -> None:
+        """Stop a coroutine by its handle or generator, or all of this script's of one name."""
+        if isinstance(routine, Coroutine):
+            routine.cancel()
+            return
+        if isinstance(routine, str):
+            chosen = [c for c in self._fl_owned(Coroutine) if c.name.split(".")[-1] == routine]
+        elif isinstance(routine, GeneratorType):
+            chosen = [c for c in self._fl_owned(Coroutine) if routine in c._stack]
+        else:
+            raise TypeError(
+                "stop_coroutine needs what start_coroutine returned, the generator or the "
+                f"method's name, not {routine!r:.80}."
+            )
+        for coroutine in chosen:
+            coroutine.cancel()
+
+    def stop_all_coroutines(self) -> None:
+        """Stop every coroutine that this script started."""
+        for coroutine in self._fl_owned(Coroutine):
+            coroutine.cancel()
+
+    def invoke(self, method: Callable[[], object] | str, delay: float) -> Timer:
+        """Call a method after `delay` scaled seconds, even if disabled or inactive by then."""
+        return self._fl_invoke(method, delay, None)
+
+    def invoke_repeating(
+        self, method: Callable[[], object] | str, delay: float, interval: float
+    ) -> Timer:
+        """As `invoke`, and then every `interval` seconds."""
+        return self._fl_invoke(method, delay, interval)
+
+    def cancel_invoke(self, method: Callable[[], object] | str | None = None) -> None:
+        """Cancel this script's pending calls of one method, or all its timers."""
+        for timer in self._fl_timers(method):
+            timer.cancel()
+
+    def is_invoking(self, method: Callable[[], object] | str | None = None) -> bool:
+        """Whether this script has a pending call of one method, or of any."""
+        return bool(self._fl_timers(method))
+
+    def _fl_method(self, method: Any) -> Any:
+        found = getattr(self, method, None) if isinstance(method, str) else method
+        if found is None and isinstance(method, str):
+            hint = suggestion(method, dir(self))
+            raise FootlightError(f"{type(self).__name__} has no method {method!r}.{hint}")
+        return found
+
+    def _fl_invoke(self, method: Any, delay: float, interval: float | None) -> Timer:
+        scheduler = self._fl_group.dispatcher.world.service(Scheduler)
+        callback = self._fl_method(method)
+        owner = owner_for(callback, self)
+        return scheduler.add_timer(Timer(scheduler, callback, delay, interval, False, owner))
+
+    def _fl_timers(self, method: Any) -> list[Timer]:
+        wanted = self._fl_method(method)
+        return [each for each in self._fl_owned(Timer) if wanted in (None, each.callback)]
+
+    def _fl_owned(self, kind: type[B]) -> list[B]:
+        if not self._fl_state & OWNER:
+            return []
+        return self._fl_group.dispatcher.world.service(Belongings).of(self, kind)
+
+    def _fl_can_run(self) -> bool:
+        return not self._fl_checked_state() & DOOMED and self.game_object._live
+
     # Callbacks. Only those that a class defines cost anything.
 
     @optional_callback
@@ -98,7 +184,10 @@ class Behaviour(Component, metaclass=ScriptType):
 
     @optional_callback
     def start(self) -> Any:
-        """Called once, before its first update and after the `awake` of all made with it."""
+        """Called once, before its first update and after the `awake` of all made with it.
+
+        It may be a coroutine.
+        """
 
     @optional_callback
     def fixed_update(self) -> None:
@@ -123,6 +212,10 @@ class Behaviour(Component, metaclass=ScriptType):
     @optional_callback
     def on_application_quit(self) -> None:
         """Called when the game ends, before `on_disable` and `on_destroy`."""
+
+    @optional_callback
+    def on_reload(self) -> None:
+        """Called when its script has been reloaded in a running game."""
 
     @optional_callback
     def on_transform_parent_changed(self) -> None:
@@ -199,6 +292,10 @@ class Behaviour(Component, metaclass=ScriptType):
                 if group.scheduled:
                     group.dispatcher.enlist(self)
                 group.call(self, "on_enable")
+        elif state & ROUTINES and not live:
+            self._fl_state = state & ~ROUTINES
+            self.stop_all_coroutines()
+            self._fl_sync()
         elif state & RUNNING:
             self._fl_state &= ~RUNNING
             group.dispatcher.dismiss(self)
@@ -221,6 +318,10 @@ class Behaviour(Component, metaclass=ScriptType):
 
     def _fl_release(self, tombstone: Tombstone) -> None:
         self._fl_group.dispatcher.dismiss(self)
+        if self._fl_state & OWNER:
+            self._fl_state |= DOOMED
+            for item in self._fl_owned(Belonging):
+                item.cancel()
         self._fl_state = DOOMED | FINISHED | GONE
         if tombstone.of_component:
             # Its object lives on, so it is given a destroyed one to raise in its place.

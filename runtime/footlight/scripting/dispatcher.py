@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 from footlight.profiling import marker
@@ -28,12 +29,18 @@ CALLBACKS = {
     "start",
     "on_disable",
     "on_destroy",
+    "on_reload",
     "on_application_quit",
     "on_transform_parent_changed",
 }
 
+#: The callbacks that may be coroutines.
+MAY_YIELD = {"start"}
+
 # Bits of `Behaviour._fl_state`. RUNNING holds from on_enable until on_disable.
 ENABLED, AWAKE, RUNNING, STARTED, DOOMED, FINISHED, GONE = (1 << bit for bit in range(7))
+# ROUTINES: it may have coroutines. OWNER: it may have belongings of any kind.
+ROUTINES, OWNER = 1 << 7, 1 << 8
 NO_SLOT = -1
 
 _BY_ORDER = attrgetter("order")
@@ -77,7 +84,9 @@ class Group:
         profiler = self.dispatcher.world.profiler
         profiler.begin(callback[1])
         try:
-            callback[0](behaviour, *arguments)
+            returned = callback[0](behaviour, *arguments)
+            if returned is not None and name in MAY_YIELD and type(returned) is GeneratorType:
+                behaviour.start_coroutine(returned)
         except Exception as error:
             self.report(error, name)
             return False
@@ -159,6 +168,19 @@ class Dispatcher:
             group.members[behaviour._fl_slot] = None
             group.holes += 1
             behaviour._fl_slot = NO_SLOT
+
+    def reschedule(self, groups: list[Group], instances: list[Behaviour]) -> None:
+        """Follow classes that were reloaded, and may have other callbacks or another order."""
+        for behaviour in instances:
+            group, state = behaviour._fl_group, behaviour._fl_state
+            waiting = behaviour._fl_slot != NO_SLOT or id(behaviour) in self._pending
+            if state & RUNNING and not waiting and group.per_frame:
+                behaviour._fl_state |= STARTED
+                self._pending[id(behaviour)] = behaviour
+                group.listed = True
+        for name, old in self._passes.items():
+            listed = dict.fromkeys([*old, *(group for group in groups if group.listed)])
+            self._passes[name] = sorted((g for g in listed if name in g.callbacks), key=_BY_ORDER)
 
     def close(self) -> None:
         for holder in (self.groups, self._pending, self._passes):
