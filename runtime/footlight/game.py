@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from footlight.assets import Project
 from footlight.errors import FootlightError
+from footlight.hot_reload import ScriptReloader
 from footlight.input import InputState
 from footlight.log import Entry, Log
 from footlight.profiling import Collector, CollectorSettings, marker
@@ -162,6 +163,7 @@ class Game:
         time.maximum_delta_time = settings.maximum_delta_time
         time.time_scale = settings.time_scale
         self.world.service(ScriptLibrary).load()
+        self.world.service(ScriptReloader)
         if scene is not None:
             if not isinstance(scene, SceneData):
                 scene = self.world.assets.load(scene, SceneAsset).data

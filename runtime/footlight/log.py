@@ -56,6 +56,10 @@ class Log:
 
     def exception(self, error: BaseException, during: str = "") -> None:
         """Report an exception at the line of the user's code that led to it."""
+        self.add(self.describe(error, during))
+
+    def describe(self, error: BaseException, during: str = "") -> Entry:
+        """The entry that `exception` adds."""
         frames = [
             (frame.f_code.co_filename, line, frame.f_code.co_qualname)
             for frame, line in traceback.walk_tb(error.__traceback__)
@@ -75,7 +79,7 @@ class Log:
         if cause := error.__cause__:
             details.append(f"Caused by {traceback.format_exception_only(cause)[0].strip()}")
         text = f"{text} (in {during})" if during else text
-        self.add(Entry("error", text, self.shown(path), line, "\n".join(details)))
+        return Entry("error", text, self.shown(path), line, "\n".join(details))
 
     def shown(self, path: str | None) -> str | None:
         """A path as the user knows it."""

@@ -29,6 +29,12 @@ class Loading(Future):
 
     _done_files = 0
     _files = 1
+    finish: Callable[[Any], Any] | None = None
+    """A last step for the result, which runs on the thread that asks for it."""
+
+    def result(self, timeout: float | None = None) -> Any:
+        loaded = super().result(timeout)
+        return self.finish(loaded) if self.finish else loaded
 
     @property
     def progress(self) -> float:

@@ -20,7 +20,15 @@ from footlight.fields.kinds import (
     Vec2Kind,
 )
 from footlight.fields.options import FieldOptions, field
-from footlight.fields.schema import DataclassKind, Field, Schema, declare, forget_schema, schema
+from footlight.fields.schema import (
+    DataclassKind,
+    Field,
+    Schema,
+    adopt_declarations,
+    declare,
+    forget_schema,
+    schema,
+)
 
 __all__ = [
     "AnyKind",
@@ -44,6 +52,7 @@ __all__ = [
     "TupleKind",
     "UnsupportedKind",
     "Vec2Kind",
+    "adopt_declarations",
     "declare",
     "field",
     "forget_schema",

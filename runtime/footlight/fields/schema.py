@@ -151,6 +151,14 @@ def forget_schema(cls: Any) -> None:
         forget_schema(subclass)
 
 
+def adopt_declarations(cls: Any) -> None:
+    """Read in the scope of `cls` the declarations that were copied to it from another class."""
+    for annotation, _ in vars(cls).get("_fl_declared", {}).values():
+        if isinstance(annotation, _Annotation) and annotation.owner.__name__ == cls.__name__:
+            annotation.owner = cls
+    forget_schema(cls)
+
+
 @dataclass
 class _Annotation:
     """An annotation, and the class in whose scope it is to be read."""

@@ -3,6 +3,7 @@
 from footlight.assets import Importer, register_importer
 from footlight.scenes.asset import Prefab, SceneAsset
 from footlight.scenes.builder import Builder
+from footlight.scenes.data_assets import DATA_ENDING, DataAsset, DataFile
 from footlight.scenes.format import Record, SceneData, dump_scene, parse_scene
 from footlight.scenes.links import WorldLinks
 from footlight.scenes.records import (
@@ -16,9 +17,12 @@ from footlight.scenes.script_data import ScriptData
 
 register_importer(Importer((".scene",), SceneAsset, SceneAsset.read))
 register_importer(Importer((".prefab",), Prefab, Prefab.read))
+register_importer(Importer((DATA_ENDING,), DataFile, DataFile.read))
 
 __all__ = [
     "Builder",
+    "DataAsset",
+    "DataFile",
     "Prefab",
     "Record",
     "SceneAsset",

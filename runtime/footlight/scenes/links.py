@@ -7,6 +7,7 @@ from typing import Any
 
 from footlight.assets import Asset
 from footlight.files import new_id
+from footlight.scenes.data_assets import DataAsset, DataAssets, DataFile
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import Stored
 
@@ -62,6 +63,8 @@ class WorldLinks:
         valid = type(data) is dict and all(type(value) is str for value in data.values())
         if issubclass(cls, Asset):
             if valid and ("asset" in data or "path" in data):
+                if issubclass(cls, DataAsset):
+                    return self.instance_of(self.world.assets.resolve(data, DataFile), cls)
                 return self.world.assets.resolve(data, cls)
             if valid and data.get("live") in self.world.service(_MadeInCode):
                 return self.world.service(_MadeInCode)[data["live"]]
@@ -83,6 +86,13 @@ class WorldLinks:
                 return component
         self.missing.append(f"The {cls.__name__} of {owner.name} that it refers to is missing.")
         return None
+
+    def instance_of(self, asset: Any, kind: type | None = None) -> Any:
+        """An asset as this world's scripts see it: a data file as an instance of its class."""
+        if not isinstance(asset, DataFile):
+            return asset
+        links = WorldLinks(self.world, {})
+        return self.world.service(DataAssets).instance(asset, kind or DataAsset, links)
 
     def _encode_fileless(self, asset: Asset) -> dict[str, str]:
         if not self.world.playing:

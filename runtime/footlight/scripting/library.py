@@ -7,7 +7,8 @@ import dataclasses
 import importlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -17,11 +18,15 @@ from typing import Any
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
+from footlight.log import Entry
 from footlight.scripting.script_type import ScriptType
 from footlight.world import Component, World, built_in_types, running_world
 
 #: The package for scripts whose own name belongs to Python or to a loaded library.
 _SHADOWED = "footlight_scripts"
+
+#: Runs a new module, given its name and its text.
+Runner = Callable[[str, str], None]
 
 #: Each is told a script's file before it is imported, and None when no import is running any more.
 import_listeners: list[Callable[[Path | None], None]] = []
@@ -37,8 +42,11 @@ class ScriptLibrary:
         self.files: dict[str, Path | None] = {}
         #: Script classes by name, without those whose name is used twice.
         self.classes: dict[str, type] = {}
-        #: The scripts that did not load, by their path in the project.
-        self.failed: set[str] = set()
+        #: The text that each loaded module was made from.
+        self.sources: dict[str, str] = {}
+        #: Why each script that failed did so, by its path in the project.
+        self.errors: dict[str, Entry] = {}
+        self._run: Runner | None = None
         self._former: dict[str, type] = {}
         self._annotation_scope: dict[str, type] = {}
         self._packages: set[str] = set()
@@ -50,19 +58,32 @@ class ScriptLibrary:
         """Import every script afresh. One that fails is logged, and the others still load."""
         self._world.activate()
         self.close()
-        self._discover()
-        reported = set()
-        for name, file in self.files.items():
-            try:
-                importlib.import_module(name)
-            except KeyboardInterrupt:
-                raise
-            except BaseException as error:
-                self.failed.add(self._shown(file))
-                if (key := _origin(error)) not in reported:
-                    reported.add(key)
-                    self._world.log.exception(error)
+        self.discover()
+        self.import_missing()
         self.index_classes()
+
+    def import_missing(self, run: Runner | None = None) -> None:
+        """Import the scripts that are not loaded. `run` runs each in place of `exec`."""
+        self._run = run
+        try:
+            for name, file in self.files.items():
+                try:
+                    if name not in self.modules:
+                        importlib.import_module(name)
+                except KeyboardInterrupt:
+                    raise
+                except BaseException as error:
+                    self.note_failure(file, error)
+        finally:
+            self._run = None
+
+    def note_failure(self, file: Path | None, error: BaseException) -> None:
+        """Log why a script did not load, unless that very fault is known already."""
+        entry = self._world.log.describe(error)
+        known = any(str(each) == str(entry) for each in self.errors.values())
+        self.errors[self.shown(file)] = entry
+        if not known:
+            self._world.log.add(entry)
 
     def find(self, name: str) -> type[Any] | None:
         """The built-in or script class that files call `name`, now or formerly."""
@@ -81,7 +102,7 @@ class ScriptLibrary:
     def path_of(self, cls: type) -> str | None:
         """Where in the project a script class is defined."""
         file = self.files.get(cls.__module__)
-        return self._shown(file) if file else None
+        return self.shown(file) if file else None
 
     def index_classes(self) -> None:
         """Look through the loaded modules for script classes."""
@@ -120,7 +141,7 @@ class ScriptLibrary:
     def close(self) -> None:
         self._withdraw_modules()
         self.modules, self.classes, self._former, self._annotation_scope = {}, {}, {}, {}
-        self.failed = set()
+        self.sources, self.errors, self.files = {}, {}, {}
 
     def _withdraw_modules(self) -> None:
         for name, module in self.modules.items():
@@ -144,31 +165,45 @@ class ScriptLibrary:
         file = self.files[module.__name__]
         vars(module)["__footlight_classes__"] = self._annotation_scope
         if file is not None:
-            self._importing.append(file)
-            self._announce()
-            try:
-                exec(self.compile(file), vars(module))
-            finally:
-                self._importing.pop()
-                self._announce()
+            text = read_text(file, self.shown(file))
+            code = self.compile(text, file)
+            with self.importing(file):
+                if self._run:
+                    self._run(module.__name__, text)
+                else:
+                    exec(code, vars(module))
+            self.sources[module.__name__] = text
+            self.errors.pop(self.shown(file), None)
         self.modules[module.__name__] = module
 
-    def compile(self, file: Path) -> CodeType:
-        """The code of a script as it is on disk now."""
-        text = read_text(file, self._shown(file))
+    @contextmanager
+    def importing(self, file: Path) -> Iterator[None]:
+        """Tell `import_listeners` that this script's top-level code is running."""
+        self._importing.append(file)
+        self._announce()
+        try:
+            yield
+        finally:
+            self._importing.pop()
+            self._announce()
+
+    def compile(self, text: str, file: Path) -> CodeType:
+        """The code of a script."""
         try:
             return _compile(text, str(file))
         except (SyntaxError, ValueError) as error:
-            refuse_conflict_marks(text, self._shown(file))
+            refuse_conflict_marks(text, self.shown(file))
             if getattr(error, "filename", None):
                 raise
-            raise FootlightError(f"This is not Python text: {error}.", self._shown(file)) from None
+            raise FootlightError(f"This is not Python text: {error}.", self.shown(file)) from None
 
     def _announce(self) -> None:
         for listener in import_listeners:
             listener(self._importing[-1])
 
-    def _discover(self) -> None:
+    def discover(self) -> None:
+        """List the scripts that are on disk now."""
+        known = set(self.files.values())
         self.files, self._packages = {}, set()
         root = self._world.project.root
         for file in _scripts_below(root / "assets") if root else ():
@@ -176,19 +211,22 @@ class ScriptLibrary:
             relative = file.relative_to(root / "assets").with_suffix("")
             parts = [part.replace(".", "_") for part in relative.parts]
             is_package = len(parts) > 1 and parts[-1] == "__init__"
-            if parts[0] in sys.stdlib_module_names or parts[0] in sys.modules:
-                self._world.log.warning(
-                    f"Python has a module called {parts[0]} already, so other scripts cannot "
-                    "import this one by that name. Rename it if they need to.",
-                    str(file),
-                )
+            taken = parts[0] in sys.modules and parts[0] not in self.modules
+            if taken or parts[0] in sys.stdlib_module_names:
+                if file not in known:
+                    self._world.log.warning(
+                        f"Python has a module called {parts[0]} already, so other scripts cannot "
+                        "import this one by that name. Rename it if they need to.",
+                        str(file),
+                    )
                 parts.insert(0, _SHADOWED)
             for depth in range(1, len(parts)):
                 self._packages.add(package := ".".join(parts[:depth]))
                 self.files.setdefault(package, None)
             self.files[".".join(parts[:-1] if is_package else parts)] = file
 
-    def _shown(self, file: Path | None) -> str:
+    def shown(self, file: Path | None) -> str:
+        """A script's path in the project."""
         return self._world.log.shown(str(file)) or ""
 
 
@@ -209,11 +247,3 @@ def _scripts_below(folder: Path) -> list[Path]:
 def _classes_defined_in(module: ModuleType) -> list[type]:
     values = vars(module).values()
     return [v for v in values if isinstance(v, type) and v.__module__ == module.__name__]
-
-
-def _origin(error: BaseException) -> object:
-    """What is the same about one fault, whichever importing script it is met through."""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return repr(error), str(error), last and (last.tb_frame.f_code.co_filename, last.tb_lineno)

@@ -10,14 +10,15 @@ from typing import Any
 from footlight import fields
 from footlight.errors import FootlightError
 
-_RESERVED = ("enabled", "game_object", "transform")
-
 
 class ScriptType(ABCMeta):
     """Takes fields' defaults off a script's class, and gives them back when the class is asked.
 
     CPython reads `self.speed` by its quick path only when the class has no `speed` of its own.
     """
+
+    #: The names that no field may have.
+    _fl_reserved: tuple[str, ...]
 
     # Scripts may mix in `abc.ABC`, but not at the price of its slow checks.
     __instancecheck__ = type.__instancecheck__
@@ -30,10 +31,10 @@ class ScriptType(ABCMeta):
         declared = fields.declare(cls)
         declared.pop("execution_order", None)
         for name in declared:
-            if name in _RESERVED:
+            if name in cls._fl_reserved:
                 raise FootlightError(
-                    f"{cls.__name__} declares a field named {name}, which every Behaviour has "
-                    "already. Choose another name."
+                    f"{cls.__name__} declares a field named {name}, which the engine "
+                    "uses already. Choose another name."
                 )
             if any(name in vars(base) for base in cls.__mro__[1:]):
                 setattr(cls, name, None)  # Hides an inherited property, such as `name`.

@@ -1,0 +1,5 @@
+"""Changing a running game's scripts without losing its state."""
+
+from footlight.hot_reload.reloader import ScriptReloader
+
+__all__ = ["ScriptReloader"]

@@ -1,0 +1,165 @@
+"""Follows a running game's scripts on disk."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from types import CodeType
+
+from footlight.assets import Changes
+from footlight.errors import FootlightError
+from footlight.files import read_text
+from footlight.hot_reload import statements
+from footlight.hot_reload.instances import follow_classes, revive_missing_scripts
+from footlight.hot_reload.module_update import Changed, ModuleUpdate
+from footlight.hot_reload.patching import Patcher
+from footlight.scripting import ScriptLibrary
+from footlight.world import World
+
+
+class ScriptReloader:
+    """Applies each saved script to one world. A script that fails leaves its old code running."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._library = world.service(ScriptLibrary)
+        #: Code that has been replaced by code that does something else.
+        self.outdated: list[CodeType] = []
+        #: Called after each reload that changed anything.
+        self.listeners: list[Callable[[], None]] = []
+        world.assets.listeners.append(self._follow)
+
+    def close(self) -> None:
+        self._world.assets.listeners.remove(self._follow)
+
+    def reload(self) -> None:
+        """Apply whatever differs between the scripts on disk and those that are running."""
+        library, log = self._library, self._world.log
+        self._world.activate()
+        library.discover()
+        texts = self._edited_texts()
+        changed: Changed = set()
+        patchers, done = [], []
+        for name in self._with_importers(texts):
+            if name in texts or changed:
+                patcher = self._update(name, texts.get(name, library.sources[name]), changed)
+                if patcher is not None:
+                    patchers.append(patcher)
+                    done += [name] if name in texts else []
+        done += self._import_new_scripts(changed, patchers)
+        if not done:
+            return
+        library.index_classes()
+        log.info(f"Reloaded {', '.join(library.shown(library.files[name]) for name in done)}.")
+        for cls in (cls for patcher in patchers for cls in patcher.replaced):
+            text = (
+                f"The bases or slots of {cls.__name__} changed. Play again to update its objects."
+            )
+            log.warning(text, library.path_of(cls))
+        self.outdated += [code for each in patchers for code, differs in each.outdated if differs]
+        follow_classes(self._world, [cls for patcher in patchers for cls in patcher.classes])
+        revive_missing_scripts(self._world)
+        for listener in self.listeners:
+            listener()
+
+    def _follow(self, changes: Changes) -> None:
+        if any(path.lower().endswith(".py") for path in changes.paths):
+            self.reload()
+
+    def _edited_texts(self) -> dict[str, str]:
+        library, texts = self._library, {}
+        for name, running in library.sources.items():
+            if file := library.files.get(name):
+                try:
+                    text = read_text(file, library.shown(file))
+                except FootlightError as error:
+                    library.note_failure(file, error)
+                    continue
+                if text == running:
+                    library.errors.pop(library.shown(file), None)
+                elif text.strip():  # An empty file is one that is being written.
+                    texts[name] = text
+        return texts
+
+    def _with_importers(self, texts: dict[str, str]) -> list[str]:
+        """The edited modules and all that import them, each after those that it imports."""
+        sources = self._library.sources
+        affected = list(texts)
+        for name in affected:
+            last = name.rpartition(".")[2]
+            affected += [
+                other
+                for other, text in sources.items()
+                if (last in text or other.startswith(f"{name}."))
+                and other not in affected
+                and self._library.files.get(other)
+                and name in self._imports(other, text)
+            ]
+        ordered: dict[str, None] = {}
+
+        def visit(name: str, path: tuple[str, ...]) -> None:
+            if name not in ordered and name not in path:
+                for imported in self._imports(name, texts.get(name, sources[name])):
+                    if imported in affected:
+                        visit(imported, (*path, name))
+                ordered[name] = None
+
+        for name in affected:
+            visit(name, ())
+        return list(ordered)
+
+    def _imports(self, name: str, text: str) -> list[str]:
+        try:
+            tree = statements.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return []
+        return list(
+            statements.imported_modules(tree, self._library.modules[name].__package__ or "")
+        )
+
+    def _update(self, name: str, text: str, changed: Changed) -> Patcher | None:
+        library, file = self._library, self._library.files[name]
+        assert file is not None
+        try:
+            library.compile(text, file)
+            module, running = library.modules[name], library.sources[name]
+            update = ModuleUpdate(module, running, text, changed, self._moved_class)
+            with library.importing(file):
+                update.run()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            library.note_failure(file, error)
+            return None
+        library.sources[name] = text
+        library.errors.pop(library.shown(file), None)
+        return update.patcher
+
+    def _import_new_scripts(self, changed: Changed, patchers: list[Patcher]) -> list[str]:
+        """Import the files that are new, or failed before. Their classes may be old ones, moved."""
+        library, done = self._library, []
+
+        def run(name: str, text: str) -> None:
+            update = ModuleUpdate(sys.modules[name], "", text, changed, self._moved_class)
+            update.run()
+            patchers.append(update.patcher)
+            done.append(name)
+
+        library.import_missing(run)
+        return done
+
+    def _moved_class(self, new: type) -> type | None:
+        library = self._library
+        for name in (new.__name__, *getattr(new, "_fl_former_names", ())):
+            old = library.classes.get(name)
+            if old is not None and type(old) is type(new) and not self._still_defined(old):
+                return old
+        return None
+
+    def _still_defined(self, cls: type) -> bool:
+        file = self._library.files.get(cls.__module__)
+        try:
+            tree = statements.parse(read_text(file) if file else "")
+        except (FootlightError, SyntaxError, ValueError):
+            return True
+        return cls.__qualname__ in statements.class_bodies(tree)
