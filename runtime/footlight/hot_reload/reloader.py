@@ -52,9 +52,7 @@ class ScriptReloader:
         library.index_classes()
         log.info(f"Reloaded {', '.join(library.shown(library.files[name]) for name in done)}.")
         for cls in (cls for patcher in patchers for cls in patcher.replaced):
-            text = (
-                f"The bases or slots of {cls.__name__} changed. Play again to update its objects."
-            )
+            text = f"The bases or slots of {cls.__name__} changed. Its objects follow on next Play."
             log.warning(text, library.path_of(cls))
         self.outdated += [code for each in patchers for code, differs in each.outdated if differs]
         follow_classes(self._world, [cls for patcher in patchers for cls in patcher.classes])

@@ -33,7 +33,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass
 class SceneData:
-    """A file's objects, each after its parent, and whatever else its top level holds."""
+    """A file's objects in hierarchy order, and whatever else its top level holds."""
 
     records: list[Record] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
@@ -67,13 +67,17 @@ def parse_scene(text: str, path: str) -> SceneData:
     scene = SceneData(records, data, path, text)
     by_id: dict[str, Record] = {}
     in_order = True
+    ancestors: list[str] = []
     for number, record in enumerate(records, 1):
         if type(record) is not dict or type(record.get("id")) is not str:
             raise FootlightError(f'Object number {number} needs an "id", as text.', path)
         _check(scene, record)
         if record["id"] in by_id:
             scene.refuse(record, f'its id "{record["id"]}" is used twice.', last=True)
-        in_order = in_order and ("parent" not in record or record["parent"] in by_id)
+        while ancestors and ancestors[-1] != record.get("parent"):
+            ancestors.pop()
+        in_order = in_order and bool(ancestors or "parent" not in record)
+        ancestors.append(record["id"])
         by_id[record["id"]] = record
     if not in_order:
         scene.records = _parents_first(scene, by_id)
