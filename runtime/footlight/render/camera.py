@@ -31,9 +31,7 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
         DEFAULT_BACKGROUND, tooltip="Where its alpha is under 1, lower cameras show through"
     )
     depth: float = field(0.0, tooltip="Cameras draw from the lowest depth to the highest")
-    culling_mask: int = field(
-        ALL_LAYERS, tooltip="The layers that it shows: bit n stands for layer n, and -1 for all"
-    )
+    culling_mask: int = field(ALL_LAYERS, choices="layer_mask", tooltip="The layers that it shows")
 
     main = _Main()
 

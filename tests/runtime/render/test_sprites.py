@@ -1,10 +1,12 @@
 import gc
+import io
 import weakref
 
 import numpy as np
+import png
 import pytest
 
-from footlight.assets import Sprite, Texture
+from footlight.assets import Project, Sprite, Texture
 from footlight.assets.sprite import Frame
 from footlight.assets.texture_settings import TextureSettings
 from footlight.render import Camera, Renderer, SpriteRenderer, View
@@ -176,6 +178,22 @@ def test_only_textures_in_view_are_decoded(scene):
     scene.add(Sprite(far), position=(50, 0))
     scene.picture()
     assert (near.decoded, far.decoded) == (True, False)
+
+
+def test_a_reloaded_image_shows_at_once(scene, tmp_path):
+    def save(colour, side):
+        data = io.BytesIO()
+        png.from_array([colour * side] * side, "RGB").write(data)
+        assets.write("assets/tile.png", data.getvalue())
+
+    (tmp_path / "footlight.toml").write_text("format = 1")
+    assets = Project.open(tmp_path).assets
+    save(RED, 2)
+    scene.add(assets.load("assets/tile.png"), scale=(100, 100))
+    assert (scene.picture() == RED).all(axis=2).sum() == 4
+    save(BLUE, 4)
+    assert (scene.picture() == BLUE).all(axis=2).sum() == 16
+    assets.close()
 
 
 def test_textures_that_are_no_longer_shown_are_let_go(scene):
