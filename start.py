@@ -27,6 +27,8 @@ def install(extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's reason is above.")
+    # pip leaves an editable install uncompiled, which would slow the first start.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "runtime", "editor"], cwd=ROOT)
     stamp.write_bytes(wanted)
 
 

@@ -1,4 +1,4 @@
-"""How long the editor takes to start, with warm caches and with none, and to open, save and play."""
+"""How long the editor takes to start, with warm caches and none, and to open, save and play."""
 
 import json
 import os
@@ -62,6 +62,7 @@ def launch(program, *arguments, **variables):
     said, began = {}, time.perf_counter()
     command = [sys.executable, "-c", program, *map(str, arguments)]
     environment = os.environ | {name: str(value) for name, value in variables.items()}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Installed code has its bytecode.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         for line in process.stdout:
             word, *figures = line.split()
@@ -71,14 +72,14 @@ def launch(program, *arguments, **variables):
 
 
 def starting(folder, options):
-    project = create_project(folder / "sample", os.environ.get("T", "shooter"))
+    project = create_project(folder / "sample", "shooter")
 
     def editor(**variables):
         return launch(EDITOR, project, FOOTLIGHT_CONFIG_DIR=folder / "config", **variables)
 
     contenders = {"bare": lambda: launch(BARE_IMPORT)}
+    editor()
     if options.wants("warm"):
-        editor()
         contenders["warm"] = editor
     if options.wants("first"):
         contenders["first"] = lambda: editor(FOOTLIGHT_KERNEL_CACHE=tempfile.mkdtemp(dir=folder))

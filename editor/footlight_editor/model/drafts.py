@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -40,7 +40,8 @@ class Draft(Protocol):
     def busy(self) -> bool:
         """Whether a change on disk has to wait, as the scene's does during Play."""
 
-    def text(self) -> str: ...
+    def snapshot(self) -> Callable[[], str]:
+        """A function, safe on any thread, that gives the text as it is now."""
 
     def load(self) -> None:
         """Take the file's content in place of the present one."""
@@ -116,7 +117,7 @@ class Drafts(QObject):
         assert draft.path is not None
         self.synced(draft)
         name, ask = self.name(draft), self._context.ask
-        theirs, mine = read_text(draft.path, name), draft.text()
+        theirs, mine = read_text(draft.path, name), draft.snapshot()()
         if theirs == mine:
             draft.load()
             return True

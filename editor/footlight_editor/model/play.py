@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from footlight.game import Game
 from footlight.log import Entry
+from footlight.scenes import SceneData
 from footlight_editor.model.timers import later
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class PlaySession(QObject):
         super().__init__(context)
         self._context = context
         self.game: Game | None = None
+        self.scene: SceneData | None = None
+        """What is about to be played, during `starting`. Making it again would take long."""
         self.paused = False
         self.recording = True
         """Whether a new game's profiler is on."""
@@ -63,11 +66,13 @@ class PlaySession(QObject):
         if self.playing or self._in_scripts:
             return
         context = self._context
+        self.scene = scene = context.document.records()
         self.starting.emit()
+        self.scene = None
         self.edits, self._stop_wanted, self._erred = [], False, False
         context.log.listeners.append(self._note_error)
         with self._running_scripts():
-            self.game = Game(context.project, scene=context.document.records(), log=context.log)
+            self.game = Game(context.project, scene=scene, log=context.log)
         if self.game is None:
             context.log.listeners.remove(self._note_error)
             self.state_changed.emit()

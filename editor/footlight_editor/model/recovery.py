@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import shutil
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
 
 from footlight.errors import FootlightError
 from footlight.files import TEMPORARY_SUFFIX, read_text, write_atomic
@@ -24,9 +26,9 @@ if TYPE_CHECKING:
 
 RECOVER, DISCARD = "Recover", "Discard"
 
-_SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 10.0
-# Copying a huge scene takes a while. Waiting this many times as long keeps the editor fluid.
-_WAIT_PER_COST = 20
+_MILLISECONDS_PER_WAIT = 750
+_MOST_WAITS = 12
+_OBJECTS_COPIED_UNFELT = 500
 
 
 class Recovery(QObject):
@@ -38,11 +40,13 @@ class Recovery(QObject):
         self._drafts = context.service(Drafts)
         self._folder = context.root / ".footlight/recovery" / folder_name_for_now()
         self._copied: dict[str, object] = {}
+        self._revisions: list[object] = []
+        self._waited = 0
         self._failing = False
         self._abandoned = False
         # One thread, so that writes and deletions keep their order and the disk holds nobody up.
         self._disk = ThreadPoolExecutor(1, "footlight: recovery")
-        self._timer = every(self, int(1000 * _SHORTEST_WAIT), self._update)
+        self._timer = every(self, _MILLISECONDS_PER_WAIT, self._update_in_a_lull)
         context.play.starting.connect(self.flush)
 
     def flush(self) -> None:
@@ -76,6 +80,8 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        if self._failing:  # One last try.
+            self._copied = dict.fromkeys(self._copied)
         self._update()
         self._disk.shutdown()
         if not self._copied:
@@ -107,23 +113,32 @@ class Recovery(QObject):
             _delete(copy, self._folder.parent / run)
         return answer == RECOVER
 
+    def _update_in_a_lull(self) -> None:
+        revisions = [draft.revision for draft in self._drafts.open]
+        editing = revisions != self._revisions or QGuiApplication.mouseButtons()
+        self._revisions = revisions
+        # Copying a big scene is felt, so it waits for the user to pause, though not for ever.
+        is_felt = self._context.document.edit_world.entities.count > _OBJECTS_COPIED_UNFELT
+        if is_felt and editing and self._waited < _MOST_WAITS:
+            self._waited += 1
+        else:
+            self._update()
+
     def _update(self) -> None:
-        began = time.perf_counter()
+        self._waited = 0
         drafts = [] if self._abandoned else self._drafts.open
         unsaved = {self._drafts.name(draft): draft for draft in drafts if draft.dirty}
         for name in self._copied.keys() - unsaved.keys():
             del self._copied[name]
             self._disk.submit(_delete, self._folder / name, self._folder)
         for name, draft in unsaved.items():
-            if self._failing or name not in self._copied or self._copied[name] != draft.revision:
+            if name not in self._copied or self._copied[name] != draft.revision:
                 self._copied[name] = draft.revision
-                self._disk.submit(self._write, name, draft.text())
-                wait = _WAIT_PER_COST * (time.perf_counter() - began)
-                self._timer.setInterval(int(1000 * min(max(wait, _SHORTEST_WAIT), _LONGEST_WAIT)))
+                self._disk.submit(self._write, name, draft.snapshot())
 
-    def _write(self, name: str, text: str) -> None:
+    def _write(self, name: str, text: Callable[[], str]) -> None:
         try:
-            write_atomic(self._folder / name, text)
+            write_atomic(self._folder / name, text())
         except FootlightError as error:
             if not self._failing:
                 self._context.log.warning(f"No recovery copy of {name} is kept. {error.reason}")

@@ -1,11 +1,14 @@
 """New, Open, Save, Undo and Redo: the actions on the scene as a whole."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from footlight.assets import Changes
 from footlight.errors import FootlightError
+from footlight.scenes import dump_scene
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import UNTITLED, Drafts
 from footlight_editor.model.recovery import Recovery
@@ -95,8 +98,8 @@ class SceneDraft(QObject):
     def busy(self) -> bool:
         return self._context.play.playing
 
-    def text(self) -> str:
-        return self._document.text()
+    def snapshot(self) -> Callable[[], str]:
+        return partial(dump_scene, self._context.play.scene or self._document.records())
 
     def load(self) -> None:
         assert self.path is not None

@@ -50,7 +50,7 @@ def speed(editor):
 
 
 def copies(folder):
-    return list(folder.glob(".footlight/recovery/*/assets/*"))
+    return list(folder.glob(".footlight/recovery/*/assets/[!.]*"))
 
 
 @pytest.fixture
@@ -108,6 +108,23 @@ def test_an_offer_that_is_not_answered_stays_until_it_is(open_editor, left_unsav
     editor.run("file.save")
     editor.close()
     assert not copies(left_unsaved)
+
+
+def test_a_big_scene_is_copied_once_editing_pauses_or_has_gone_on_for_long(
+    qtbot, open_editor, with_actor, monkeypatch
+):
+    monkeypatch.setattr("footlight_editor.model.recovery._MILLISECONDS_PER_WAIT", 20)
+    folder = with_actor(count=600)
+    editor = open_editor(folder)
+    script = editor.document.find("Actor").get_component("Actor")
+
+    def edit_until_copied():
+        editor.document.set(script, "speed", script.speed + 1)
+        assert copies(folder)
+
+    qtbot.waitUntil(edit_until_copied)
+    editor.document.set(script, "speed", -7.0)
+    qtbot.waitUntil(lambda: '"speed": -7.0' in copies(folder)[0].read_text())
 
 
 def test_a_discarded_copy_is_gone(open_editor, left_unsaved):

@@ -3,6 +3,7 @@
 import ast
 import codecs
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -54,6 +55,10 @@ class CodeFile(TextArea):
     def text(self) -> str:
         # toPlainText would turn no-break spaces into plain ones.
         return self.document().toRawText().replace("\u2029", "\n")
+
+    def snapshot(self) -> Callable[[], str]:
+        text = self.text()
+        return lambda: text
 
     def load(self) -> None:
         if (text := self._read()) != self.text():

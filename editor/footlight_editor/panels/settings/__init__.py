@@ -1,5 +1,7 @@
 """The Project Settings panel, which edits footlight.toml."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from footlight.errors import FootlightError
@@ -46,8 +48,8 @@ class SettingsFile:
         self.path = context.root / "footlight.toml"
         self._drafts.synced(self)
 
-    def text(self) -> str:
-        return ""
+    def snapshot(self) -> Callable[[], str]:
+        return lambda: ""
 
     def load(self) -> None:
         try:
