@@ -5,6 +5,7 @@ import sys
 from PySide6.QtCore import QObject
 
 from footlight.errors import FootlightError
+from footlight.hot_reload import StaleCoroutines
 from footlight_editor.model.context import Context
 from footlight_editor.model.projects import DEBUG_PORT
 from footlight_editor.model.registry import Action, Registry, Service
@@ -41,6 +42,14 @@ def register(registry: Registry) -> None:
             menu="Play",
             group=60,
             when=lambda context: context.play.edits,
+        ),
+        Action(
+            "play.restart_coroutines",
+            "Restart Changed Coroutines",
+            lambda context: context.document.world.service(StaleCoroutines).restart(),
+            menu="Play",
+            group=60,
+            when=lambda context: context.document.world.service(StaleCoroutines).running(),
         ),
         Action("play.debug", "Let a Debugger Attach", _listen, menu="Play", group=70, icon="bug"),
         Service(_Sequel),

@@ -27,8 +27,8 @@ class Patcher:
         self.classes: list[type] = []
         #: The classes that could not be patched, whose instances keep the old code.
         self.replaced: list[type] = []
-        #: For each piece of code that was swapped out, whether its successor does something else.
-        self.outdated: list[tuple[CodeType, bool]] = []
+        #: The code that gave way to code that does something else.
+        self.outdated: list[CodeType] = []
 
     def roll_back(self) -> None:
         while self._undo:
@@ -117,7 +117,11 @@ class Patcher:
 
     def _merge_function(self, old: FunctionType, new: FunctionType) -> FunctionType:
         before, after = old.__code__, new.__code__
-        self.outdated.append((before, _essence(before) != _essence(after)))
+        if _essence(before) != _essence(after):
+            self.outdated += [before, *vars(old).get("_fl_moved_code", ())]
+        else:
+            # A coroutine may be running this code, and must be named when a later edit changes it.
+            vars(new)["_fl_moved_code"] = (before, *vars(old).get("_fl_moved_code", ()))
         if before.co_freevars != after.co_freevars or old.__globals__ is not new.__globals__:
             self._set(old, "__code__", _forwarding_code(before))
             self._set(old, "__defaults__", None)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from types import CodeType
 
 from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.hot_reload import statements
+from footlight.hot_reload.coroutines import StaleCoroutines
 from footlight.hot_reload.instances import follow_classes, revive_missing_scripts
 from footlight.hot_reload.module_update import Changed, ModuleUpdate
 from footlight.hot_reload.patching import Patcher
@@ -23,10 +22,6 @@ class ScriptReloader:
     def __init__(self, world: World) -> None:
         self._world = world
         self._library = world.service(ScriptLibrary)
-        #: Code that has been replaced by code that does something else.
-        self.outdated: list[CodeType] = []
-        #: Called after each reload that changed anything.
-        self.listeners: list[Callable[[], None]] = []
         world.assets.listeners.append(self._follow)
 
     def close(self) -> None:
@@ -54,15 +49,18 @@ class ScriptReloader:
         for cls in (cls for patcher in patchers for cls in patcher.replaced):
             text = f"The bases or slots of {cls.__name__} changed. Its objects follow on next Play."
             log.warning(text, library.path_of(cls))
-        self.outdated += [code for each in patchers for code, differs in each.outdated if differs]
+        self._world.service(StaleCoroutines).note([code for p in patchers for code in p.outdated])
         follow_classes(self._world, [cls for patcher in patchers for cls in patcher.classes])
         revive_missing_scripts(self._world)
-        for listener in self.listeners:
-            listener()
 
     def _follow(self, changes: Changes) -> None:
         if any(path.lower().endswith(".py") for path in changes.paths):
-            self.reload()
+            try:
+                self.reload()
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:  # Such as `sys.exit` in an `on_reload`.
+                self._world.log.exception(error)
 
     def _edited_texts(self) -> dict[str, str]:
         library, texts = self._library, {}

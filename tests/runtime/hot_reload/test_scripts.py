@@ -73,7 +73,8 @@ def test_fields_are_added_renamed_and_retyped(folder, play, edit):
     edit(
         "counter.py",
         "total: int = 0",
-        'count: int = fl.field(0, formerly="total")\n    items: list[int] = [1]\n    later: float = 0',
+        'count: int = fl.field(0, formerly="total")\n    items: list[int] = [1]\n'
+        "    later: float = 0",
         "self.total",
         "self.count",
         "label: int = 1",
@@ -252,3 +253,30 @@ def test_a_data_asset_follows_its_file_and_its_class(folder, play, edit):
     edit("a.asset", '"price": 5', '"price": 60')
     edit("item.py", "    stock", "    weight: float = 0.0\n    stock")
     assert (item.price, item.stock, item.weight) == (60, 40, 2.0)
+
+
+def test_a_waiting_coroutine_goes_on_and_is_named_only_when_its_own_body_changes(
+    folder, play, edit, capsys
+):
+    folder.script(
+        "talker.py",
+        """
+        class Talker(fl.Behaviour):
+            said: list[str] = []
+
+            def word(self): return "a"
+
+            def start(self):
+                while True:
+                    yield
+                    self.said.append(self.word() + "1")
+        """,
+    )
+    talker = play("Talker")
+    edit("talker.py", 'return "a"', '\n        return "b"')
+    play.game.step()
+    assert "coroutines" not in capsys.readouterr().err
+    edit("talker.py", '"1"', '"2"')
+    play.game.step()
+    assert talker.said == ["b1", "b1"]
+    assert "Talker.start has changed" in capsys.readouterr().err

@@ -204,7 +204,8 @@ def test_destroy_disables_the_subtree_at_once_and_removes_it_before_late_update(
     log.hooks["a.update"] = destroy
     game.step(1, 0)
     assert log.take() == (
-        "a.update a.on_disable child.on_disable c.update a.on_destroy child.on_destroy c.late_update"
+        "a.update a.on_disable child.on_disable c.update "
+        "a.on_destroy child.on_destroy c.late_update"
     )
     assert during == [True, True, 1]
     assert not (a or child or a.game_object or a.transform or top.transform.child_count)

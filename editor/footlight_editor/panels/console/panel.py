@@ -73,11 +73,13 @@ class ConsolePanel(QWidget):
         splitter.addWidget(self.view)
         splitter.addWidget(self.details)
         splitter.setSizes([200, 110])
+        self.restart = ActionButton(context, "play.restart_coroutines")
         bar = PanelBar(
             ActionButton(context, "console.clear", "Clear"),
             self.collapse,
             ActionButton(context, CLEAR_ON_PLAY),
             ActionButton(context, PAUSE_ON_ERROR),
+            self.restart,
             None,
             self.search,
             *self.levels.values(),
@@ -86,16 +88,22 @@ class ConsolePanel(QWidget):
         self.setFocusProxy(self.view)
         self.search.textChanged.connect(self.refresh)
         self._messages.changed.connect(self.refresh)
+        context.action_ran.connect(self._offer_restart)
         self.view.selectionModel().currentChanged.connect(self._select)
         self.view.activated.connect(self._open)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
+    def _offer_restart(self, *_: object) -> None:
+        self.restart.refresh()
+        self.restart.setVisible(self.restart.isEnabled())
+
     def refresh(self, *_: object) -> None:
         """List the messages anew, keeping the user's place among them."""
         if not self.isVisible():
             return
+        self._offer_restart()
         counts = self._messages.counts
         for level, button in self.levels.items():
             button.setText(f"{counts[level]:,}")
