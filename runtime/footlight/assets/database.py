@@ -17,7 +17,7 @@ import msgspec
 from footlight.assets.asset import Asset, note_change
 from footlight.assets.atlas import Atlases
 from footlight.assets.cache import AssetCache, Handle
-from footlight.assets.index import AssetFile, AssetIndex, Difference
+from footlight.assets.index import AssetIndex, Difference
 from footlight.assets.live import LiveAssets, Request
 from footlight.assets.loading import Loader, Loading
 from footlight.assets.meta import META
@@ -102,9 +102,7 @@ class AssetDatabase:
         request = Request(None, str(path), kind)
         if (sprite := built_in_sprite(request.path)) and isinstance(sprite, kind or Asset):
             return sprite
-        file = self._find(request)
-        if not self.live.of_file(file.id or "") and self.live.revive([file]):
-            note_change()
+        self._expect(request)
         asset = self.live.fetch(request)
         asset.prepare()
         return asset
@@ -261,7 +259,7 @@ class AssetDatabase:
             for listener in list(listeners):
                 listener(news)
 
-    def _find(self, request: Request) -> AssetFile:
+    def _expect(self, request: Request) -> None:
         path = request.path or ""
         target = self.live.locate(request)
         if target is None or target.file.id is None:
@@ -276,7 +274,6 @@ class AssetDatabase:
             close = close or difflib.get_close_matches(inside, known[:1000], 1, 0.8)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise FootlightError(f"There is no such asset.{hint}", inside)
-        return target.file
 
     def _update_assets(
         self, difference: Difference, changes: Changes, failed: Callable[[FootlightError], None]

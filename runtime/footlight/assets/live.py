@@ -6,9 +6,9 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
-from footlight.assets.asset import Asset, Origin
+from footlight.assets.asset import Asset, Origin, note_change
 from footlight.assets.importers import Importer, Source, importers_for
 from footlight.assets.index import AssetFile
 from footlight.assets.paths import asset_path
@@ -52,6 +52,7 @@ class LiveAssets:
         self._parts: dict[str, WeakValueDictionary[str, Asset]] = {}
         self._stand_ins: WeakValueDictionary[int, Asset] = WeakValueDictionary()
         self._by_request: WeakValueDictionary[Request, Asset] = WeakValueDictionary()
+        self._unloaded: dict[str, list[ref[Asset]]] = {}
         self._reading = _Reading()
 
     def mains(self) -> list[Asset]:
@@ -88,6 +89,8 @@ class LiveAssets:
             raise FootlightError("There is no such asset.", request.path or request.id)
         file, key, name = target
         kind = request.kind
+        if file.id in self._unloaded:
+            self.restore([file.id])
         wants_part = bool(key or name) or (kind is not None and issubclass(kind, Sprite))
         main = self._main(file, None if wants_part else kind, None if wants_part else vessel)
         asset: Asset | None = main
@@ -158,6 +161,25 @@ class LiveAssets:
                 self._database.cache.forget(asset)
                 self._blank(asset, reason)
 
+    def unload(self, file_id: str, reason: str) -> None:
+        """Drop a file's assets until someone asks for it again."""
+        with self._lock:
+            assets = self.of_file(file_id)
+            self.drop(file_id, reason)
+            self._unloaded.setdefault(file_id, []).extend(map(ref, assets))
+            for asset in assets:
+                self._by_request.pop(_request_of(asset), None)
+
+    def restore(self, file_ids: Iterable[str] | None = None) -> None:
+        """Fill again the assets of some unloaded files, or of all."""
+        with self._lock:
+            ids = list(self._unloaded if file_ids is None else file_ids)
+            assets = [weak() for file_id in ids for weak in self._unloaded.pop(file_id, ())]
+        for asset in assets:
+            if asset is not None and _origin(asset).error:
+                self._refill(asset)
+                note_change()
+
     def revive(self, files: Iterable[AssetFile]) -> bool:
         """Fill the stand-ins that now lead to one of `files`. Says whether there were any."""
         paths = {file.path for file in files}
@@ -166,18 +188,10 @@ class LiveAssets:
         revived = False
         # Textures go first, so that their sprites are given the same objects as before.
         for stand_in in sorted(waiting, key=lambda asset: isinstance(asset, Sprite)):
-            origin = _origin(stand_in)
-            request = Request(origin.id, origin.path, origin.kind)
-            target = self.locate(request)
-            if target is None or target.file.path not in paths:
-                continue
-            revived = True
-            try:
-                self._fill(stand_in, request)
-            except FootlightError as error:
-                if origin.error:
-                    origin.error = _bare(error)
-                self._database.report(error)
+            target = self.locate(_request_of(stand_in))
+            if target is not None and target.file.path in paths:
+                revived = True
+                self._refill(stand_in)
         return revived
 
     def blank_orphans(self) -> None:
@@ -188,8 +202,15 @@ class LiveAssets:
                 if not origin.error and not self.locate(Request(origin.id, origin.path)):
                     self._blank(twin, "There is no such asset.")
 
-    def _fill(self, stand_in: Asset, request: Request) -> None:
-        asset = self.fetch(request, stand_in)
+    def _refill(self, stand_in: Asset) -> None:
+        request = _request_of(stand_in)
+        try:
+            asset = self.fetch(request, stand_in)
+        except FootlightError as error:
+            if _origin(stand_in).error:
+                _origin(stand_in).error = _bare(error)
+            self._database.report(error)
+            return
         with self._lock:
             self._by_request.pop(request, None)
             if asset is stand_in:
@@ -208,7 +229,7 @@ class LiveAssets:
         origin.kind = origin.kind or type(asset)
         asset.adopt(origin.kind.placeholder())
         self._stand_ins[id(asset)] = asset
-        self._by_request[Request(origin.id, origin.path, origin.kind)] = asset
+        self._by_request[_request_of(asset)] = asset
 
     def _main(self, file: AssetFile, kind: type[Asset] | None, vessel: Asset | None) -> Asset:
         with self._lock:
@@ -310,6 +331,11 @@ class LiveAssets:
 def _origin(asset: Asset) -> Origin:
     assert asset.origin is not None
     return asset.origin
+
+
+def _request_of(asset: Asset) -> Request:
+    origin = _origin(asset)
+    return Request(origin.id, origin.path, origin.kind)
 
 
 def _bare(error: FootlightError) -> FootlightError:

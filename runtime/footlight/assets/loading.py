@@ -57,7 +57,6 @@ class Loader:
         self._pool: ThreadPoolExecutor | None = None
         self._running: set[Loading] = set()
         self._groups: dict[str, _Group] = {}
-        self._dropped: set[str] = set()
 
     def load(self, path: str, kind: type[Asset] | None) -> Loading:
         kept: list[Asset] = []
@@ -106,8 +105,7 @@ class Loader:
                 if drop_in_use:
                     cache.invalidate(asset)
             if drop_in_use:
-                database.live.drop(file_id, f"It was dropped with the group {name!r}.")
-                self._dropped.add(file_id)
+                database.live.unload(file_id, f"It was dropped with the group {name!r}.")
         if drop_in_use:
             database.atlases.forget()
             note_change()
@@ -119,10 +117,7 @@ class Loader:
         for loading in list(self._running):
             loading.cancel()
         database.cache.release_all()
-        dropped, self._dropped = self._dropped, set()
-        if dropped and database.live.revive(filter(None, map(database.index.by_id.get, dropped))):
-            database.atlases.forget()
-            note_change()
+        database.live.restore()
 
     def close(self) -> None:
         for loading in list(self._running):

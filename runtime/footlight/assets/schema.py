@@ -18,10 +18,13 @@ Extent = Annotated[int, msgspec.Meta(ge=1, le=1 << 30)]
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 
-def checked(data: object, kind: type[T], shown: str, key: str = "") -> T:
-    """`data` as a `kind`. Errors name the file `shown` and the place, counted from `key`."""
+def checked(data: object, kind: type[T], shown: str, key: str = "", strict: bool = True) -> T:
+    """`data` as a `kind`. Errors name the file `shown` and the place, counted from `key`.
+
+    Unless it is `strict`, 16.0 and "16" pass for 16, as other programs write it.
+    """
     try:
-        return msgspec.convert(data, kind)
+        return msgspec.convert(data, kind, strict=strict)
     except msgspec.ValidationError as error:
         cause, _, inner = str(error).partition(" - at `$")
         place = (key + inner.rstrip("`")).lstrip(".")

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from footlight.assets.asset import Asset
 from footlight.assets.importers import Source
-from footlight.assets.paths import asset_path, parent_of
+from footlight.assets.paths import asset_path, natural_order, parent_of
 from footlight.assets.schema import Count, Extent, Finite, checked
 from footlight.assets.sprite import Frame, Sprite, sprites_of
 from footlight.assets.texture import Texture
@@ -52,7 +52,7 @@ class Sheet(Asset):
 
     @property
     def sprites(self) -> list[Sprite]:
-        """Every frame, in the file's order."""
+        """Every frame, in order."""
         return sprites_of(self, self.frames)
 
     @property
@@ -123,7 +123,7 @@ class _Tag(Struct):
     first: Count = field(name="from")
     last: Count = field(name="to")
     direction: Literal["forward", "reverse", "pingpong", "pingpong_reverse"] = "forward"
-    repeat: Count | str = 0
+    repeat: Count = 0
 
 
 class _Meta(Struct, rename="camel"):
@@ -158,14 +158,16 @@ def image_path(data: Any, path: str) -> str | None:
 def read_sheet(source: Source) -> Sheet:
     """Import a sheet. Its image is not decoded until it is needed."""
     data, path = source.json(), source.path
-    content = checked(data, _File, path)
+    content = checked(data, _File, path, strict=False)
     if isinstance(content.frames, dict):
         records = {
-            name: checked(record, _Frame, path, f"frames[{name!r}]")
-            for name, record in content.frames.items()
+            name: checked(record, _Frame, path, f"frames[{name!r}]", strict=False)
+            for name, record in _in_frame_order(content.frames)
         }
     else:
-        records = _name_frames(checked(content.frames, list[_Frame], path, "frames"), path)
+        records = _name_frames(
+            checked(content.frames, list[_Frame], path, "frames", strict=False), path
+        )
     if "" in records:
         raise FootlightError("A frame has an empty name.", path)
     image = image_path(data, path) or f"{posixpath.splitext(path)[0]}.png"
@@ -182,6 +184,17 @@ def read_sheet(source: Source) -> Sheet:
         for name, record in records.items()
     }
     return Sheet(texture, frames, durations, _tags(content, list(records), path))
+
+
+def _in_frame_order(frames: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Tags count frames by place, and a formatter that sorts keys puts "run 10" before "run 2"."""
+    numbered_alike = (
+        len({re.sub(r"[0-9]+([^0-9]{0,20})$", r"\1", name[-256:]) for name in frames}) == 1
+    )
+    return [
+        (name, frames[name])
+        for name in (sorted(frames, key=natural_order) if numbered_alike else frames)
+    ]
 
 
 def _name_frames(records: list[_Frame], path: str) -> dict[str, _Frame]:
@@ -228,8 +241,6 @@ def _tags(content: _File, names: list[str], path: str) -> dict[str, Tag]:
             span = f"runs from frame {tag.first} to {tag.last}, and there are {len(names)} frames"
             hint = "Export the sheet with its empty frames."
             raise FootlightError(f"The tag {tag.name!r} {span}. {hint}", path)
-        if not re.fullmatch(r"[0-9]{1,9}", str(tag.repeat)):
-            raise FootlightError(f"The tag {tag.name!r} repeats {tag.repeat!r} times.", path)
         run = names[tag.first : tag.last + 1]
         if tag.direction.endswith("reverse"):
             run.reverse()
@@ -239,5 +250,5 @@ def _tags(content: _File, names: list[str], path: str) -> dict[str, Tag]:
         while name in tags:  # Aseprite lets tags share a name.
             copies += 1
             name = f"{tag.name} {copies}"
-        tags[name] = Tag(tuple(run), int(tag.repeat))
+        tags[name] = Tag(tuple(run), tag.repeat)
     return tags

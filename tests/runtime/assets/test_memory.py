@@ -89,6 +89,13 @@ def test_dropping_a_group_frees_what_is_in_use_but_not_what_another_group_holds(
     assert not used.missing
 
 
+def test_the_next_scene_gets_a_dropped_asset_back(assets):
+    used = assets.load_group("level", ["art"]).result(10)["assets/art/b.png"]
+    assets.unload_group("level", drop_in_use=True)
+    assert assets.resolve(used.reference(), type(used)) is used
+    assert not used.missing
+
+
 def test_stopping_a_game_brings_back_what_it_dropped(assets):
     used = assets.load_group("level", ["art"]).result(10)["assets/art/b.png"]
     assets.unload_group("level", drop_in_use=True)

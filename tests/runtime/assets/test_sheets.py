@@ -63,6 +63,14 @@ def test_tags_keep_their_order_and_durations(folder, direction, order):
     assert sheet.tags["walk"].repeat == 2
 
 
+def test_a_formatter_that_sorts_keys_and_adds_points_changes_nothing(folder):
+    data = strip(folder, 12, frameTags=[{"name": "all", "from": 0, "to": 11.0}])
+    data["frames"] = {frame.pop("filename"): frame for frame in data["frames"]}
+    folder.write("run.json", "\ufeff" + json.dumps(data, sort_keys=True))
+    played = folder.open().load("run.json").tagged("all")
+    assert [sprite.rect[0] for sprite, _ in played] == list(range(0, 48, 4))
+
+
 def test_a_frame_follows_a_new_export_and_waits_while_it_is_absent(folder):
     data = strip(folder)
     folder.write("run.json", data)
@@ -92,7 +100,7 @@ def test_a_sheet_without_its_image_shows_placeholders(folder):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda data: data["frames"][1]["frame"].update(w="4"), r"frames\[1\].frame.w"),
+        (lambda data: data["frames"][1]["frame"].update(w=4.5), r"frames\[1\].frame.w"),
         (lambda data: data["frames"][3]["frame"].update(x=13), "'run 3' is outside"),
         (lambda data: data["frames"][1].update(filename="run 0"), "Two frames"),
         (lambda data: data["meta"].update(image="../../x.png"), "outside the assets"),

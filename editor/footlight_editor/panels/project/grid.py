@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QDrag, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QDrag, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
@@ -29,9 +29,9 @@ from footlight_editor.panels.project.drops import FolderDrops
 from footlight_editor.panels.project.items import Index, Item, ItemModel
 from footlight_editor.panels.project.thumbnails import Thumbnails
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.icons import icon
+from footlight_editor.widgets.icons import icon, pixmap
 from footlight_editor.widgets.parts import paint_hint
-from footlight_editor.widgets.pictures import draw_fitted
+from footlight_editor.widgets.pictures import draw_fitted, shrunk
 
 LIST_SIZE, LARGEST_SIZE = 16, 96
 _LABEL_HEIGHT = 20
@@ -48,6 +48,7 @@ class AssetGrid(QListView):
         self.side = LIST_SIZE
         self.rows = ItemModel(context, self)
         self.thumbnails = context.service(Thumbnails)
+        self._clicking = False
         self._context = context
         self._selection = context.service(AssetSelection)
         self.setModel(self.rows)
@@ -108,13 +109,16 @@ class AssetGrid(QListView):
         self._selection.select(self._highlighted())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._toggle_at(event.position().toPoint()):
+        self._clicking = not self._toggle_at(event.position().toPoint())
+        if self._clicking:
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         # Not on the press, or the Inspector would lose the field that a drag is bound for.
         super().mouseReleaseEvent(event)
-        self.commit_selection()
+        if self._clicking:
+            self._clicking = False
+            self.commit_selection()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -139,7 +143,12 @@ class AssetGrid(QListView):
         indexes = self.selectedIndexes()
         if not indexes:
             return
+        self._clicking = False
         drag = QDrag(self)
+        item = self.rows.items[indexes[0].row()]
+        image = self.thumbnails.image(item.path)
+        drag.setPixmap(QPixmap(shrunk(image, 32)) if image else pixmap(*item.look, size=24))
+        drag.setHotSpot(QPoint(-12, -12))
         drag.setMimeData(self.rows.mimeData(indexes))
         # A drop must never make Qt remove rows, so only a copy is offered.
         drag.exec(Qt.DropAction.CopyAction)
