@@ -72,7 +72,8 @@ def _differing_fields(old: fields.Schema, new: fields.Schema) -> list[fields.Fie
 
 def _carry(script: Behaviour, field: fields.Field) -> None:
     """Keep the value that the script has under the field's name or a former one, if it fits."""
-    state, kept = vars(script), script._fl_stored.kept if script._fl_stored else {}
+    state = vars(script)
+    kept: dict[str, Any] = script._fl_stored.kept if script._fl_stored else {}
     key = field.key_in(state)
     try:
         value = field.default() if key is None else field.kind.coerce(state[key])
