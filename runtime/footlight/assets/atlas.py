@@ -235,10 +235,15 @@ class Atlases:
             affected |= atlas.follow(self._database, packable)
         return affected
 
-    def forget(self) -> None:
-        """Drop every layout and page."""
-        for atlas in self.all():
+    def forget(self, paths: list[str]) -> bool:
+        """Free the pages of the atlases that pack any of some files. Says whether there were any.
+
+        They are made again if one of their sprites is drawn.
+        """
+        covering = [atlas for atlas in self.all() if any(map(atlas.covers, paths))]
+        for atlas in covering:
             atlas.forget()
+        return bool(covering)
 
     def _find(self) -> list[Atlas]:
         paths = self._database.paths(endings=(ATLAS_ENDING,))

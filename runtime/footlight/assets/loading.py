@@ -99,15 +99,17 @@ class Loader:
         for handle in group.handles:
             handle.release()
         # What another group holds is not this one's to drop.
-        for file_id in files - {_file_id(handle.asset) for handle in others}:
+        files -= {_file_id(handle.asset) for handle in others}
+        paths = [file.path for file in map(database.index.by_id.get, files) if file]
+        packed = database.atlases.forget(paths)
+        for file_id in files:
             for asset in database.live.of_file(file_id):
                 cache.forget(asset)
                 if drop_in_use:
                     cache.invalidate(asset)
             if drop_in_use:
                 database.live.unload(file_id, f"It was dropped with the group {name!r}.")
-        if drop_in_use:
-            database.atlases.forget()
+        if drop_in_use or packed:
             note_change()
 
     def release_all(self) -> None:

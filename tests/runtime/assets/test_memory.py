@@ -103,6 +103,16 @@ def test_stopping_a_game_brings_back_what_it_dropped(assets):
     assert not used.missing
 
 
+def test_unloading_a_group_frees_its_atlas_pages(assets):
+    assets.write("all.atlas", '{"format": 1, "sources": [{"folder": "art"}]}')
+    loaded = assets.load_group("level", ["art"]).result(10)
+    page = weakref.ref(loaded.popitem()[1].region.texture.pixels)
+    loaded.clear()
+    assets.close()
+    assets.unload_group("level")
+    assert (page(), in_memory(assets)) == (None, "")
+
+
 def test_groups_may_be_named_in_the_project_file(folder):
     folder.image("art/a.png")
     (folder.root / "footlight.toml").write_text('format = 1\n[assets.groups]\nlevel = ["art"]\n')

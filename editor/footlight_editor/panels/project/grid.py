@@ -27,11 +27,11 @@ from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.panels.project.drops import FolderDrops
 from footlight_editor.panels.project.items import Index, Item, ItemModel
-from footlight_editor.panels.project.thumbnails import Thumbnails
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon, pixmap
 from footlight_editor.widgets.parts import paint_hint
 from footlight_editor.widgets.pictures import draw_fitted, shrunk
+from footlight_editor.widgets.thumbnails import Thumbnails
 
 LIST_SIZE, LARGEST_SIZE = 16, 96
 _LABEL_HEIGHT = 20

@@ -29,14 +29,15 @@ def undo(editor):
     QApplication.processEvents()
 
 
-def test_import_settings_are_saved_at_once_and_undone(inspect, editor, assets, art, type_in):
+def test_import_settings_are_saved_at_once_and_undone(inspect, editor, assets, art, type_in, qtbot):
     sprite, before = assets.load("ship.png"), (art / "ship.png.meta").read_bytes()
     inspector = inspect("ship.png")
     assert (inspector.pixels.text(), inspector.memory.text()) == ("8 x 8 px", "256 B")
     type_in(inspector.pixels_per_unit, 16)
     assert sprite.size == (0.5, 0.5) == Project.open(art.parent).assets.load("ship.png").size
     assert not editor.document.dirty
-    undo(editor)
+    qtbot.keyClick(inspector.pixels_per_unit, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    QApplication.processEvents()
     assert (inspector.pixels_per_unit.value(), sprite.pixels_per_unit) == (100, 100)
     assert (art / "ship.png.meta").read_bytes() == before
 

@@ -1,12 +1,12 @@
 """What the inspectors of assets share."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from footlight.assets import Changes
 from footlight.assets.meta import META
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
+from footlight_editor.model.timers import later
 from footlight_editor.panels.project.items import Item
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.asset_form import form
@@ -45,9 +45,7 @@ class AssetInspector(QWidget):
         self.add_rows()
         self._refresh()
         # Other listeners may yet close this inspector, so it looks again a moment later.
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self._refresh)
+        self._soon = later(self, 0, self._refresh)
         context.assets_changed.connect(self._follow)
         context.settings_changed.connect(self._refresh)
 

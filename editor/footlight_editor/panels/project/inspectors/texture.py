@@ -8,8 +8,8 @@ from footlight.assets import Sprite, Texture
 from footlight.assets.images import MAX_IMAGE_SIDE
 from footlight_editor.model.asset_edits import set_import_settings
 from footlight_editor.panels.project.inspectors.base import AssetInspector
-from footlight_editor.panels.project.thumbnails import Thumbnails
 from footlight_editor.widgets.asset_form import Choice, Number, size_text
+from footlight_editor.widgets.thumbnails import Thumbnails
 
 _FILTERS = {"Linear (smooth)": "linear", "Nearest (pixel art)": "nearest"}
 _SIZES = {"As it is": MAX_IMAGE_SIDE, **{str(1 << n): 1 << n for n in range(13, 4, -1)}}
