@@ -130,7 +130,8 @@ class DeepProfile:
         if not self._open:
             sys.settrace(self._other_tracer)
             if self._caller is not None:
-                self._caller.f_trace = self._caller = None
+                self._caller.f_trace = None
+                self._caller = None
             while self._calls:
                 self._return(self._last)
 
@@ -144,21 +145,27 @@ class DeepProfile:
             self._caller, frame.f_trace = frame, self._tracer
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
-        saved = self._saved
-        saved[:] = self._counters
+        # Kept short: on Python 3.12 returning from a longer function allocates while tracing.
+        self._saved[:] = self._counters
+        tracer = self._account(frame, event)
+        self._counters[:] = self._saved
+        return tracer
+
+    def _account(self, frame: FrameType, event: str) -> Any:
         self._clock += perf_counter() - self._resumed
         if event == "call" and frame.f_trace is None:
             # Tracing made this frame object. Untraced code would have had none.
-            saved[native.BYTES] -= sys.getsizeof(frame)
-            saved[native.ALLOCATIONS] -= 1
-        follow = self._account(frame, event) if self._open else False
-        self._counters[:] = saved
+            self._saved[native.BYTES] -= sys.getsizeof(frame)
+            self._saved[native.ALLOCATIONS] -= 1
+        follow = self._open and (
+            event != "call" or is_game_file(frame.f_code.co_filename, self._root)
+        )
+        if follow:
+            self._charge(frame, event)
         self._resumed = perf_counter()
         return self._tracer if follow else None
 
-    def _account(self, frame: FrameType, event: str) -> bool:
-        if event == "call" and not is_game_file(frame.f_code.co_filename, self._root):
-            return False
+    def _charge(self, frame: FrameType, event: str) -> None:
         last = self._last
         now = self._last = (self._clock, self._saved[native.BYTES], self._saved[native.ALLOCATIONS])
         top = self._calls[-1] if self._calls else None
@@ -179,7 +186,6 @@ class DeepProfile:
                 function.lines[number] = Cost(function.function, function.path, number)
             top.line, top.line_began = function.lines[number], now
             top.line.start()
-        return True
 
     def _call(self, code: CodeType, now: Reading) -> None:
         if code not in self._functions:

@@ -60,11 +60,19 @@ def type_name(kind: type) -> str:
 
 
 def size_of(value: object) -> int:
-    """An object's own bytes, an array's buffer included."""
+    """An object's own bytes, with an array's buffer and a word for each attribute."""
     try:
-        return sys.getsizeof(value)
+        size = sys.getsizeof(value)
     except Exception:  # A script's own __sizeof__ may raise anything.
-        return type(value).__basicsize__
+        size = type(value).__basicsize__
+    return size + 8 * len(_own_attributes(value) or ())
+
+
+def _own_attributes(value: object) -> dict[str, Any] | None:
+    if type(value).__dictoffset__ and not issubclass(type(value), type):
+        with suppress(AttributeError):
+            return object.__getattribute__(value, "__dict__")
+    return None
 
 
 class HeapWalk:
@@ -158,16 +166,15 @@ class HeapWalk:
             if value.dtype == object:
                 yield from ((None, item) for item in value.flat)
         else:
-            if kind.__dictoffset__:
-                with suppress(AttributeError):
-                    attributes = object.__getattribute__(value, "__dict__")
-                    yield from _attributes(type_name(kind), attributes)
+            attributes = _own_attributes(value)
+            if attributes is not None:
+                yield from _attributes(type_name(kind), attributes)
             for name, slot in self._slots_of(kind) or ():
                 with suppress(AttributeError):
                     yield f"{type_name(kind)}.{name}", slot.__get__(value)
             if kind is dict:  # The collector skips keys that are strings.
                 yield from ((None, key) for key in list(value))
-            yield from ((None, child) for child in gc.get_referents(value))
+            yield from ((None, c) for c in gc.get_referents(value) if c is not attributes)
 
 
 def _attributes(owner: object, attributes: Any) -> Iterator[tuple[str, Any]]:

@@ -37,7 +37,7 @@ class Recorder:
         fills = sys.version_info >= (3, 13)
         clock = ctypes.pythonapi["PyTime_PerfCounterRaw" if fills else "_PyTime_GetPerfCounter"]
         self.array[native.SINK_KEY] = self.counting.key
-        self.array[native.CLOCK] = ctypes.cast(clock, c_void_p).value
+        self.array[native.CLOCK] = ctypes.cast(clock, c_void_p).value or 0
         self.array[native.CLOCK_FILLS] = fills
         self.array[native.TRUE], self.array[native.FALSE] = id(True), id(False)
         address = self.array.ctypes.data

@@ -146,7 +146,7 @@ def _sites(root: Path | None) -> dict[Site, Amount]:
         for frame in reversed(statistic.traceback):
             if frame.filename.startswith(_PROFILER_FOLDER):
                 break
-            if is_game_file(frame.filename, root):
+            if frame.filename.startswith(str(root or "")) and is_game_file(frame.filename, root):
                 site = Site(shown_path(frame.filename, root) or "", frame.lineno)
                 found.append((site, (statistic.count, statistic.size)))
                 break

@@ -18,6 +18,7 @@ from footlight_editor.widgets.parts import column, plain_tip
 AXIS_WIDTH = 46
 _STRIP_HEIGHT = 16
 _ZOOM_PER_NOTCH = 1.25
+_SNAP_PIXELS = 3
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -103,7 +104,7 @@ class Chart(pg.PlotWidget):
         self.legend = Legend(title)
         self.data = Plot()
         self._view = range(1)
-        self._columns = np.zeros(0, np.intp)
+        self._totals = np.zeros(0)
         self._pressed: tuple[int, float, int] | None = None
         self._ticks: dict[str, object] = {}
         self.setMinimumHeight(30)
@@ -178,15 +179,16 @@ class Chart(pg.PlotWidget):
         drawn = bool(plot.bars and filled)
         self._bars.setVisible(drawn)
         top = 0.0
-        self._columns = np.zeros(0, np.intp)
+        self._totals = np.zeros(0)
         if drawn:
             levels = np.cumsum([series.values.clip(min=0) for series in plot.bars], axis=0)
-            self._columns = peaks(levels[-1], room)
+            self._totals = levels[-1]
+            columns = peaks(levels[-1], room)
             top = round_up(_ceiling(levels[-1]))
             # One picture made of runs of colour is far cheaper to draw than thousands of bars.
             height = max(1, round(self.height() * self.devicePixelRatioF()))
-            tops = np.ceil(levels[:, self._columns].T * (height / top) - 0.3).clip(0, height)
-            tops[:, -1] = np.maximum(tops[:, -1], levels[-1, self._columns] > 0)
+            tops = np.ceil(levels[:, columns].T * (height / top) - 0.3).clip(0, height)
+            tops[:, -1] = np.maximum(tops[:, -1], levels[-1, columns] > 0)
             runs = np.diff(tops.astype(np.intp), axis=1, prepend=0, append=height)
             colours = [QColor(series.colour or "").getRgb() for series in plot.bars]
             palette = np.array([*colours, (0, 0, 0, 0)], np.uint8).view(np.uint32).ravel()
@@ -239,12 +241,16 @@ class Chart(pg.PlotWidget):
         return self._view.start + min(max(across, 0), 1 - 1e-9) * len(self._view)
 
     def _frame_at(self, event: QMouseEvent) -> int:
-        """Where one bar stands for several frames, the frame that it shows."""
-        frame, held = int(self._position(event)), self._session.history.held(self._view)
-        if frame in held and 0 < len(self._columns) < len(held):
-            bar = (frame - held.start) * len(self._columns) // len(held)
-            return held.start + int(self._columns[bar])
-        return frame
+        """The frame under the pointer or, where bars are thin, a spike that is close by."""
+        position, held = self._position(event), self._session.history.held(self._view)
+        frames_per_pixel = len(self._view) / self._width()
+        at = int(position) - held.start
+        if not 0 <= at < len(self._totals) or frames_per_pixel < 1 / _SNAP_PIXELS:
+            return int(position)
+        reach = math.ceil(frames_per_pixel * _SNAP_PIXELS)
+        first = max(at - reach, 0)
+        tallest = first + int(self._totals[first : at + reach + 1].argmax())
+        return held.start + (tallest if self._totals[tallest] > 1.5 * self._totals[at] else at)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         frame = self._frame_at(event)

@@ -54,9 +54,11 @@ class ProfilerPanel(QWidget):
         self._splitter.splitterMoved.connect(self._refresh_soon)
         column(self, self._splitter)
 
-        self._pace = QTimer(self, interval=REFRESH_MS)
+        self._pace = QTimer(self)
+        self._pace.setInterval(REFRESH_MS)
         self._pace.timeout.connect(self._catch_up)
-        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
         self._soon.timeout.connect(self.refresh)
         self.session.changed.connect(self._refresh_soon)
         context.play.state_changed.connect(self._refresh_soon)

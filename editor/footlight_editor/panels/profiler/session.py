@@ -158,8 +158,8 @@ class Session(QObject):
         if self.deep is not None:
             self.deep.close()
         if name is not None:
-            profiler = self.profiler
-            self.deep = profiler and DeepProfile(profiler, name, self._context.root)
+            profiler, root = self.profiler, self._context.root
+            self.deep = None if profiler is None else DeepProfile(profiler, name, root)
         self.changed.emit()
 
     def take_snapshot(self) -> None:
