@@ -48,7 +48,7 @@ def refuse_conflict_marks(text: str, shown: str) -> None:
 
 def parse_json(text: str, shown: str) -> Any:
     """Parse JSON. Errors name the line."""
-    if _nesting(text) > MAX_NESTING:
+    if text.count("[") + text.count("{") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown)
     try:
         return json.loads(text)
