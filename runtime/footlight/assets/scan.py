@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from footlight.assets.paths import ASSETS, is_ignored
 from footlight.errors import FootlightError
 
 MAX_FOLDER_DEPTH = 64
+_WINDOWS_JUNCTION = 0xA0000003
 
 
 class Stamp(NamedTuple):
@@ -26,22 +28,34 @@ class Scan:
     def __init__(self, root: Path, report: Callable[[FootlightError], None]) -> None:
         self.files: dict[str, Stamp] = {}
         self.folders: set[str] = set()
+        self._listings: dict[str, set[str]] = {}
         self._root = root
         self._report = report
 
     def add(self, path: str) -> None:
         """Look at a file, or at a folder and all below it."""
-        names = path.split("/")
-        above = ("/".join(names[:depth]) for depth in range(2, len(names)))
-        if any(map(is_ignored, names)) or any((self._root / up).is_symlink() for up in above):
-            return
+        folder = ASSETS
+        for name in path.split("/")[1:]:
+            if is_ignored(name) or name not in self._names_in(folder):
+                return
+            folder = f"{folder}/{name}"
         self._visit(path)
+
+    def _names_in(self, folder: str) -> set[str]:
+        """Windows and macOS also find a file under other spellings, which would pass for copies."""
+        if folder not in self._listings:
+            location = f"{self._root}/{folder}"
+            self._listings[folder] = set()
+            with suppress(OSError):
+                if folder == ASSETS or not _is_link(os.lstat(location)):
+                    self._listings[folder] = set(os.listdir(location))
+        return self._listings[folder]
 
     def _visit(self, path: str) -> None:
         location = f"{self._root}/{path}"
         try:
             status = os.stat(location, follow_symlinks=path == ASSETS)
-            if stat.S_ISLNK(status.st_mode):
+            if _is_link(status):
                 target = Path(os.path.realpath(location))
                 if not (target.is_relative_to(self._root) and target.is_file()):
                     raise FootlightError("A link is followed only to a file in the project.", path)
@@ -65,3 +79,7 @@ class Scan:
             self._report(FootlightError("The name is not UTF-8. Rename the file.", shown))
         except FootlightError as error:
             self._report(error)
+
+
+def _is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION

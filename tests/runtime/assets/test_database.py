@@ -250,6 +250,18 @@ def test_load_explains_a_wrong_name_or_kind(folder):
         assets.load("Ship.png", TextAsset)
 
 
+def test_a_disk_that_ignores_case_does_not_make_a_second_asset(folder, monkeypatch):
+    folder.image("ship.png")
+    assets = folder.open()
+    real_stat = os.stat
+    monkeypatch.setattr(
+        os, "stat", lambda path, **options: real_stat(str(path).replace("SHIP", "ship"), **options)
+    )
+    with pytest.raises(FootlightError, match="Did you mean"):
+        assets.load("SHIP.png")
+    assert assets.paths() == ["assets/ship.png"]
+
+
 def test_load_finds_a_file_made_after_opening(folder):
     assets = folder.open()
     assert assets.paths() == []
