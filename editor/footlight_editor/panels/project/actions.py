@@ -134,16 +134,20 @@ def _duplicate(context: Context) -> None:
 
 
 def _import(
-    context: Context, files: Iterable[Path] | None = None, folder: str | None = None
+    context: Context,
+    files: Iterable[Path] | None = None,
+    folder: str | None = None,
+    then: Callable[[list[str]], object] | None = None,
 ) -> None:
+    """Copy files in. Their paths in the project go to `then`, or else they are shown."""
     assets, folder = context.project.assets, folder or _selection(context).folder
     if files is None:
         chosen = context.ask.file_to_open("import_file", "Import", Path.home())
         files = [chosen] if chosen else []
     here = assets.file_of(folder).resolve()
-    sources = [
-        s for s in asset_files.with_sheet_images(map(Path, files)) if s.parent.resolve() != here
-    ]
+    wanted = asset_files.with_sheet_images(map(Path, files))
+    sources = [source for source in wanted if source.parent.resolve() != here]
+    present = [f"{folder}/{source.name}" for source in wanted if source.parent.resolve() == here]
     clashes = [s for s in sources if s.is_file() and f"{folder}/{s.name}" in assets.index.files]
     if clashes:
         names = _listed([source.name for source in clashes])
@@ -159,20 +163,29 @@ def _import(
             name = (source.name, "") if source.is_dir() else (source.stem, source.suffix)
             path = asset_files.free_path(assets, folder, *name, taken=copies)
         copies[path] = source
-    _copy(context, "Importing", copies, replace=bool(clashes))
+    deliver = (lambda new: then(present + new)) if then else None
+    _copy(context, "Importing", copies, bool(clashes), deliver)
 
 
-def _copy(context: Context, title: str, copies: dict[str, Path], replace: bool = False) -> None:
+def _copy(
+    context: Context,
+    title: str,
+    copies: dict[str, Path],
+    replace: bool = False,
+    then: Callable[[list[str]], object] | None = None,
+) -> None:
     assets = context.project.assets
 
-    def show(_: None) -> None:
+    def finish(_: None) -> None:
         assets.refresh(copies)
-        context.show_panel("project").reveal(list(copies))
+        if then:
+            then(list(copies))
+        elif copies:
+            context.show_panel("project").reveal(list(copies))
 
-    if copies:
-        context.tasks.background(
-            title, lambda task: asset_files.copy_in(assets, copies, task.report, replace), show
-        )
+    context.tasks.background(
+        title, lambda task: asset_files.copy_in(assets, copies, task.report, replace), finish
+    )
 
 
 def _delete(context: Context) -> None:

@@ -160,6 +160,14 @@ def test_a_dropped_file_replaces_another_only_if_asked_to(
     assert (trash / "ship.png").exists() == (answer == "Replace")
 
 
+def test_an_import_hands_its_paths_to_whoever_asked(editor, art, save_image, tmp_path):
+    told = []
+    files = [art / "ship.png", save_image(tmp_path / "new.png")]
+    editor.run("assets.import", files=files, then=told.append)
+    editor.context.tasks.wait()
+    assert told == [["assets/ship.png", "assets/new.png"]]
+
+
 def test_f2_renames_and_references_follow(panel, editor, assets, art, click, qtbot, type_in):
     sprite = assets.load("ship.png")
     asset_id = sprite.id
