@@ -38,12 +38,15 @@ class Vec2(msgspec.Struct, gc=False):
             other = to_vec2(other)
         return Vec2(self.x + other.x, self.y + other.y)
 
-    __radd__ = __add__
+    # The in-place forms make a new vector too. Python finds them sooner than the plain ones.
+    __radd__ = __iadd__ = __add__
 
     def __sub__(self, other: Any) -> Vec2:
         if type(other) is not Vec2:
             other = to_vec2(other)
         return Vec2(self.x - other.x, self.y - other.y)
+
+    __isub__ = __sub__
 
     def __rsub__(self, other: Vec2Like) -> Vec2:
         return to_vec2(other) - self

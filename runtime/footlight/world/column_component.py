@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from footlight import fields
+from footlight.assets import Asset
 from footlight.errors import FootlightError
 from footlight.maths import Color, Vec2
 from footlight.world.component import Component, Tombstone
@@ -39,12 +40,17 @@ class ColumnComponent(Component, metaclass=_Slotted):
     _table: Table
     _fl_declared: ClassVar[dict[str, Any]] = {}
     _fl_setters: ClassVar[dict[str, Setter]]
+    #: The fields that may point to an object or a component.
+    _fl_link_fields: ClassVar[list[str]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         fields.declare(cls)
         cls._fl_setters = {"enabled": vars(ColumnComponent)["enabled"].fset}
+        cls._fl_link_fields = []
         for name, field in fields.schema(cls).all.items():
+            if _may_link(field):
+                cls._fl_link_fields.append(name)
             getter, cls._fl_setters[name] = _accessors(field)
             setattr(cls, name, property(getter, cls._fl_setters[name], doc=field.options.tooltip))
 
@@ -97,13 +103,20 @@ class ColumnComponent(Component, metaclass=_Slotted):
         return self._fl_view(game_object, self._table)
 
     def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
-        for name in self._table.palettes:
+        for name in self._fl_link_fields:
             if (copy := copies.get(id(getattr(self, name)))) is not None:
                 setattr(self, name, copy)
 
     def _fl_release(self, tombstone: Tombstone) -> None:
         self._table.remove(self._entity)
         self._entity = tombstone
+
+
+def _may_link(field: fields.Field) -> bool:
+    kind = field.kind
+    if isinstance(kind, fields.ReferenceKind):
+        return not issubclass(kind.cls, Asset)
+    return not (number_column(field) or isinstance(kind, fields.TextKind | fields.ChoiceKind))
 
 
 def _accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
