@@ -10,7 +10,7 @@ from footlight.loading import acquire, load, load_async, load_group, unload_grou
 from footlight.maths import Color, Vec2
 from footlight.maths import mathf as Mathf
 from footlight.profiling import profile, profile_count
-from footlight.render import Bounds, Camera, SpriteRenderer
+from footlight.render import Bounds, Camera, Gizmos, SpriteRenderer
 from footlight.scenes import DataAsset, Prefab, SceneAsset
 from footlight.scripting import (
     Behaviour,
@@ -53,6 +53,7 @@ __all__ = [
     "FootlightError",
     "Game",
     "GameObject",
+    "Gizmos",
     "Input",
     "Mathf",
     "Prefab",

@@ -1,7 +1,9 @@
 """`fl.Application`, `fl.Screen` and `fl.Debug`: the running game as a whole."""
 
 from footlight.log import calling_line
+from footlight.maths import ColorLike, Vec2Like, to_vec2
 from footlight.render import ScreenSize
+from footlight.render.gizmos import WHITE, DebugLines
 from footlight.world import current_world, running_world
 
 
@@ -36,7 +38,7 @@ class _Screen:
 
 
 class _Debug:
-    """Messages for the console that link to the line that sent them."""
+    """Console messages that link to the line that sent them, and lines for the Scene view."""
 
     __slots__ = ()
 
@@ -49,6 +51,18 @@ class _Debug:
     def log_error(self, message: object) -> None:
         """Also counts among `game.errors`."""
         current_world().log.error(str(message), *calling_line())
+
+    def draw_line(
+        self, start: Vec2Like, end: Vec2Like, color: ColorLike = WHITE, duration: float = 0.0
+    ) -> None:
+        """Show a line in the Scene view for one frame, or for some scaled seconds."""
+        current_world().service(DebugLines).add(start, end, color, duration)
+
+    def draw_ray(
+        self, start: Vec2Like, direction: Vec2Like, color: ColorLike = WHITE, duration: float = 0.0
+    ) -> None:
+        """As `draw_line`, from a point and as long as `direction`."""
+        self.draw_line(start, to_vec2(start) + direction, color, duration)
 
 
 Application = _Application()

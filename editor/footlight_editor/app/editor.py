@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 _FEATURES = (
     "footlight_editor.model.scripts",
     "footlight_editor.model.scene_actions",
+    "footlight_editor.model.object_actions",
     "footlight_editor.model.play_actions",
     "footlight_editor.app.project_actions",
     "footlight_editor.app.palette",

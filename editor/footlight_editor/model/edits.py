@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from footlight import fields
@@ -96,6 +97,14 @@ class Edit:
 
     # Objects
 
+    def free_name(self, name: str) -> str:
+        """`name` if no object has it, and otherwise "Ship (1)", "Ship (2)" and so on."""
+        return self._names.claim(name)
+
+    @cached_property
+    def _names(self) -> _Names:
+        return _Names(self.world.entities.names)
+
     def create(
         self,
         name: str = "GameObject",
@@ -126,10 +135,9 @@ class Edit:
         tops = topmost(objects)
         trees = split_trees(fresh_copies(tree_records(self.world, tops)))
         entities = self.world.entities
-        names = _Names(entities.names)
         copies = []
         for top, tree in zip(tops, trees, strict=True):
-            tree[0]["name"] = names.next_after(top.name)
+            tree[0]["name"] = self.free_name(top.name)
             following = entities.next[top._entity]
             before = self.world.object(following) if following else None
             copies.append(self._insert_tree(tree, top.parent, before))
@@ -247,13 +255,13 @@ class _Names:
         self._taken = set(names)
         self._numbers: dict[str, int] = {}
 
-    def next_after(self, name: str) -> str:
+    def claim(self, name: str) -> str:
         stem = re.sub(r" \(\d+\)$", "", name)
-        number = self._numbers.get(stem, 0) + 1
-        while f"{stem} ({number})" in self._taken:
-            number += 1
-        self._numbers[stem] = number
-        return f"{stem} ({number})"
+        while name in self._taken:
+            number = self._numbers[stem] = self._numbers.get(stem, 0) + 1
+            name = f"{stem} ({number})"
+        self._taken.add(name)
+        return name
 
 
 def _has(owner: GameObject, cls: type) -> bool:

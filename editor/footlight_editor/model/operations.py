@@ -92,6 +92,10 @@ class Operation:
         """What it overwrites whole, so that of several in a row only one need be kept."""
         return None
 
+    def parts(self) -> list[Operation]:
+        """The same change, as operations that each concern one object."""
+        return [self]
+
     def apply(self, world: World) -> Operation:
         raise NotImplementedError
 

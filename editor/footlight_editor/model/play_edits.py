@@ -28,7 +28,7 @@ def list_play_edits(steps: Iterable[tuple[str, list[Operation]]], scene: World) 
         for operation in done:
             if isinstance(operation, ops.Insert):
                 names |= {record["id"]: record.get("name", "") for record in operation.records}
-        fitting = [operation for operation in done if operation.object_id in names]
+        fitting = [part for whole in done for part in whole.parts() if part.object_id in names]
         if any(operation.structural for operation in fitting):
             about = ", ".join(dict.fromkeys(names[each.object_id] for each in fitting[:3]))
             listed[object()] = PlayEdit(f"{label}: {about}", fitting)

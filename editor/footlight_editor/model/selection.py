@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from footlight.jobs.arrays import I32
 from footlight.world import GameObject, World
+from footlight.world.bulk import topmost_rows
+
+T = TypeVar("T")
 
 
-class Selection(QObject):
-    """It goes by id, so it carries over between editing and Play, and through undo."""
+class IdSet(QObject):
+    """Some objects, by id, so that they carry over between editing and Play, and through undo."""
 
     changed = Signal()
 
@@ -18,26 +25,28 @@ class Selection(QObject):
         super().__init__(parent)
         self._world = world
         self._ids: dict[str, None] = {}
+        self._known: dict[str, Any] = {}
+        self._known_for: tuple[weakref.ref[World], int] | None = None
 
     @property
     def ids(self) -> list[str]:
-        """In the order they were selected. Some may name objects that are gone."""
+        """In the order they were added. Some may name objects that are gone."""
         return list(self._ids)
 
     @property
     def objects(self) -> list[GameObject]:
-        """The selected objects of the world that the editor shows."""
+        """Those that are in the world that the editor shows."""
         return [found for found in map(self._world().by_id.get, self._ids) if found is not None]
 
     @property
-    def active(self) -> GameObject | None:
-        """The one selected last."""
-        return next(filter(None, map(self._world().by_id.get, reversed(self._ids))), None)
+    def rows(self) -> I32:
+        """The entities of `objects`. The array is shared: do not change it."""
+        return self._derived("rows", lambda _: _rows_of(self.objects))
 
     @property
-    def tops(self) -> list[GameObject]:
-        """The selected objects that have no selected ancestor, in hierarchy order."""
-        return topmost(self.objects)
+    def active(self) -> GameObject | None:
+        """The one added last."""
+        return next(filter(None, map(self._world().by_id.get, reversed(self._ids))), None)
 
     def __contains__(self, target: GameObject) -> bool:
         return target._stored is not None and target._stored.id in self._ids
@@ -46,13 +55,17 @@ class Selection(QObject):
         return self.active is not None
 
     def set(self, objects: Iterable[GameObject]) -> None:
-        """Select these and nothing else."""
+        """Hold these and nothing else."""
         self.set_ids(each.id for each in objects)
+
+    def set_rows(self, entities: Iterable[int]) -> None:
+        self.set(map(self._world().object, entities))
 
     def set_ids(self, ids: Iterable[str]) -> None:
         chosen = dict.fromkeys(ids)
         if list(chosen) != list(self._ids):
             self._ids = chosen
+            self._known.clear()
             self.changed.emit()
 
     def toggle(self, target: GameObject) -> None:
@@ -63,18 +76,40 @@ class Selection(QObject):
     def clear(self) -> None:
         self.set_ids(())
 
+    def _derived(self, name: str, work_out: Callable[[World], T]) -> T:
+        """Something that holds until the ids or the hierarchy change."""
+        world = self._world()
+        state = weakref.ref(world), world.entities.version
+        if state != self._known_for:
+            self._known_for = state
+            self._known.clear()
+        if name not in self._known:
+            self._known[name] = work_out(world)
+        return self._known[name]
+
+
+class Selection(IdSet):
+    """The selected objects. `active` is the one selected last."""
+
+    @property
+    def top_rows(self) -> I32:
+        """The entities of `tops`."""
+        return self._derived("tops", lambda world: topmost_rows(world.entities, self.rows))
+
+    @property
+    def tops(self) -> list[GameObject]:
+        """The selected objects that have no selected ancestor, in hierarchy order."""
+        return list(map(self._world().object, self.top_rows.tolist()))
+
 
 def topmost(objects: Iterable[GameObject]) -> list[GameObject]:
     """Those of the objects that lie below none of the others, in hierarchy order."""
-    chosen = {each._entity: each for each in objects if each}
-    if len(chosen) < 2:
-        return list(chosen.values())
-    entities = next(iter(chosen.values()))._world.entities
-    tops, waiting = [], entities.children(0)[::-1]
-    while waiting:
-        entity = waiting.pop()
-        if entity in chosen:
-            tops.append(chosen[entity])
-        elif entities.first_child[entity]:
-            waiting += entities.children(entity)[::-1]
-    return tops
+    alive = list(dict.fromkeys(filter(None, objects)))
+    if len(alive) < 2:
+        return alive
+    world = alive[0]._world
+    return list(map(world.object, topmost_rows(world.entities, _rows_of(alive)).tolist()))
+
+
+def _rows_of(objects: list[GameObject]) -> I32:
+    return np.array([each._entity for each in objects], np.int32)

@@ -6,6 +6,8 @@ every start, so it imports the widgets only inside the panel's `build`.
 
 # Panels of one area are tabbed in this order, and the first is in front.
 BUILT_IN = (
+    "footlight_editor.panels.hierarchy",
+    "footlight_editor.panels.scene",
     "footlight_editor.panels.game",
     "footlight_editor.panels.code",
     "footlight_editor.panels.sprite_editor",

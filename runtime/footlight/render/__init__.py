@@ -3,6 +3,7 @@
 from footlight.render.bounds import Bounds
 from footlight.render.camera import Camera
 from footlight.render.draw_list import Batch, BatchReason, DrawList
+from footlight.render.gizmos import Gizmos
 from footlight.render.pixels import to_rgba
 from footlight.render.renderer import Renderer, Stats, register_source
 from footlight.render.screen import ScreenSize
@@ -18,6 +19,7 @@ __all__ = [
     "Bounds",
     "Camera",
     "DrawList",
+    "Gizmos",
     "Renderer",
     "ScreenSize",
     "Sight",

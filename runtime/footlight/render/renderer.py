@@ -183,4 +183,6 @@ class Renderer:
 
 
 def _indices(entities: Collection[int]) -> NDArray[np.intp]:
+    if isinstance(entities, np.ndarray):
+        return entities
     return np.fromiter(entities, np.intp, len(entities))

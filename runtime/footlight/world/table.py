@@ -142,7 +142,9 @@ class Table(Columns):
     def sort(self, entities: NDArray[np.int32]) -> None:
         """Put the rows in the order of `entities`, which names every entity that has one."""
         rows = self.rows[entities[entities < len(self.rows)]]
-        self._keep(rows[rows != 0])
+        rows = rows[rows != 0]
+        if self.holes or (rows[1:] < rows[:-1]).any():
+            self._keep(rows)
 
     def _keep(self, rows: NDArray[np.integer[Any]]) -> None:
         count = 1 + len(rows)

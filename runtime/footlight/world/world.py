@@ -10,6 +10,7 @@ import numpy as np
 from footlight.assets import Project
 from footlight.log import Log
 from footlight.profiling import Profiler, marker
+from footlight.world.bulk import descendants
 from footlight.world.column_component import ColumnComponent
 from footlight.world.current import running_world, worlds
 from footlight.world.entities import ROOT, Entities
@@ -150,7 +151,7 @@ class World:
         if not self.playing and self._sorted_version != entities.version:
             # Play adds rows in hierarchy order. The same order here gives the same picture.
             self._sorted_version = entities.version
-            order = np.array(entities.subtree(ROOT) + entities.subtree(self.shelf), np.int32)
+            order = np.concatenate([descendants(entities), descendants(entities, self.shelf)])
             for table in self.tables.values():
                 table.sort(order)
         for table in self.tables.values():

@@ -1,0 +1,50 @@
+"""Objects on the system's clipboard, as a scene's text, so they travel between editors too."""
+
+from PySide6.QtGui import QGuiApplication
+
+from footlight.scenes import SceneData, dump_scene, parse_scene, tree_records
+from footlight.world import GameObject, Transform, World
+from footlight_editor.model.document import Document
+
+
+def copy(world: World, tops: list[GameObject]) -> None:
+    """Copy objects with all below them. Each top one is written with its world pose."""
+    records = []
+    for top in tops:
+        first, *rest = tree_records(world, [top])
+        if first.pop("parent", None) is not None:
+            pose, components = top.transform, first["components"]
+            listed = bool(components) and components[0]["$type"] == Transform.type_name
+            placed = (components[0] if listed else {"$type": Transform.type_name}) | {
+                "local_position": list(pose.position),
+                "local_rotation": pose.rotation,
+                "local_scale": list(pose.lossy_scale),
+            }
+            first["components"] = [placed, *components[listed:]]
+        records += [first, *rest]
+    QGuiApplication.clipboard().setText(dump_scene(SceneData(records)))
+
+
+def holds_objects(_: object = None) -> bool:
+    """Whether the clipboard seems to hold a scene's text."""
+    start = QGuiApplication.clipboard().text()[:200].lstrip()
+    return start.startswith("{") and '"format"' in start
+
+
+def paste(document: Document, parent: GameObject | None) -> list[GameObject]:
+    """Add and select what the clipboard holds, where it was in the world."""
+    records = parse_scene(QGuiApplication.clipboard().text(), "The clipboard").records
+    # What was cut keeps its ids, so that references to it hold again.
+    clash = any(record["id"] in document.world.by_id for record in records)
+    with document.edit("Paste") as edit:
+        if clash:
+            ids = {record["id"] for record in records}
+            for record in records:
+                if record.get("parent") not in ids:
+                    record["name"] = edit.free_name(record.get("name", "GameObject"))
+        tops = edit.insert(records, fresh_ids=clash)
+        if parent is not None:
+            for top in filter(None, tops):
+                edit.move(top, parent)
+    document.selection.set(filter(None, tops))
+    return tops

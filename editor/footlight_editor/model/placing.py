@@ -1,0 +1,110 @@
+"""What dropping assets on the Scene view or the Hierarchy does."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import PurePosixPath
+
+from PySide6.QtCore import QMimeData
+
+from footlight.assets import IMAGE_ENDINGS, Asset, Sheet, Sprite
+from footlight.maths import Vec2, Vec2Like, to_vec2
+from footlight.render import SpriteRenderer
+from footlight.world import GameObject
+from footlight_editor.model.asset_drags import files_in, references_in
+from footlight_editor.model.context import Context
+
+Reference = dict[str, str]
+
+_GAP = 0.25  # Between sprites that are dropped together.
+
+
+def drop_action(
+    context: Context,
+    mime: QMimeData,
+    target: GameObject | None,
+    parent: GameObject | None = None,
+    before: GameObject | None = None,
+    position: Vec2 | None = None,
+) -> Callable[[], object] | None:
+    """What to call if these assets are dropped, or None if they cannot be.
+
+    Scripts are added to `target`. Images and prefabs become objects below `parent`.
+    """
+    references, actions = references_in(mime), context.registry.actions
+    where = {"parent": parent, "before": before, "position": position}
+    if placeable := [each for each in references if _can_place(context, each)]:
+        return partial(context.run, "object.place", placeable, **where)
+    paths = [str(reference.get("path")) for reference in references]
+    if len(paths) == 1 and _ending(paths[0]) == ".scene":
+        return partial(context.run, "file.open_scene", path=paths[0])
+    if len(paths) == 1 and _ending(paths[0]) == ".py" and target:
+        add = partial(context.run, "component.add_script", path=paths[0], objects=[target])
+        return add if "component.add_script" in actions else None
+    images = [file for file in files_in(mime) if file.suffix.lower() in IMAGE_ENDINGS]
+    if not images or "assets.import" not in actions:
+        return None
+
+    def place_imported(paths: list[str]) -> None:
+        context.run("object.place", [{"path": path} for path in paths], **where)
+
+    return partial(context.run, "assets.import", files=images, then=place_imported)
+
+
+def place(
+    context: Context,
+    references: Iterable[Reference],
+    parent: GameObject | None = None,
+    before: GameObject | None = None,
+    position: Vec2Like | None = None,
+) -> list[GameObject]:
+    """Make and select an object for each sprite or prefab. Several sprites go in a row."""
+    made: list[GameObject] = []
+    point = None if position is None else to_vec2(position)
+    reach: float | None = None
+    with context.document.edit("Place Assets") as edit:
+        for reference in references:
+            path = str(reference.get("path"))
+            if _ending(path) == ".prefab":
+                new = context.call("prefab.instantiate", path=path, parent=parent, position=point)
+            elif sprite := sprite_of(context, reference):
+                if point is not None and reach is not None:
+                    point += (reach + _GAP - sprite.region.left, 0)
+                reach = sprite.region.right
+                new = edit.create(edit.free_name(sprite.name or "Sprite"), parent, point)
+                edit.add_component(new, SpriteRenderer, sprite=sprite)
+            else:
+                continue
+            if new:
+                made.append(new)
+                if before:
+                    edit.move(new, parent, before)
+    if made:
+        context.document.selection.set(made)
+    return made
+
+
+def sprite_of(context: Context, reference: Reference) -> Sprite | None:
+    """The sprite that a reference names, or the first of a sliced image or a sheet."""
+    path = str(reference.get("path"))
+    if "#" not in path and _ending(path) not in (*IMAGE_ENDINGS, ".json"):
+        return None
+    assets = context.project.assets
+    asset = assets.resolve(reference, Asset)
+    if asset.missing:
+        return None
+    if isinstance(asset, Sprite) and "#" in path:
+        return asset
+    if parts := list(asset.part_names().values()):
+        return assets.resolve({"path": f"{asset.path}#{parts[0]}"}, Sprite)
+    is_image = not isinstance(asset, Sheet) and _ending(path) in IMAGE_ENDINGS
+    return assets.resolve(reference, Sprite) if is_image else None
+
+
+def _can_place(context: Context, reference: Reference) -> bool:
+    if _ending(str(reference.get("path"))) == ".prefab":
+        return "prefab.instantiate" in context.registry.actions
+    return sprite_of(context, reference) is not None
+
+
+def _ending(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()

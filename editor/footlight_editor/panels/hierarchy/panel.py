@@ -1,0 +1,79 @@
+"""The Hierarchy's tree, under its search field and the scene's name."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from footlight_editor.model.context import Context
+from footlight_editor.panels.hierarchy.tree import ObjectTree
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.menus import popup
+from footlight_editor.widgets.parts import (
+    ElidedLabel,
+    PanelBar,
+    column,
+    plain_tip,
+    search_box,
+    tool_button,
+)
+
+
+class HierarchyPanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.tree = ObjectTree(context)
+        self.search = search_box("Name or t:component")
+        self.search.setToolTip(
+            plain_tip(
+                "Finds parts of objects' names.\nAfter t: it finds components, as in t:camera."
+            )
+        )
+        self.add_button = tool_button("plus", "Create an object", self._offer_objects)
+        self.title = ElidedLabel(colour=theme.DIM)
+        self.title.setContentsMargins(8, 0, 4, 0)
+        self.title.setFixedHeight(theme.ROW_HEIGHT)
+        bar = PanelBar(self.add_button, self.search)
+        column(self, bar, self.title, self.tree, stretch=self.tree)
+        self.setFocusProxy(self.tree)
+        self.search.textChanged.connect(self.tree.search)
+        self.search.installEventFilter(self)
+        self.tree.listed.connect(self._show_title)
+        context.document.changed.connect(self._show_title)
+        context.action_ran.connect(self._name_new_object)
+        self._show_title()
+
+    def begin_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.tree.select_row(0)
+        else:
+            return False
+        self.tree.setFocus()
+        return True
+
+    def _offer_objects(self) -> QMenu:
+        self.tree.setFocus()
+        corner = self.add_button.mapToGlobal(self.add_button.rect().bottomLeft())
+        return popup(self, self._context, ["GameObject"], corner)
+
+    def _name_new_object(self, action_id: str) -> None:
+        # Only where the user is working. A script's editor must not be left with a field open.
+        menu = self._context.registry.action(action_id).menu or ""
+        if menu.startswith("GameObject") and self.tree.underMouse():
+            self.search.clear()
+            self.tree.begin_rename()
+
+    def _show_title(self) -> None:
+        document, outline = self._context.document, self.tree.outline
+        title = (document.path.stem if document.path else "Untitled") + "*" * document.dirty
+        if outline.searching and self.isVisible():
+            title += f"  ·  {len(outline.rows):,} found"
+        self.title.setText(title)

@@ -1,0 +1,94 @@
+"""The Scene view, under its bar of tools and options."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QFrame, QHBoxLayout, QWidget
+
+from footlight_editor.model.context import Context
+from footlight_editor.panels.scene import options
+from footlight_editor.panels.scene.tool import Toolbox
+from footlight_editor.panels.scene.view import SceneView
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.menus import ActionButton
+from footlight_editor.widgets.parts import PanelBar, column, label, tool_button
+
+
+class ScenePanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.view = SceneView(context)
+        self._tool_buttons: dict[str, ActionButton] = {}
+        tools = QWidget()
+        self._tool_row = QHBoxLayout(tools)
+        self._tool_row.setContentsMargins(0, 0, 0, 0)
+        self._tool_row.setSpacing(2)
+        self.steps_button = tool_button("menu-down", "The steps to snap to", self._show_steps)
+        bar = PanelBar(
+            *(tools, _divider()),
+            ActionButton(context, options.CENTRE, "Centre"),
+            ActionButton(context, options.LOCAL, "Local"),
+            *(_divider(), ActionButton(context, options.SNAP), self.steps_button, None),
+            ActionButton(context, "scene.frame"),
+            ActionButton(context, options.GRID),
+            ActionButton(context, options.GIZMOS, "Gizmos"),
+        )
+        column(self, bar, self.view, stretch=self.view)
+        self.setFocusProxy(self.view)
+        document = context.document
+        for signal in (document.selection.changed, document.changed, context.action_ran):
+            signal.connect(self._show_tools)
+        context.kernels.became_ready.connect(self._refresh_buttons)
+        self._show_tools()
+
+    def _show_tools(self, *_: object) -> None:
+        """Follow the registry, where plugins come and go, and each tool's `when`."""
+        context, buttons = self._context, self._tool_buttons
+        wanted = [each.id for each in context.service(Toolbox).actions if each.is_enabled(context)]
+        if wanted == list(buttons):
+            return
+        while buttons:
+            _, button = buttons.popitem()
+            button.hide()
+            button.deleteLater()
+        for action_id in wanted:
+            buttons[action_id] = ActionButton(context, action_id)
+            self._tool_row.addWidget(buttons[action_id])
+
+    def _refresh_buttons(self) -> None:
+        for button in self.findChildren(ActionButton):
+            button.refresh()
+
+    def _show_steps(self) -> None:
+        steps = _Steps(self._context, self)
+        steps.move(self.steps_button.mapToGlobal(self.steps_button.rect().bottomLeft()))
+        steps.show()
+
+
+class _Steps(QFrame):
+    """A pop-up with the three steps of snapping."""
+
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        form = QFormLayout(self)
+        for step in (options.MOVE_STEP, options.TURN_STEP, options.SCALE_STEP):
+            box = QDoubleSpinBox()
+            box.setObjectName(step.name)
+            box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+            box.setDecimals(5)
+            box.setRange(1e-5, 1e5)
+            box.setSuffix(step.unit)
+            box.setValue(step.of(context))
+            box.valueChanged.connect(partial(context.preferences.set, step.name))
+            form.addRow(step.title, box)
+        form.addRow(label("Ctrl turns snapping on or off for one drag.", dim=True))
+
+
+def _divider() -> QFrame:
+    line = QFrame()
+    line.setFixedSize(9, 16)
+    line.setStyleSheet(f"margin: 0 4px; background: {theme.HOVER};")
+    return line
