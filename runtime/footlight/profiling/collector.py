@@ -151,6 +151,7 @@ class Collector:
                 self._sweep()
             self._freeze()
         self._loaded = True
+        self._young_at_frame_end = gc.get_count()[0]
 
     def begin_frame(self) -> None:
         """Call it just before `Profiler.begin_frame`."""

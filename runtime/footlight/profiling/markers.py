@@ -41,21 +41,23 @@ class Marker(NamedTuple):
 table = [Marker("Frame", "Engine"), Marker("Markers past the limit of names", "Other")]
 """Every marker of the process, by index. It only grows, so indices stay valid."""
 
-_indices: dict[tuple[str, str], int] = {}
+_ids: dict[tuple[str, str], int] = {}
 _lock = threading.RLock()
 
 
 def marker(name: str, category: str, source: tuple[str, int] | None = None) -> int:
     """The id to pass to `Profiler.begin`. `source` is the path and line of the marked code."""
-    name = str(name)
+    known = _ids.get((name, category))
+    if known is not None and source is None:
+        return known
+    entry = Marker(str(name), category, *((str(source[0]), source[1]) if source else ()))
+    slot = CATEGORIES.index(category if category in CATEGORIES else "Other")
     with _lock:
-        index = _indices.get((name, category))
-        if index is None and len(table) >= MAX_MARKERS:
-            index = _OVERFLOW_INDEX
-        elif index is None:
-            index = _indices[name, category] = len(table)
-            table.append(Marker(name, category))
-        if source is not None and index != _OVERFLOW_INDEX:
-            # The latest wins, because editing a script moves its lines.
-            table[index] = Marker(name, category, str(source[0]), source[1])
-    return index << INDEX_SHIFT | CATEGORIES.index(category if category in CATEGORIES else "Other")
+        if (name, category) not in _ids:
+            if len(table) >= MAX_MARKERS:
+                return _OVERFLOW_INDEX << INDEX_SHIFT | slot
+            table.append(entry)
+            _ids[name, category] = (len(table) - 1) << INDEX_SHIFT | slot
+        elif source is not None:  # The latest wins, because editing a script moves its lines.
+            table[_ids[name, category] >> INDEX_SHIFT] = entry
+        return _ids[name, category]

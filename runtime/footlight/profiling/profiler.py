@@ -131,6 +131,7 @@ class Profiler:
         sink = self.recorder or self._start()
         for starter in tuple(self.starters):
             starter()
+        self._tally_collections(-1)
         lane = sink.counting.lane()
         before = lane.words[native.ALLOCATIONS]
         object()
@@ -231,8 +232,12 @@ class Profiler:
         sink.close(1, marker_id)
         if self._collection_began:
             self._cells[_PAUSE + generation] += (time.perf_counter() - self._collection_began) * 1e3
-            self._cells[_COLLECTIONS + generation] += 1
-            self._cells[_FREED + generation] += details["collected"]
+
+    def _tally_collections(self, sign: int) -> None:
+        """Callbacks would not do: an incremental collector also calls them for partial passes."""
+        for generation, totals in zip(GENERATIONS, gc.get_stats(), strict=False):
+            self._cells[_COLLECTIONS + generation] += sign * totals["collections"]
+            self._cells[_FREED + generation] += sign * totals["collected"]
 
     def _commit(self, sink: Recorder, lane: Lane) -> None:
         row, cells = self._row, self._cells
@@ -248,6 +253,7 @@ class Profiler:
             cells[COLUMN["allocated_bytes"] + counter] = sink.words[native.FRAME_COUNTERS + counter]
         cells[COLUMN["spans"]] = len(spans) // SPAN.itemsize
         cells[COLUMN["dropped"]] += dropped
+        self._tally_collections(1)
         counts, thresholds = gc.get_count(), gc.get_threshold()
         for g in GENERATIONS:
             cells[_PROGRESS + g] = counts[g] / thresholds[g] if thresholds[g] else 0.0

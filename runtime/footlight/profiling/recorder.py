@@ -58,9 +58,10 @@ class Recorder:
     def take(self) -> tuple[bytes, int]:
         """The spans closed since the last call, and how many found no room."""
         words = self.words
-        # Other threads close spans too. With no call in these lines, none can get the GIL here.
-        spans = self.array[native.SPANS : native.SPANS + words[native.USED] * native.SPAN_WORDS]
-        copy = b"" + spans.data
+        used = -1
+        while used != words[native.USED]:  # Another thread may close a span meanwhile.
+            used = words[native.USED]
+            copy = self.array[native.SPANS : native.SPANS + used * native.SPAN_WORDS].tobytes()
         dropped = words[native.DROPPED]
         words[native.USED] = words[native.DROPPED] = 0
         return copy, dropped

@@ -86,6 +86,8 @@ def take_snapshot(world: Any) -> Snapshot:
     links: dict[str, Link] = {}
     for value, link in HeapWalk([world], root):
         kind, size = type(value), size_of(value)
+        if value is world.entities.poses:  # Reserved whole, but untouched pages cost nothing.
+            size = value[: world.entities.count].nbytes
         links.setdefault(link.name, link)
         is_destroyed = issubclass(kind, Referable) and hasattr(kind, "get_component") and not value
         for tally in (held, destroyed) if is_destroyed else (held,):

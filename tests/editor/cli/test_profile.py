@@ -88,3 +88,14 @@ def test_unusable_input_is_explained(profile, options, toml, message):
     status, out, err = profile(*options, toml=toml)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_the_tutorials_budget_holds_only_once_the_lab_is_mended(tmp_path, capsys):
+    lab = tmp_path / "lab"
+    assert main(["new", str(lab), "--template", "profiler_lab"]) == 0
+    with open(lab / "footlight.toml", "a") as settings:
+        settings.write('\n[budgets.markers."Waves.update"]\nallocated_bytes = 10_000\n')
+    assert main(["profile", str(lab), "--frames", "20"]) == 1
+    scene = lab / "assets" / "allocation.scene"
+    scene.write_text(scene.read_text().replace('"mended": false', '"mended": true'))
+    assert main(["profile", str(lab), "--frames", "20"]) == 0

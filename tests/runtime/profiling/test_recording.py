@@ -88,9 +88,9 @@ def test_collections_agree_with_the_collectors_own_statistics(game):
 
 def test_a_collection_is_shown_inside_the_code_that_caused_it(profiler, frame):
     with frame(), fl.profile("Tidy"):
-        gc.collect(1)
-    assert "Frame/Tidy/Collect generation 1" in paths(profiler)
-    assert profiler.frames[-1].collections == (0, 1, 0)
+        gc.collect(0)
+    assert "Frame/Tidy/Collect generation 0" in paths(profiler)
+    assert profiler.frames[-1].collections == (1, 0, 0)
     assert profiler.frames[-1].pause_ms > 0
 
 

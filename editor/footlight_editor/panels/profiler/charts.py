@@ -78,10 +78,14 @@ class Legend(QWidget):
             painter.setFont(font)
             width_of, middle = painter.fontMetrics().horizontalAdvance, self.height() // 2
             painter.drawText(QRectF(5, 0, 200, self.height()), _LEFT, self.title)
-            labels = [f"{series.name} {value}".strip() for series, value, _ in self.entries]
             x = 14 + width_of(self.title)
-            if x + sum(width_of(label) + 19 for label in labels) > self.width():
-                labels = [series.name or value for series, value, _ in self.entries]
+            labels = [series.name or value for series, value, _ in self.entries]
+            room = self.width() - x - sum(width_of(label) + 19 for label in labels)
+            # Where not every value fits, those of the greatest series do.
+            for index in np.argsort([-series.values.sum() for series, _, _ in self.entries]):
+                series, value, _ = self.entries[index]
+                if series.name and (room := room - width_of(f" {value}")) >= -8:
+                    labels[index] += f" {value}"
             painter.setPen(QColor(theme.DIM))
             for (series, _, is_line), label in zip(self.entries, labels, strict=True):
                 if series.colour:
@@ -190,7 +194,8 @@ class Chart(pg.PlotWidget):
             tops = np.ceil(levels[:, columns].T * (height / top) - 0.3).clip(0, height)
             tops[:, -1] = np.maximum(tops[:, -1], levels[-1, columns] > 0)
             runs = np.diff(tops.astype(np.intp), axis=1, prepend=0, append=height)
-            colours = [QColor(series.colour or "").getRgb() for series in plot.bars]
+            darker = 160 if any(line.name for line in plot.lines) else 100  # Lines must show.
+            colours = [QColor(bar.colour or "").darker(darker).getRgb() for bar in plot.bars]
             palette = np.array([*colours, (0, 0, 0, 0)], np.uint8).view(np.uint32).ravel()
             pixels = np.repeat(np.tile(palette, len(runs)), runs.ravel()).view(np.uint8)
             self._bars.setImage(pixels.reshape(len(runs), height, 4), autoLevels=False)
@@ -203,7 +208,8 @@ class Chart(pg.PlotWidget):
         for name in fitting:
             if name not in self._guides:
                 pen = pg.mkPen("#ffffff80", style=Qt.PenStyle.DashLine)
-                style = {"position": 0, "color": theme.TEXT, "fill": "#1d2025b0"}
+                across = 0.1 * (list(guides).index(name) % 2)  # So that labels never overlap.
+                style = {"position": across, "color": theme.TEXT, "fill": "#1d2025b0"}
                 line = self._guides[name] = pg.InfiniteLine(
                     angle=0, pen=pen, label=name, labelOpts=style
                 )
@@ -220,6 +226,8 @@ class Chart(pg.PlotWidget):
             self._curves.append(pg.PlotCurveItem(skipFiniteCheck=True))
             self.addItem(self._curves[-1], ignoreBounds=True)
         top = round_up(max((_ceiling(series.values) for series in lines), default=0))
+        if lines and lines[0].name and top == 1:
+            top = 2.0  # A count of one would otherwise lie along the edge.
         for index, curve in enumerate(self._curves):
             curve.setVisible(index < len(lines))
             if index < len(lines):

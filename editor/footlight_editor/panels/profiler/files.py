@@ -57,5 +57,6 @@ def _write(
     history = context.service(Session).history
     path = path or context.ask.file_to_save("save_capture", "Save", context.root / name, kind)
     if path:
-        write(history, context.root / path, context.root)
+        with context.progress(f"Writing {Path(path).name}"):
+            write(history, context.root / path, context.root)
         context.say(f"Wrote {len(history):,} frames to {Path(path).name}.")

@@ -18,6 +18,7 @@ from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, tool_b
 
 SHOWN_CHARTS = "profiler.charts"
 REFRESH_MS = 125
+_REST_PER_WORK = 60
 _FILE_ITEMS = (
     "profiler.open",
     "profiler.save",
@@ -153,7 +154,11 @@ class ProfilerPanel(QWidget):
     def _refresh_charts(self) -> None:
         session = self.session
         self._charted_until = session.history.end
+        began = time.perf_counter()
         self.charts.refresh()
+        # Painting costs about as much again. Many charts or a long view are redrawn less often.
+        spent_ms = (time.perf_counter() - began) * 1000
+        self._pace.setInterval(round(min(max(spent_ms * _REST_PER_WORK, REFRESH_MS), 1000)))
         self.live.setChecked(session.following and session.selection is None)
         frames = f"{len(session.history):,} frames" if session.history else ""
         self.status.setText(f"{session.title}: {frames}" if session.title else frames)

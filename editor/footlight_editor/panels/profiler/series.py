@@ -28,7 +28,14 @@ CATEGORY_COLOURS = dict(
 )
 _COLOURS = (SKY, GREEN, ORANGE, PINK, BLUE, YELLOW, VERMILION, WHITE)
 _GENERATION_COLOURS = (SKY, YELLOW, VERMILION)
-_MOST_PHASES = len(_COLOURS)
+_PHASE_COLOURS = {
+    "Fixed update": PINK,
+    "Physics": ORANGE,
+    "Update": SKY,
+    "Coroutines": BLUE,
+    "Late update": YELLOW,
+    "Render": GREEN,
+}
 _MOST_PHASE_FRAMES = 2000
 
 _MEMORY = {PROCESS_BYTES: "Process", "Texture bytes": "Textures", "Column bytes": "Columns"}
@@ -84,9 +91,10 @@ def _by_phase(history: History, frames: range) -> Plot:
     if len(frames) > _MOST_PHASE_FRAMES:
         return Plot(empty=f"Zoom in to {_MOST_PHASE_FRAMES:,} frames or fewer to see phases.")
     phases = Spans(history, frames).phases()
-    costliest = sorted(phases, key=lambda name: -phases[name].sum())[:_MOST_PHASES]
-    shown = [name for name in phases if name in costliest]
-    bars = [Series(n, phases[n], format_ms, c) for n, c in zip(shown, _COLOURS, strict=False)]
+    bars = [Series(n, phases[n], format_ms, c) for n, c in _PHASE_COLOURS.items() if n in phases]
+    if others := phases.keys() - _PHASE_COLOURS.keys():
+        costliest = max(sorted(others), key=lambda name: phases[name].sum())
+        bars.append(Series(costliest, phases[costliest], format_ms, WHITE))
     rest = history.figure("time_ms", frames) - sum(series.values for series in bars)
     bars.append(Series("Other", rest.clip(min=0), format_ms, GREY))
     bars.append(Series("Editor", history.figure("Editor", frames), format_ms, DARK_GREY))
