@@ -41,6 +41,7 @@ class _Heap:
         self.freezes = 0
         self.survivors = 0  # Objects left by the last full collection.
         self.promoted = 0  # Objects that have outlived a young collection since.
+        self.editors_young = 0  # What the editor has added since the last collection.
         self.pause = [0.0, 0.0, 0.0]
         self.alarm_lane: Lane | None = None
         self.counters = new_counters()
@@ -59,6 +60,7 @@ class _Heap:
     def collect(self, generation: int) -> None:
         young, began = gc.get_count()[0], time.perf_counter()
         freed = gc.collect(generation)
+        self.editors_young = 0
         self.pause[generation] = time.perf_counter() - began
         self.promoted = max(0, self.promoted + young - freed)
         if generation == 2:
@@ -66,7 +68,7 @@ class _Heap:
 
     def freeze(self) -> None:
         gc.freeze()
-        self.survivors = self.promoted = 0
+        self.survivors = self.promoted = self.editors_young = 0
         self.pause = [0.0, 0.0, 0.0]
 
     def sweep(self) -> None:
@@ -136,7 +138,7 @@ class Collector:
         self._frozen = self._loaded = False
         self._frame_began = 0.0
         self._young_at_frame_end: int | None = None
-        self._editor_young = self._editor_total = 0
+        self._editor_total = 0
         if self.settings.thresholds:
             gc.set_threshold(*self.settings.thresholds)
         if _heap.confiners:
@@ -215,13 +217,11 @@ class Collector:
         """What the editor made between frames must not bring on or lengthen a collection."""
         if self._young_at_frame_end is None:
             return
-        made = gc.get_count()[0] - self._young_at_frame_end
-        self._editor_young = max(0, self._editor_young + made)
-        if self._editor_young > gc.get_threshold()[0] // 4:
-            before = _heap.promoted
+        _heap.editors_young += max(0, gc.get_count()[0] - self._young_at_frame_end)
+        made, promoted = _heap.editors_young, _heap.promoted
+        if made > gc.get_threshold()[0] // 4:
             _heap.collect(_heap.due(0.0) or 0)
-            self._editor_total += max(0, min(self._editor_young, _heap.promoted - before))
-            self._editor_young = 0
+            self._editor_total += max(0, min(made, _heap.promoted - promoted))
             if self._editor_total > _EDITOR_OBJECTS_PER_FREEZE:
                 self._editor_total = 0
                 _heap.sweep()
