@@ -40,8 +40,8 @@ def field(
 
     `min` and `max` bind the inspector only. `formerly` gives names under which older files saved
     the field. `hidden` saves it without showing it. `choices` names a list in the project
-    settings to pick from: "tags", "layers" or "sorting_layers". `dtype` is the numpy type of the
-    field's column, where it has one.
+    settings to pick from: "tags", "layers" or "sorting_layers"; or it is "layer_mask", for an int
+    with a bit for each layer. `dtype` is the numpy type of the field's column, where it has one.
     """
     names = (formerly,) if isinstance(formerly, str) else tuple(formerly)
     return FieldOptions(

@@ -28,10 +28,11 @@ from footlight.scripting.scheduler import Scheduler
 from footlight.scripting.script_type import ScriptType
 from footlight.scripting.timers import Timer
 from footlight.scripting.waits import Routine
-from footlight.world import Component, GameObject
+from footlight.world import Component, GameObject, World
 from footlight.world.component import Tombstone, suggestion
 from footlight.world.transform import destroyed_transform
 
+S = TypeVar("S")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -53,7 +54,7 @@ class Behaviour(Component, metaclass=ScriptType):
     _fl_declared: ClassVar[dict[str, Any]] = {}
     _fl_former_names: ClassVar[tuple[str, ...]] = ()
     _fl_reserved = ("enabled", "game_object", "transform")
-    _fl_lively = True
+    _fl_lively = _fl_is_script = True
     _fl_stored = None
     _fl_group: Group
     _fl_state: int
@@ -104,7 +105,7 @@ class Behaviour(Component, metaclass=ScriptType):
         inactive object this logs an error and returns None.
         """
         generator = self._fl_method(routine)() if isinstance(routine, str) else routine
-        return self._fl_group.dispatcher.world.service(Scheduler).start(self, generator)
+        return self._fl_service(Scheduler).start(self, generator)
 
     def stop_coroutine(self, routine: Coroutine | Routine | str) -> None:
         """Stop a coroutine by its handle or generator, or all of this script's of one name."""
@@ -155,7 +156,7 @@ class Behaviour(Component, metaclass=ScriptType):
         return found
 
     def _fl_invoke(self, method: Any, delay: float, interval: float | None) -> Timer:
-        scheduler = self._fl_group.dispatcher.world.service(Scheduler)
+        scheduler = self._fl_service(Scheduler)
         callback = self._fl_method(method)
         owner = owner_for(callback, self)
         return scheduler.add_timer(Timer(scheduler, callback, delay, interval, False, owner))
@@ -167,7 +168,10 @@ class Behaviour(Component, metaclass=ScriptType):
     def _fl_owned(self, kind: type[B]) -> list[B]:
         if not self._fl_state & OWNER:
             return []
-        return self._fl_group.dispatcher.world.service(Belongings).of(self, kind)
+        return self._fl_service(Belongings).of(self, kind)
+
+    def _fl_service(self, kind: Callable[[World], S]) -> S:
+        return self._fl_group.dispatcher.world.service(kind)
 
     def _fl_can_run(self) -> bool:
         return not self._fl_checked_state() & DOOMED and self.game_object._live
@@ -210,6 +214,10 @@ class Behaviour(Component, metaclass=ScriptType):
         """Called when it is destroyed, if it was ever awake."""
 
     @optional_callback
+    def on_validate(self) -> None:
+        """Called by the editor after a field is edited, and when the scene or a script loads."""
+
+    @optional_callback
     def on_application_quit(self) -> None:
         """Called when the game ends, before `on_disable` and `on_destroy`."""
 
@@ -220,6 +228,22 @@ class Behaviour(Component, metaclass=ScriptType):
     @optional_callback
     def on_transform_parent_changed(self) -> None:
         """Called when its object or an ancestor gets a new parent."""
+
+    @optional_callback
+    def on_pool_get(self) -> None:
+        """Called each time a GameObjectPool lends its object, after `on_enable`."""
+
+    @optional_callback
+    def on_pool_release(self) -> None:
+        """Called each time its object goes back to a GameObjectPool, before `on_disable`."""
+
+    @optional_callback
+    def on_draw_gizmos(self) -> None:
+        """Called by the editor to draw in the Scene view."""
+
+    @optional_callback
+    def on_draw_gizmos_selected(self) -> None:
+        """As `on_draw_gizmos`, only while its object is selected."""
 
     # How the world drives it
 
@@ -280,6 +304,10 @@ class Behaviour(Component, metaclass=ScriptType):
         group, state = self._fl_group, self._fl_state
         live = not state & DOOMED and self.game_object._live
         if live and not state & AWAKE:
+            if not group.dispatcher.world.playing:
+                return  # Made by a button in the editor, where nothing wakes.
+            if not group.dispatcher.world.playing:
+                return
             self._fl_state = state | AWAKE
             if "awake" in group.callbacks:
                 if not group.call(self, "awake"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
@@ -9,33 +10,13 @@ from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 from footlight.profiling import marker
+from footlight.scripting.advice import review
+from footlight.scripting.callbacks import CALLBACKS, MAY_YIELD, PER_FRAME
 from footlight.scripting.script_type import FieldPlan
 from footlight.world import Phase, World
 
 if TYPE_CHECKING:
     from footlight.scripting.behaviour import Behaviour
-
-PER_FRAME = {
-    "fixed_update": Phase.FIXED_UPDATE,
-    "update": Phase.UPDATE,
-    "late_update": Phase.LATE_UPDATE,
-}
-
-#: Every callback that the engine calls. Features add theirs.
-CALLBACKS = {
-    *PER_FRAME,
-    "awake",
-    "on_enable",
-    "start",
-    "on_disable",
-    "on_destroy",
-    "on_reload",
-    "on_application_quit",
-    "on_transform_parent_changed",
-}
-
-#: The callbacks that may be coroutines.
-MAY_YIELD = {"start"}
 
 # Bits of `Behaviour._fl_state`. RUNNING holds from on_enable until on_disable.
 ENABLED, AWAKE, RUNNING, STARTED, DOOMED, FINISHED, GONE = (1 << bit for bit in range(7))
@@ -147,6 +128,9 @@ class Dispatcher:
         found = self.groups.get(cls)
         if found is None:
             found = self.groups[cls] = Group(self, cls)
+            # A project's own classes are reviewed as they are imported.
+            if not hasattr(sys.modules.get(cls.__module__), "__footlight_classes__"):
+                review([cls], self.world.log)
         return found
 
     def enlist(self, behaviour: Behaviour) -> None:

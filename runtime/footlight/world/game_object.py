@@ -296,11 +296,15 @@ class GameObject(fields.Referable):
         for component in self._components:
             if isinstance(component, kind):
                 return component
+        if self._world.stand_in:
+            return next(iter(self.get_components(kind)), None)
         return self.transform if kind is Transform or not self else None
 
     def get_components(self, kind: type[T] | str | None = None) -> list[T]:
         """The components of this class or class name, or all of them. The Transform is first."""
         every: list[Any] = [self.transform, *self._components]
+        if self._world.stand_in:
+            every = list(map(self._world.stand_in, every))
         if isinstance(kind, str):
             return [component for component in every if component._fl_is(kind)]
         return every if kind is None else [each for each in every if isinstance(each, kind)]

@@ -57,6 +57,9 @@ class World:
         #: An inactive entity outside the hierarchy. Prefabs' originals are kept below it.
         self.shelf = self.entities.create("Prefabs", ROOT, False, 0)
         self.entities.unlink(self.shelf)
+        #: While the editor runs a script's method: gives the temporary instance of a script that
+        #: is held as data, and any other component as it is.
+        self.stand_in: Callable[[Any], Any] | None = None
         self._services: dict[Any, Any] = {}
         self._work: dict[Phase, list[Callable[[], None]]] = {phase: [] for phase in Phase}
         self._markers = {phase: marker(phase, _CATEGORIES.get(phase, "Engine")) for phase in Phase}
