@@ -51,7 +51,7 @@ def pack(context: Context, atlas: str, paths: Iterable[str]) -> None:
         set_atlas(context, atlas, "Add to Atlas", sources=(*earlier, *more))
     else:
         text = to_json({"format": FORMAT, **_plain(AtlasSettings(sources=tuple(sources)))})
-        context.document.push(_NewFile("Pack Atlas", assets, atlas, text, new_id()))
+        context.document.push(NewFile("Pack Atlas", assets, atlas, text, new_id()))
 
 
 def _source(assets: AssetDatabase, path: str) -> AtlasSource:
@@ -146,7 +146,9 @@ def _write_all(
 
 
 @dataclass
-class _NewFile:
+class NewFile:
+    """Makes an asset whose id stays the same through undo and redo."""
+
     label: str
     assets: AssetDatabase
     path: str

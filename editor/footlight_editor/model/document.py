@@ -16,11 +16,24 @@ from footlight.assets import Changes, Project
 from footlight.errors import FootlightError
 from footlight.files import new_id
 from footlight.log import Log
-from footlight.scenes import Builder, SceneData, dump_scene, parse_scene, tree_records
+from footlight.scenes import (
+    Builder,
+    Record,
+    SceneData,
+    collapse_scene,
+    dump_scene,
+    expand_scene,
+    parse_scene,
+    tree_records,
+)
+from footlight.scenes.prefabs import Prefabs
+from footlight.scenes.prefabs.values import with_component_ids
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World
+from footlight_editor.model import instances
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.operations import ChangeFiles, FileCommand, Operation, TargetGone
+from footlight_editor.model.parking import Parked
 from footlight_editor.model.play_edits import PlayEdit, list_play_edits
 from footlight_editor.model.scene_file import SceneFile, shown_path
 from footlight_editor.model.selection import Selection
@@ -52,6 +65,12 @@ class Document(QObject):
         #: Rises with each change to the scene that is being edited.
         self.revision = 0
         self.selection = Selection(lambda: self.world, self)
+        #: What waits behind the prefab that is open, the scene first.
+        self.parked: list[Parked] = []
+        #: Takes back what instances have followed of their prefabs since the last step. Following
+        #: is no step: it is taken back before an undo or a redo, and done again after.
+        self._followed: list[Operation] = []
+        self._turning = self._prefabs_changed = False
         self._play_world: World | None = None
         self._edit_stack, self._play_stack = QUndoStack(self), QUndoStack(self)
         self._file = SceneFile()
@@ -67,6 +86,7 @@ class Document(QObject):
         if not self.edit_world.closed:
             self.project.assets.listeners.remove(self._follow_assets)
             self.project.assets.problem_listeners.remove(self.edit_world.log.exception)
+            self._drop_parked()
             self._edit_stack.clear()
             self._play_stack.clear()
             self.edit_world.close()
@@ -91,6 +111,12 @@ class Document(QObject):
     def undo_stack(self) -> QUndoStack:
         """Play has a stack of its own, which Stop discards."""
         return self._play_stack if self.playing else self._edit_stack
+
+    @property
+    def prefab_path(self) -> str | None:
+        """The prefab that is being edited by itself, or None if a scene is."""
+        is_prefab = self.path is not None and self.path.suffix.lower() == ".prefab"
+        return shown_path(self.project, self.path) if self.path and is_prefab else None
 
     def find(self, name: str) -> GameObject | None:
         """The first object with this name or path, active or not; or None."""
@@ -122,10 +148,12 @@ class Document(QObject):
         if self._open_edit is not None:
             yield self._open_edit
             return
-        edit = self._open_edit = Edit(self.world)
+        edit = self._open_edit = Edit(self.world, None if self.playing else self.prefab_path)
         selection = self.selection.ids
         try:
             yield edit
+            if edit.keeps_overrides and not self._step_of(merge):
+                instances.keep_overrides(edit)
         except BaseException:
             edit.roll_back()
             raise
@@ -133,6 +161,8 @@ class Document(QObject):
             self._open_edit = None
         if edit.done:
             self._record(label, edit, selection, merge)
+        if self._prefabs_changed:
+            self.follow_prefabs()
 
     def cancel(self, gesture: Hashable) -> None:
         """Take back a gesture's step and leave no trace of it, as Escape does."""
@@ -143,6 +173,8 @@ class Document(QObject):
     def _record(self, label: str, edit: Edit, selection: list[str], merge: Hashable | None) -> None:
         step, state = self._step_of(merge), self._state
         self._advance(edit.done, object())
+        if not self.playing and touches_scene(edit.done):
+            edit.inverses[:0], self._followed = self._followed, []
         if step is None:
             turn = Turn(edit.inverses, selection, state, merge, edit.done if self.playing else [])
             self.undo_stack.push(Step(label, turn, self._take))
@@ -171,16 +203,25 @@ class Document(QObject):
     def _take(self, turn: Turn) -> bool:
         """Undo or redo one step. False if files could not be changed, and nothing was."""
         applied, state, selection = turn.operations, self._state, self.selection.ids
+        lifted: list[Operation] = []
+        if not self.playing and touches_scene(applied):
+            lifted, self._followed = self._followed, []
+        self._turning = True
         try:
+            apply_backwards(self.world, lifted)
             turn.operations = apply_backwards(self.world, applied)
         except FootlightError as error:
             self.world.log.exception(error)
             return False
+        finally:
+            self._turning = False
+            if lifted or self._prefabs_changed or any(each.structural for each in applied):
+                lifted = lifted + self._catch_up()
         self._advance(applied, turn.state)
         if touches_scene(applied):
             self.selection.set_ids(turn.selection)
         turn.state, turn.selection, turn.gesture = state, selection, None
-        self._announce(applied)
+        self._announce(applied + lifted)
         return True
 
     def _advance(self, applied: list[Operation], state: object) -> None:
@@ -192,6 +233,55 @@ class Document(QObject):
         self.edited.emit(applied)
         self.changed.emit()
 
+    # Prefabs
+
+    def follow_prefabs(self) -> None:
+        """Bring the instances up to date with their prefabs. This does not edit the scene."""
+        if self._open_edit is not None and not self.playing:
+            instances.follow_prefabs(self._open_edit)
+        elif applied := self._catch_up():
+            self._announce(applied)
+
+    def _catch_up(self) -> list[Operation]:
+        self._prefabs_changed = self.playing
+        edit = Edit(self.edit_world)
+        try:
+            if not self.playing:
+                instances.follow_prefabs(edit)
+        except FootlightError as error:
+            self.edit_world.log.exception(error)
+        self._followed += edit.inverses
+        self.revision += bool(edit.done)
+        return edit.done
+
+    def open_prefab(self, path: str | PathLike[str]) -> None:
+        """Show a prefab by itself. What is open waits, with its undo history, for `back`."""
+        path = self._in_project(path)
+        file, records = SceneFile.read(self.project, path), tree_records(self.edit_world)
+        data = collapse_scene(self.edit_world, replace(self._file.data, records=records))
+        states = self._state, self._opened_state, self._saved_state
+        parked = Parked(self._file, self.path, self._edit_stack, records, data, *states)
+        parked.selection, parked.followed = self.selection.ids, self._followed
+        self._show(file, path, saved=True, parking=parked)
+
+    def back(self) -> None:
+        """Show what was open before the prefab. The prefab's unsaved edits are dropped."""
+        parked, left = self.parked.pop(), self._edit_stack
+        self._build(parked.records, None)
+        self._file, self.path, self._edit_stack = parked.file, parked.path, parked.stack
+        self._state, self._opened_state = parked.state, parked.opened_state
+        self._saved_state, self._followed = parked.saved_state, parked.followed
+        self._catch_up()
+        self._announce_scene(parked.selection)
+        left.clear()
+        left.deleteLater()
+
+    def _drop_parked(self) -> None:
+        while self.parked:
+            stack = self.parked.pop().stack
+            stack.clear()
+            stack.deleteLater()
+
     # The file
 
     @property
@@ -201,7 +291,8 @@ class Document(QObject):
 
     def records(self) -> SceneData:
         """The scene as it would be saved, and as Play loads it."""
-        return replace(self._file.data, records=tree_records(self.edit_world))
+        expanded = replace(self._file.data, records=tree_records(self.edit_world))
+        return collapse_scene(self.edit_world, expanded)
 
     def text(self) -> str:
         """The text that saving would write. While nothing is edited, that is the file's own."""
@@ -240,20 +331,36 @@ class Document(QObject):
     def _in_project(self, path: str | PathLike[str]) -> Path:
         return (self.project.root or Path.cwd()) / path
 
-    def _show(self, file: SceneFile, path: Path | None, saved: bool) -> None:
-        world, same_file = self.edit_world, path is not None and path == self.path
+    def _show(
+        self, file: SceneFile, path: Path | None, saved: bool, parking: Parked | None = None
+    ) -> None:
+        records = expand_scene(self.edit_world, file.data).records
+        same_file = path is not None and path == self.path
+        if parking:
+            self.parked.append(parking)
+            self._edit_stack = QUndoStack(self)
+        elif not same_file:
+            self._drop_parked()
         self._edit_stack.clear()
-        for top in world.roots():
-            world.reaper.remove_now(top)
-        Builder(world, file.data).build(file.data.records)
+        self._file, self.path, self._followed = file, path, []
+        self._build(map(with_component_ids, records) if self.prefab_path else records, file.data)
         file.data.records = []
-        self._file, self.path = file, path
         self._state = self._opened_state = object()
         self._saved_state = self._state if saved else object()
         if not saved:
             self._edit_stack.resetClean()
+        tops = [top.id for top in self.edit_world.roots()] if parking else []
+        self._announce_scene(self.selection.ids if same_file else tops)
+
+    def _build(self, records: Iterable[Record], source: SceneData | None) -> None:
+        world = self.edit_world
+        for top in world.roots():
+            world.reaper.remove_now(top)
+        Builder(world, source).build(records)
+
+    def _announce_scene(self, selection: list[str]) -> None:
         self.revision += 1
-        self.selection.set_ids(self.selection.ids if same_file else ())
+        self.selection.set_ids(selection)
         self.world_changed.emit()
         self.file_synced.emit()
         self.changed.emit()
@@ -265,15 +372,24 @@ class Document(QObject):
         self._scripts_on, self._scripts_stale = True, self.playing
         if not self.playing:
             self.edit_world.service(ScriptLibrary).load()
+            self.edit_world.service(Prefabs).forget()
+            self._follow_soon()
             self.scripts_changed.emit()
             self.changed.emit()
 
     def _follow_assets(self, changes: Changes) -> None:
         paths = (*changes.changed, *changes.removed, *changes.moved, *changes.moved.values())
+        if any(path.lower().endswith(".prefab") for path in paths):
+            self._follow_soon()
         if self._scripts_on and any(path.lower().endswith(".py") for path in paths):
             self.run_scripts()
         else:
             self.changed.emit()
+
+    def _follow_soon(self) -> None:
+        self._prefabs_changed = True
+        if self._open_edit is None and not self._turning:
+            self.follow_prefabs()
 
     # Play
 
@@ -295,6 +411,8 @@ class Document(QObject):
                 self._edit_stack.push(Step(label, Turn(list(files), [], None), self._take))
         if self._scripts_stale:
             self.run_scripts()
+        elif self._prefabs_changed:
+            self._catch_up()
         self.world_changed.emit()
         self.changed.emit()
         return list_play_edits([(label, turn.done) for label, turn in steps], self.edit_world)
@@ -306,3 +424,4 @@ class Document(QObject):
                 for operation in kept.operations:
                     with suppress(TargetGone):
                         edit.apply(operation)
+            self._follow_soon()

@@ -65,9 +65,16 @@ class Drafts(QObject):
         """All of them."""
         return list(self._synced)
 
-    def synced(self, draft: Draft) -> None:
-        """Note that the draft has seen its file as it is now. This also opens a new draft."""
-        self._synced[draft] = _stamp(draft.path)
+    def synced(self, draft: Draft, seen: _Stamp = None) -> None:
+        """Note that the draft has seen its file as it is now. This also opens a new draft.
+
+        One that takes over from another is given what that one had `seen`.
+        """
+        self._synced[draft] = seen or _stamp(draft.path)
+
+    def seen(self, draft: Draft) -> _Stamp:
+        """The version of its file that a draft knows."""
+        return self._synced[draft]
 
     def remove(self, draft: Draft) -> None:
         """Stop looking after a draft."""

@@ -12,12 +12,22 @@ from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import new_id
 from footlight.maths import Vec2Like
-from footlight.scenes import Record, ScriptData, WorldLinks, class_of, field_data, tree_records
+from footlight.scenes import (
+    Record,
+    SceneData,
+    ScriptData,
+    WorldLinks,
+    class_of,
+    expand_scene,
+    field_data,
+    tree_records,
+)
 from footlight.scenes.copies import fresh_copies, split_trees
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import suggestion
 from footlight.world.lifetime import refuse_if_needed
+from footlight_editor.model import instances
 from footlight_editor.model import operations as ops
 from footlight_editor.model.operations import ABSENT, FileCommand, Operation
 from footlight_editor.model.selection import topmost
@@ -32,8 +42,12 @@ _WORLD_POSE = {
 class Edit:
     """Each method changes the world at once. Together they become one undo step."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, prefab_path: str | None = None) -> None:
         self.world = world
+        #: The prefab that the world shows by itself, if it does.
+        self.prefab_path = prefab_path
+        #: Whether an override that is set to its prefab's value stays one.
+        self.keeps_overrides = True
         #: What was applied, and what undoes each, in order.
         self.done: list[Operation] = []
         self.inverses: list[Operation] = []
@@ -127,7 +141,9 @@ class Edit:
         fresh_ids: bool = True,
     ) -> list[GameObject]:
         """Add the trees of some records, as in pasting. Returns the top object of each."""
-        trees = split_trees(fresh_copies(records) if fresh_ids else records)
+        records = expand_scene(self.world, SceneData(records)).records
+        keep_ids = not fresh_ids and instances.ids_are_free(self.world, records)
+        trees = split_trees(records if keep_ids else fresh_copies(records))
         return [self._insert_tree(tree, parent, before) for tree in trees]
 
     def duplicate(self, objects: Iterable[GameObject]) -> list[GameObject]:
@@ -146,6 +162,8 @@ class Edit:
     def delete(self, objects: Iterable[GameObject]) -> None:
         """Remove objects and all below them."""
         for top in topmost(objects):
+            if self.prefab_path and self.world.roots() == [top]:
+                raise FootlightError(f"{top.name} is the top of this prefab, and has to stay.")
             if top:
                 self.apply(ops.Remove(top.id))
 
@@ -158,7 +176,11 @@ class Edit:
         keep_world_pose: bool = True,
     ) -> None:
         """Put an object among the children of `parent`: before one of them, or last."""
+        if parent is None and (top := self._prefab_top()) not in (None, target):
+            parent, before = top, None
         transform, reparented = target.transform, parent is not target.parent
+        if reparented:
+            instances.refuse_if_in_prefab(target, "given another parent")
         following = self.world.entities.next[target._entity]
         if not reparented and (before is target or following == (before._entity if before else 0)):
             return
@@ -215,11 +237,18 @@ class Edit:
     def _insert_tree(
         self, tree: list[Record], parent: GameObject | None, before: GameObject | None
     ) -> GameObject:
+        if self.prefab_path:
+            instances.refuse_circle(self.world, tree, self.prefab_path)
+            parent = parent or self._prefab_top()
         top = {key: value for key, value in tree[0].items() if key != "parent"}
         if parent is not None:
             top["parent"] = parent.id
         self.apply(ops.Insert(top["id"], [top, *tree[1:]], before.id if before else None))
         return ops.find_object(self.world, top["id"])
+
+    def _prefab_top(self) -> GameObject | None:
+        """A prefab has one top-level object, so anything else that has no parent goes below it."""
+        return next(iter(self.world.roots()), None) if self.prefab_path else None
 
     def _set_property(self, owner: GameObject, name: str, value: Any) -> None:
         name = "active" if name == "active_self" else name

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QGuiApplication
 
-from footlight.scenes import SceneData, dump_scene, parse_scene, tree_records
+from footlight.scenes import SceneData, collapse_scene, dump_scene, parse_scene, tree_records
 from footlight.world import GameObject, Transform, World
 from footlight_editor.model.document import Document
 
@@ -22,7 +22,7 @@ def copy(world: World, tops: list[GameObject]) -> None:
             }
             first["components"] = [placed, *components[listed:]]
         records += [first, *rest]
-    QGuiApplication.clipboard().setText(dump_scene(SceneData(records)))
+    QGuiApplication.clipboard().setText(dump_scene(collapse_scene(world, SceneData(records))))
 
 
 def holds_objects(_: object = None) -> bool:

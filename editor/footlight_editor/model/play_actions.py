@@ -86,6 +86,8 @@ def _toggle(context: Context) -> None:
 
 
 def _start(context: Context) -> None:
+    if context.document.parked and not context.call("prefab.leave"):
+        return
     if context.service(ScriptGuard).allow_scripts():
         context.play.start()
 

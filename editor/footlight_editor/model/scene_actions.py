@@ -16,7 +16,7 @@ from footlight_editor.model.registry import Action, Registry, Service
 from footlight_editor.model.scripts import ScriptGuard
 from footlight_editor.model.upkeep import Upkeep
 
-_SCENES = "Scenes (*.scene)"
+_SCENES, _PREFABS = "Scenes (*.scene)", "Prefabs (*.prefab)"
 _LAST_SCENES = "last_scenes"
 
 
@@ -127,22 +127,27 @@ class SceneDraft(QObject):
 
     def save_as(self, path: Path | str | None) -> bool:
         """Save to a file, asking which if none is given."""
-        context = self._context
-        start = self.path or context.root / "assets" / UNTITLED
-        path = path or context.ask.file_to_save("save_scene", "Save Scene", start, _SCENES)
-        if path is None:
+        context, file = self._context, self.choose_file(self.path, path)
+        if file is None:
             return False
-        file = context.root / path
-        if file.suffix.lower() != start.suffix.lower():
-            raise FootlightError(f"The name must end in {start.suffix}.", path)
         with context.progress(f"Saving {file.name}"):
             self._document.save(file)
         context.say(f"Saved {self._drafts.name(self)}.")
         return True
 
+    def choose_file(self, present: Path | None, path: Path | str | None) -> Path | None:
+        """Where to save a scene or prefab that is now at `present`. Asks, unless given a `path`."""
+        context = self._context
+        start = present or context.root / "assets" / UNTITLED
+        pattern = _PREFABS if start.suffix.lower() == ".prefab" else _SCENES
+        path = path or context.ask.file_to_save("save_scene", "Save Scene", start, pattern)
+        if path is not None and Path(path).suffix.lower() != start.suffix.lower():
+            raise FootlightError(f"The name must end in {start.suffix}.", path)
+        return None if path is None else context.root / path
+
     def _note_file(self) -> None:
         self._drafts.synced(self)
-        if self.path:
+        if self.path and not self._document.prefab_path:
             self._context.preferences.add_path(_LAST_SCENES, self.path, 100)
 
     def _follow_move(self, changes: Changes) -> None:
@@ -153,6 +158,8 @@ class SceneDraft(QObject):
 
 def _leave_scene(context: Context) -> bool:
     context.play.stop()
+    if context.document.parked and not context.call("prefab.leave"):
+        return False
     return context.service(Drafts).settle([context.service(SceneDraft)])
 
 

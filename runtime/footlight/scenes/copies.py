@@ -1,39 +1,80 @@
-"""Copying records, as for duplicating and pasting."""
+"""Copying records under other ids, as for duplicating, pasting and prefab instances."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from footlight.files import new_id
-from footlight.scenes.format import Record
+from footlight.scenes.format import LINK, Record, root_among
+
+
+def member_id(root_id: str, inner_id: str) -> str:
+    """The id that an object of a prefab has in an instance. The top object's inner id is ""."""
+    return f"{root_id}/{inner_id}" if root_id and inner_id else root_id or inner_id
+
+
+def inner_id(root_id: str, object_id: str) -> str | None:
+    """The inverse of `member_id`, or None for an id that is not of that instance."""
+    if object_id == root_id:
+        return ""
+    prefix = f"{root_id}/" if root_id else ""
+    return object_id[len(prefix) :] if object_id.startswith(prefix) else None
+
+
+def fresh_ids(records: list[Record]) -> dict[str, str]:
+    """A new id for each record. Those within an instance stay derived from the instance's."""
+    new: dict[str, str] = {}
+    roots: set[str] = set()
+    for record in records:
+        old = record["id"]
+        root = root_among(old, roots) if roots else None
+        new[old] = new_id() if root is None else new[root] + old[len(root) :]
+        if LINK in record:
+            roots.add(old)
+    return new
 
 
 def fresh_copies(records: list[Record]) -> list[Record]:
     """Copies with new ids. References among them point to the copies; others are unchanged."""
-    return with_ids(records, {record["id"]: new_id() for record in records})
+    return with_ids(records, fresh_ids(records))
 
 
 def with_ids(records: list[Record], new: Mapping[str, str]) -> list[Record]:
     """Copies in which each id that `new` lists is replaced, wherever it is used."""
-    copies = [relinked(record, new) for record in records]
-    for copy in copies:
-        for key in ("id", "parent"):
-            if copy.get(key) in new:
-                copy[key] = new[copy[key]]
-    return copies
+    return [renamed(record, lambda old: new.get(old, old)) for record in records]
 
 
-def relinked(data: Any, new: Mapping[str, str]) -> Any:
-    """A copy of file data whose references to objects use the new ids."""
+def renamed(record: Record, rename: Callable[[str], str]) -> Record:
+    """A copy of an object's record with its id, its parent and its references renamed."""
+    copy = relinked(record, rename)
+    for key in ("id", "parent"):
+        if key in copy:
+            copy[key] = rename(copy[key])
+    return copy
+
+
+def relinked(data: Any, rename: Callable[[str], str | None]) -> Any:
+    """A copy of file data with its references to objects renamed. None empties a reference."""
     if type(data) is list:
-        return [relinked(item, new) for item in data]
+        return [relinked(item, rename) for item in data]
     if type(data) is not dict:
         return data
-    target = data.get("object")
-    if type(target) is str and target in new and data.keys() <= {"object", "component"}:
-        return data | {"object": new[target]}
-    return {key: relinked(value, new) for key, value in data.items()}
+    if _is_reference(data):
+        target = rename(data["object"])
+        return None if target is None else data | {"object": target}
+    return {key: relinked(value, rename) for key, value in data.items()}
+
+
+def targets_in(data: Any) -> list[str]:
+    """The ids of the objects that some file data refers to."""
+    if type(data) is dict:
+        if _is_reference(data):
+            return [data["object"]]
+        data = list(data.values())
+    if type(data) is not list:
+        return []
+    return [target for item in data if type(item) in (dict, list) for target in targets_in(item)]
 
 
 def split_trees(records: list[Record]) -> list[list[Record]]:
@@ -47,3 +88,7 @@ def split_trees(records: list[Record]) -> list[list[Record]]:
         tree.append(record)
         tree_of[record["id"]] = tree
     return trees
+
+
+def _is_reference(data: dict[str, Any]) -> bool:
+    return type(data.get("object")) is str and data.keys() <= {"object", "component"}

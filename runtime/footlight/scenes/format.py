@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -27,6 +28,9 @@ OBJECT_KEYS: dict[str, tuple[type, str]] = {
     "components": (list, "a list"),
 }
 
+#: Two keys that expanded prefab instances have, and files never: see `footlight.scenes.prefabs`.
+LINK, UNDER = "$instance", "$under"
+
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -41,18 +45,38 @@ class SceneData:
     text: str = field(default="", repr=False)
 
     def line_of(self, object_id: object, last: bool = False) -> int | None:
-        """The line on which the text begins an object."""
+        """The line on which the text begins an object, or else the instance that it is in."""
         forms = {_encode(object_id), json.dumps(object_id)}
         pattern = re.compile(rf'"id"\s*:\s*({"|".join(map(re.escape, forms))})')
         matches = list(pattern.finditer(self.text)) if last else [pattern.search(self.text)]
         match = matches[-1] if matches else None
+        if match is None and isinstance(object_id, str) and "/" in object_id:
+            return self.line_of(object_id.partition("/")[0])
         return self.text.count("\n", 0, match.start()) + 1 if match else None
+
+    def in_hierarchy_order(self, children: dict[str | None, list[Record]]) -> list[Record]:
+        """Records that are grouped by parent, each followed by all below it. Empties `children`."""
+        ordered, waiting = [], children.pop(None, [])[::-1]
+        while waiting:
+            ordered.append(record := waiting.pop())
+            waiting += children.pop(record["id"], [])[::-1]
+        for stranded in children.values():
+            self.refuse(stranded[0], "its parents form a circle.")
+        return ordered
 
     def refuse(self, record: Record, reason: str, last: bool = False) -> NoReturn:
         """Raise an error about one object."""
         label = _encode(record.get("name", record.get("id")))[:80]
         line = self.line_of(record.get("id"), last)
         raise FootlightError(f"Object {label}: {reason}", self.path, line)
+
+
+def root_among(object_id: str, roots: Container[str]) -> str | None:
+    """The one of some instances from whose id this one is derived."""
+    cut = object_id.find("/")
+    while cut >= 0 and object_id[:cut] not in roots:
+        cut = object_id.find("/", cut + 1)
+    return object_id[:cut] if cut >= 0 else None
 
 
 def parse_scene(text: str, path: str) -> SceneData:
@@ -88,10 +112,11 @@ def dump_scene(scene: SceneData) -> str:
     """The text of a file."""
     lines = []
     for record in scene.records:
-        head = _encode({key: value for key, value in record.items() if key != "components"})
-        parts = ",\n  ".join(map(_encode, record.get("components", ())))
+        listed = "overrides" if "prefab" in record and "components" not in record else "components"
+        head = _encode({key: value for key, value in record.items() if key != listed})
+        parts = ",\n  ".join(map(_encode, record.get(listed, ())))
         body = f"[\n  {parts}\n]" if parts else "[]"
-        lines.append(f'{head[:-1]}, "components": {body}}}')
+        lines.append(f'{head[:-1]}, "{listed}": {body}}}')
     objects = "\n" + ",\n".join(lines) if lines else ""
     text = f'{_encode({"format": FORMAT, **scene.extra})[:-1]}, "objects": [{objects}\n]}}\n'
     return text if text.isascii() else _LONE_SURROGATE.sub(lambda m: ascii(m[0])[1:-1], text)
@@ -106,21 +131,42 @@ def _check(scene: SceneData, record: Record) -> None:
         if rule and not (fits and type(value) is rule[0]):
             scene.refuse(record, f'"{key}" must be {rule[1]}, not {_encode(value)[:80]}.')
     for component in record.get("components", ()):
-        if type(component) is not dict or type(component.get("$type")) is not str:
-            scene.refuse(record, 'each component needs a "$type", such as "fl.Transform".')
-        if type(component.get("$id", "")) is not str:
-            scene.refuse(record, f'the "$id" of its {component["$type"]} must be text.')
+        _check_component(scene, record, component)
+    if "prefab" in record:
+        _check_instance(scene, record)
+    if not record.keys().isdisjoint((LINK, UNDER)):
+        scene.refuse(record, f'"{LINK}" and "{UNDER}" are not for files. Remove them.')
+
+
+def _check_component(scene: SceneData, record: Record, component: Any) -> None:
+    if type(component) is not dict or type(component.get("$type")) is not str:
+        scene.refuse(record, 'each component needs a "$type", such as "fl.Transform".')
+    if type(component.get("$id", "")) is not str:
+        scene.refuse(record, f'the "$id" of its {component["$type"]} must be text.')
+
+
+def _check_instance(scene: SceneData, record: Record) -> None:
+    prefab, rows = record["prefab"], record.get("overrides", [])
+    named = [prefab[key] for key in ("asset", "path") if type(prefab) is dict and key in prefab]
+    if not named or any(type(each) is not str for each in named):
+        scene.refuse(record, '"prefab" must be an asset, such as {"path": "assets/a.prefab"}.')
+    if type(rows) is not list:
+        scene.refuse(record, '"overrides" must be a list.')
+    for row in rows:
+        parts = ("object", "component", "field")
+        if type(row) is not dict or any(type(row.get(key, "")) is not str for key in parts):
+            example = '{"component": "fl.Transform", "field": "local_rotation", "value": 90}'
+            scene.refuse(record, f"an override is like {example}, not {_encode(row)[:80]}.")
+        if "added" in row:
+            _check_component(scene, record, row["added"])
 
 
 def _parents_first(scene: SceneData, by_id: dict[str, Record]) -> list[Record]:
+    instances = {record["id"] for record in scene.records if "prefab" in record}
     children: dict[str | None, list[Record]] = {}
     for record in scene.records:
         parent = record.get("parent")
-        children.setdefault(parent if parent in by_id else None, []).append(record)
-    ordered, waiting = [], children.pop(None, [])[::-1]
-    while waiting:
-        ordered.append(record := waiting.pop())
-        waiting += children.pop(record["id"], [])[::-1]
-    for stranded in children.values():
-        scene.refuse(stranded[0], "its parents form a circle.")
-    return ordered
+        if parent is not None and parent not in by_id:
+            parent = root_among(parent, instances)
+        children.setdefault(parent, []).append(record)
+    return scene.in_hierarchy_order(children)

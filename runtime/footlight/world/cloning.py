@@ -191,6 +191,7 @@ def _copy_tree(
             start, origin = entity * POSE_WIDTH, row * POSE_WIDTH
             poses[start : start + POSE_WIDTH] = poses[origin : origin + POSE_WIDTH]
             entities.tags[entity], entities.layer[entity] = entities.tags[row], entities.layer[row]
+            entities.origin[entity] = entities.origin[row]
             original = entities.objects[row] or world.object(row)
             copy = copies[id(original)] = object.__new__(GameObject)._adopt(world, entity)
             if original._transform is not None:

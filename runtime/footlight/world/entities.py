@@ -27,6 +27,8 @@ _LAYOUT = {
     "active": Column(np.uint8),
     "layer": Column(np.uint8),
     "scene": Column(np.int32),
+    # Which object of a scene or prefab this is, or is a copy of, so that it can follow a reload.
+    "origin": Column(np.int32),
     "parent": Column(np.int32),
     "first_child": Column(np.int32),
     "next": Column(np.int32),
@@ -67,7 +69,7 @@ class Entities(Columns):
         self.generation, self.flags = cells["generation"], cells["flags"]
         self.active, self.layer, self.scene = cells["active"], cells["layer"], cells["scene"]
         self.parent, self.first_child = cells["parent"], cells["first_child"]
-        self.next, self.previous = cells["next"], cells["previous"]
+        self.next, self.previous, self.origin = cells["next"], cells["previous"], cells["origin"]
 
     def __len__(self) -> int:
         return self.count - 1 - len(self._free)
@@ -120,7 +122,7 @@ class Entities(Columns):
         arrays.flags[rows] = ALIVE | own | self.flags[parent] & DOOMED
         arrays.active[rows] = bool(own and (parent == ROOT or self.active[parent]))
         arrays.layer[rows], arrays.scene[rows] = self.layer[like], scene
-        arrays.parent[rows] = parent
+        arrays.parent[rows], arrays.origin[rows] = parent, self.origin[like]
         arrays.next[rows], arrays.previous[rows] = np.roll(made, -1), np.roll(made, 1)
         self.link(int(made[0]), parent)
         self.next[made[0]] = made[1] if count > 1 else ROOT
@@ -131,7 +133,7 @@ class Entities(Columns):
     def free(self, entity: int) -> None:
         """Give a row back. The caller has unlinked it, or is freeing its parent too."""
         self.generation[entity] = (self.generation[entity] + 1) & 0xFFFFFFFF
-        self.flags[entity] = self.active[entity] = self.layer[entity] = 0
+        self.flags[entity] = self.active[entity] = self.layer[entity] = self.origin[entity] = 0
         self.parent[entity] = self.first_child[entity] = ROOT
         self.names[entity], self.tags[entity], self.objects[entity] = "", UNTAGGED, None
         self._free.append(entity)

@@ -29,7 +29,7 @@ class _History(QUndoView):
         self.setCleanIcon(icon("content-save-outline"))
         self.setUniformItemSizes(True)
         self.setSpacing(1)
-        context.play.state_changed.connect(self._follow_stack)
+        context.document.world_changed.connect(self._follow_stack)
         self._follow_stack()
 
     def _follow_stack(self) -> None:

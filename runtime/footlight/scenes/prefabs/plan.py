@@ -1,0 +1,49 @@
+"""One version of a prefab, with all that is nested in it expanded."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import partial
+
+from footlight.scenes.copies import member_id, renamed, targets_in
+from footlight.scenes.format import Record
+from footlight.scenes.prefabs.values import TRANSFORM
+
+
+class Plan:
+    """What instances are made from and compared with. It never changes.
+
+    Its `records` go by inner id, in hierarchy order. A prefab that cannot be used has a plan of one
+    empty object, and a `problem`.
+    """
+
+    def __init__(self, records: Iterable[Record], problem: str = "") -> None:
+        self.records = {record["id"]: record for record in records}
+        self.problem = problem
+        #: Names this content, so that a copied record can say what it was expanded from.
+        self.version = ""
+        if not problem:
+            text = json.dumps(list(self.records.values()), check_circular=False)
+            self.version = hashlib.sha256(text.encode()).hexdigest()[:16]
+        self.children: dict[str, list[str]] = {inner: [] for inner in self.records}
+        for inner, record in self.records.items():
+            if inner:
+                self.children[record["parent"]].append(inner)
+        self._referring = {inner for inner, record in self.records.items() if targets_in(record)}
+
+    @classmethod
+    def placeholder(cls, problem: str) -> Plan:
+        record = {"id": "", "name": "Missing Prefab", "components": [{"$type": TRANSFORM}]}
+        return cls([record], problem)
+
+    def member(self, root_id: str, inner: str) -> Record:
+        """One object as it is in an instance with no overrides. Its values are shared."""
+        record = self.records[inner]
+        if inner in self._referring:
+            return renamed(record, partial(member_id, root_id))
+        copy = record | {"id": member_id(root_id, inner)}
+        if inner:
+            copy["parent"] = member_id(root_id, record["parent"])
+        return copy

@@ -1,0 +1,71 @@
+"""The prefab as scripts see it, and the originals that `instantiate` copies."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from footlight.assets import Source, revision
+from footlight.errors import FootlightError
+from footlight.scenes.asset import PrefabFile
+from footlight.scenes.builder import Builder
+from footlight.scenes.format import SceneData
+from footlight.scenes.prefabs.following import Follower
+from footlight.scenes.prefabs.plan import Plan
+from footlight.scenes.prefabs.sources import Prefabs
+from footlight.world import GameObject, Template, World, destroy_immediate
+
+
+class Prefab(PrefabFile, Template):
+    """A .prefab file: one object and all below it, for `fl.instantiate`."""
+
+    @classmethod
+    def read(cls, source: Source) -> Self:
+        prefab = super().read(source)
+        refuse_unless_one_top(prefab.data)
+        return prefab
+
+    def _fl_original(self, world: World) -> GameObject:
+        shelf = world.service(_Shelf)
+        original = shelf.checked.get(self) if shelf.revision == revision() else None
+        return original or shelf.prepare(self)
+
+
+def refuse_unless_one_top(scene: SceneData) -> None:
+    """Raise unless some records can be a prefab's."""
+    tops = sum("parent" not in record for record in scene.records)
+    if tops != 1:
+        reason = f"A prefab has one top-level object, and this has {tops}."
+        raise FootlightError(reason, scene.path)
+
+
+class _Shelf:
+    """Each prefab built once in a world, asleep. Instantiating copies that, and parses nothing."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._built: dict[Prefab, tuple[Plan, GameObject]] = {}
+        #: The originals that were true to their files at this revision of the assets.
+        self.checked: dict[Prefab, GameObject] = {}
+        self.revision = revision()
+
+    def prepare(self, prefab: Prefab) -> GameObject:
+        prefab.prepare()
+        world = self._world
+        plan = world.service(Prefabs).plan(prefab)
+        built_from, original = self._built.get(prefab, (None, None))
+        if plan.problem:
+            if not original:
+                raise FootlightError(f"{prefab.name} cannot be instantiated. {plan.problem}")
+        elif plan is not built_from or not original:
+            destroy_immediate(original)
+            builder = Builder(world, prefab.data, isolated=True)
+            original = builder.build(plan.records.values(), world.shelf)[0]
+            self._built[prefab] = plan, original
+            if world.playing:
+                world.service(Follower).add_prefab(prefab, plan, builder.objects)
+        if self.revision != revision():
+            self.revision = revision()
+            self.checked.clear()
+        assert original is not None
+        self.checked[prefab] = original
+        return original

@@ -1,0 +1,194 @@
+"""A world's prefabs, each worked out once, and the limits on their nesting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from footlight.assets import revision
+from footlight.errors import FootlightError
+from footlight.scenes.asset import PrefabFile
+from footlight.scenes.copies import inner_id, renamed
+from footlight.scenes.format import LINK, UNDER, Record, SceneData
+from footlight.scenes.prefabs.instances import Instance, collapse, expand
+from footlight.scenes.prefabs.overrides import UNUSED, unmarked
+from footlight.scenes.prefabs.plan import Plan
+from footlight.scenes.prefabs.values import Values, with_component_ids
+from footlight.world import World
+
+DEEPEST_NESTING = 16
+MOST_OBJECTS_IN_PREFAB = 50_000
+MOST_OBJECTS_IN_SCENE = 1_000_000
+
+
+def expand_scene(world: World, scene: SceneData) -> SceneData:
+    """A scene with the objects of its prefab instances listed, ready to be built."""
+    return replace(scene, records=world.service(Prefabs).expand(scene))
+
+
+def collapse_scene(world: World, scene: SceneData) -> SceneData:
+    """An expanded scene as its file would hold it."""
+    return replace(scene, records=world.service(Prefabs).collapse(scene.records))
+
+
+@dataclass
+class _Prepared:
+    plan: Plan
+    #: The content of each file that went into it, its own included.
+    files: dict[PrefabFile, SceneData]
+    depth: int
+
+
+class Prefabs:
+    """Gives each prefab's present plan, and keeps the earlier ones that instances may stem from."""
+
+    def __init__(self, world: World) -> None:
+        self.values = Values(world)
+        self._world = world
+        self._revision = revision()
+        self._files: dict[tuple[Any, Any], PrefabFile] = {}
+        self._prepared: dict[PrefabFile, _Prepared] = {}
+        self._refused: dict[PrefabFile, Plan] = {}
+        self._versions: dict[str, Plan] = {"": Plan.placeholder("It is missing.")}
+
+    def file(self, reference: Mapping[str, Any]) -> PrefabFile:
+        """The prefab that a record names, or a placeholder for it."""
+        self._catch_up()
+        key = reference.get("asset"), reference.get("path")
+        if key not in self._files:
+            self._files[key] = self._world.assets.resolve(reference, PrefabFile)
+        return self._files[key]
+
+    def plan(self, prefab: PrefabFile) -> Plan:
+        """A prefab as it is now. It never raises: see `Plan.problem`."""
+        self._catch_up()
+        if prefab not in self._refused:
+            try:
+                prefab.prepare()
+                return self._prepare(prefab, ()).plan
+            except FootlightError as error:
+                self._refused[prefab] = Plan.placeholder(str(error))
+        return self._refused[prefab]
+
+    def contains(self, prefab: PrefabFile, path: str) -> bool:
+        """Whether a prefab is the one at `path`, is a variant of it or nests it at any depth."""
+        files = [prefab] if self.plan(prefab).problem else self._prepared[prefab].files
+        return any(file.path == path for file in files)
+
+    def instance(self, root_id: str, link: dict[str, Any]) -> Instance:
+        """An expanded instance. One pasted from another editor counts as of the present plan."""
+        prefab = self.file(link["prefab"])
+        plan = self._versions.get(link["version"]) or self.plan(prefab)
+        return Instance(root_id, link | {"prefab": _reference(prefab, link)}, plan, self.values)
+
+    def is_stale(self, link: dict[str, Any]) -> bool:
+        """Whether expanding an instance again may give something else.
+
+        It may if the prefab has changed, or an unused override has its script back.
+        """
+        changed = link["version"] != self.plan(self.file(link["prefab"])).version
+        return changed or any(UNUSED in row for row in link["overrides"])
+
+    def forget(self) -> None:
+        """Work every plan out again, as is needed when the scripts' fields have changed."""
+        self._prepared.clear()
+        self._refused.clear()
+
+    def expand(self, scene: SceneData) -> list[Record]:
+        """A scene's records with its instances expanded. Problems are logged if it has a path."""
+        heads = [record for record in scene.records if "prefab" in record]
+        if not heads:
+            return scene.records
+        plans = {head["id"]: self.plan(self.file(head["prefab"])) for head in heads}
+        return self._expand(scene, plans, MOST_OBJECTS_IN_SCENE)
+
+    def collapse(self, records: list[Record], keep_marks: bool = False) -> list[Record]:
+        """Expanded records as a file holds them. `keep_marks` tells the unused overrides apart."""
+        if not any(LINK in record or UNDER in record for record in records):
+            return records
+        collapsed = collapse(records, lambda root: self.instance(root["id"], root[LINK]))
+        for record in () if keep_marks else collapsed:
+            if "prefab" in record:
+                record["overrides"] = list(map(unmarked, record["overrides"]))
+        return collapsed
+
+    def _expand(self, scene: SceneData, plans: dict[str, Plan], limit: int) -> list[Record]:
+        count = len(scene.records) + sum(len(plan.records) - 1 for plan in plans.values())
+        if count > limit:
+            reason = f"With its prefabs it has {count:,} objects, over the limit of {limit:,}."
+            raise FootlightError(reason, scene.path)
+        records, told = [], set()
+        for record in scene.records:
+            if (plan := plans.get(record["id"])) is not None:
+                record = record | {"prefab": _reference(self.file(record["prefab"]), record)}
+                if plan.problem and scene.path and plan.problem not in told:
+                    told.add(plan.problem)
+                    name = record.get("name", "An instance")
+                    text = f"{name} is a placeholder until its prefab is mended. {plan.problem}"
+                    self._world.log.error(text, scene.path, scene.line_of(record["id"]))
+            records.append(record)
+        return expand(replace(scene, records=records), plans, self.values)
+
+    def _catch_up(self) -> None:
+        if self._revision != revision():
+            self._revision = revision()
+            self._files.clear()
+            self._refused.clear()
+            for prefab, prepared in list(self._prepared.items()):
+                if any(file.data is not data for file, data in prepared.files.items()):
+                    del self._prepared[prefab]
+
+    def _prepare(self, prefab: PrefabFile, trail: tuple[PrefabFile, ...]) -> _Prepared:
+        """`trail` has the prefabs that wait for this one, the outermost first."""
+        prepared = self._prepared.get(prefab)
+        if len(trail) + (prepared.depth if prepared else 1) > DEEPEST_NESTING:
+            reason = f"Prefabs nest over {DEEPEST_NESTING} deep here, the limit."
+            raise FootlightError(reason, trail[0].path)
+        if prepared is not None:
+            return prepared
+        if prefab.path in (paths := [str(each.path) for each in trail]):
+            circle = " > ".join([*paths[paths.index(prefab.path) :], prefab.path])
+            raise FootlightError(f"A prefab cannot contain itself: {circle}.", prefab.path)
+        scene = prefab.data
+        files, plans, depth = {prefab: scene}, {}, 1
+        for record in scene.records:
+            if "prefab" in record:
+                nested = self.file(record["prefab"])
+                if nested.missing:
+                    files[nested], plans[record["id"]] = nested.data, self.plan(nested)
+                else:
+                    inner = self._prepare(nested, (*trail, prefab))
+                    files |= inner.files
+                    plans[record["id"]], depth = inner.plan, max(depth, inner.depth + 1)
+        plan = Plan(_by_inner_id(scene, self._expand(scene, plans, MOST_OBJECTS_IN_PREFAB)))
+        plan = self._versions.setdefault(plan.version, plan)
+        prepared = self._prepared[prefab] = _Prepared(plan, files, depth)
+        return prepared
+
+
+def _reference(prefab: PrefabFile, holder: Mapping[str, Any]) -> dict[str, Any]:
+    """By id and present path, so that the link outlives a move."""
+    return holder["prefab"] if prefab.missing else holder["prefab"] | (prefab.reference() or {})
+
+
+def _by_inner_id(scene: SceneData, records: list[Record]) -> Iterable[Record]:
+    """A prefab's expanded records under inner ids, with an `$id` for every component.
+
+    A variant's objects keep the inner ids that they have in its base.
+    """
+    root = next(record for record in records if "parent" not in record)
+
+    def rename(object_id: str) -> str:
+        inner = inner_id(root["id"], object_id)
+        return inner if inner == "" or (inner and LINK in root) else object_id
+
+    made: dict[str, Record] = {}
+    for record in [root, *(each for each in records if each is not root)]:
+        copy = renamed(record, rename)
+        if copy["id"] in made:
+            scene.refuse(record, f'its id "{copy["id"]}" is in use within the prefab. Change it.')
+        if made and copy["parent"] not in made:
+            copy["parent"] = ""
+        made[copy["id"]] = with_component_ids(copy)
+    return made.values()
