@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout, suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         history = game.profiler.frames = History(arguments.frames)
         game.profiler.enabled = True
         deep = arguments.deep and DeepProfile(game.profiler, arguments.deep, project.root)
-        with deep or nullcontext():
+        with deep or nullcontext(), suppress(SystemExit):  # A script may end the game so.
             _play(game, arguments.frames)
 
     summary = summarise(history, budgets, project.root, deep or None)

@@ -108,7 +108,9 @@ def _cost(cost: Cost, frames: int, root: Path | None) -> dict[str, Any]:
 
 def _sections(summary: dict[str, Any]) -> Iterator[str]:
     left_out = summary["warm_up_frames"]
-    yield f"{summary['frames']:,} frames" + (f", the first {left_out} left out" if left_out else "")
+    yield f"Frames: {summary['frames']:,}" + (
+        f", the first {left_out} left out" if left_out else ""
+    )
     yield ""
     spread = (
         ("Time", "time_ms", format_ms),

@@ -99,3 +99,9 @@ def test_the_tutorials_budget_holds_only_once_the_lab_is_mended(tmp_path, capsys
     scene = lab / "assets" / "allocation.scene"
     scene.write_text(scene.read_text().replace('"mended": false', '"mended": true'))
     assert main(["profile", str(lab), "--frames", "20"]) == 0
+
+
+def test_a_script_that_exits_does_not_skip_the_budgets(profile, project_dir):
+    (project_dir / "assets" / "hog.py").write_text(SCRIPT + "        raise SystemExit\n")
+    status, out, _ = profile(toml="[budgets]\nallocated_bytes = 10")
+    assert (status, out.splitlines()[0]) == (1, "Frames: 1")

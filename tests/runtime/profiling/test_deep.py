@@ -83,3 +83,21 @@ def test_a_script_that_raises_is_still_broken_down(game):
     assert functions["Failing.update"].hits == 4
     assert lines["bytes(10_000)"].allocated_bytes == pytest.approx(40_000, rel=0.02)
     assert len(game.errors) == 6
+
+
+class Patient(fl.Behaviour):
+    def start(self):
+        self.start_coroutine(self.routine())
+
+    def routine(self):
+        while True:
+            bytes(40_000)
+            yield
+
+
+def test_a_coroutine_has_a_marker_and_can_be_traced(game):
+    _, lines = trace(game, Patient, "Patient.routine")
+    assert lines["bytes(40_000)"].allocated_bytes == pytest.approx(160_000, rel=0.01)
+    last = game.profiler.frames[-1]
+    assert last.marker("Patient.routine").allocated_bytes == pytest.approx(40_000, rel=0.05)
+    assert last.counters["Coroutines"] == 1

@@ -106,3 +106,30 @@ def test_the_cyclic_garbage_of_one_frame_is_listed_by_type(game):
     game.step(3)
     assert watch.by_type["Knot"].objects == 25
     assert (gc.get_debug(), gc.garbage) == (0, [])
+
+
+def test_a_projects_globals_closures_and_coroutines_are_holders(tmp_path):
+    (tmp_path / "assets").mkdir()
+    (tmp_path / "footlight.toml").write_text("format = 1")
+    (tmp_path / "assets" / "hoards.py").write_text(
+        "import footlight as fl\n"
+        "cache = {'key': bytearray(1000)}\n"
+        "class Shelf:\n"
+        "    everything = [bytearray(2000)]\n"
+        "def remembering(thing):\n"
+        "    return lambda: thing\n"
+        "recall = remembering(bytearray(3000))\n"
+        "def routine(thing):\n"
+        "    yield\n"
+        "waiting = routine(bytearray(4000))\n"
+    )
+    with fl.Game(tmp_path) as game:
+        held = take_snapshot(game.world).by_holder
+    assert {
+        h: amount.size // 1000 for (kind, h), amount in held.items() if kind == "bytearray"
+    } == {
+        "hoards.cache": 1,
+        "Shelf.everything": 2,
+        "remembering.<locals>.<lambda>: thing": 3,
+        "routine: local variables": 4,
+    }

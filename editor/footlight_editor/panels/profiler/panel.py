@@ -2,11 +2,12 @@
 
 import time
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from footlight_editor.model.context import Context
+from footlight_editor.model.timers import every, later
 from footlight_editor.panels.profiler.charts import ChartStack
 from footlight_editor.panels.profiler.series import CHARTS, SHOWN_AT_FIRST
 from footlight_editor.panels.profiler.session import PAUSE_ON_SPIKE, Session
@@ -55,12 +56,8 @@ class ProfilerPanel(QWidget):
         self._splitter.splitterMoved.connect(self._refresh_soon)
         column(self, self._splitter)
 
-        self._pace = QTimer(self)
-        self._pace.setInterval(REFRESH_MS)
-        self._pace.timeout.connect(self._catch_up)
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self.refresh)
+        self._pace = every(self, REFRESH_MS, self._catch_up)
+        self._soon = later(self, 0, self.refresh)
         self.session.changed.connect(self._refresh_soon)
         context.play.state_changed.connect(self._refresh_soon)
         self.charts.choose(self._chosen_charts())

@@ -150,7 +150,7 @@ def _rendering(history: History, frames: range) -> Plot:
 
 def _objects(history: History, frames: range) -> Plot:
     objects, *others = _counters(history, frames, _OBJECTS, format_count)
-    return Plot([objects], others)
+    return Plot([objects], [series for series in others if series.name in history.counters])
 
 
 def _own_counters(history: History, frames: range) -> Plot:

@@ -193,9 +193,9 @@ class FindingsTab(Tab):
 
     def refresh(self) -> None:
         history = self.session.history
-        if self._read == (id(history), history.numbers):
+        if self._read == (history, history.numbers):
             return
-        self._read = id(history), history.numbers
+        self._read = history, history.numbers
         self.findings = find_faults(history)
         text = "".join(self._describe(index) for index in range(len(self.findings)))
         if not text:

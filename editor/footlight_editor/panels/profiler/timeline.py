@@ -3,21 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from footlight.profiling.analysis import Spans
 from footlight.profiling.markers import Marker
 from footlight.profiling.units import format_bytes, format_ms
-from footlight_editor.panels.profiler.charts import round_up, short
+from footlight_editor.panels.profiler.labels import LEFT, round_up, short
 from footlight_editor.panels.profiler.series import category_colour
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.parts import paint_hint, plain_tip
 
 _ROW = 17
 _SHORTEST_VIEW_NS = 2000
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -99,14 +98,14 @@ class Timeline(QWidget):
             self._paint_ruler(painter)
             for name, top in self.lanes.items():
                 painter.fillRect(0, top, self.width(), _ROW - 1, QColor(theme.PANEL))
-                painter.drawText(QRectF(4, top, self.width(), _ROW - 1), _LEFT, name)
+                painter.drawText(QRectF(4, top, self.width(), _ROW - 1), LEFT, name)
             for box in self.boxes:
                 colour = QColor(category_colour(box.marker.category))
                 painter.fillRect(box.area, colour)
                 if box.area.width() > 24:
                     painter.setPen(QColor(theme.TEXT if colour.value() < 120 else theme.FRAME))
                     text = f"{box.marker.name}  {format_ms(times[box.index] / 1e6)}"
-                    painter.drawText(box.area.adjusted(4, 0, -1, 0), _LEFT, text)
+                    painter.drawText(box.area.adjusted(4, 0, -1, 0), LEFT, text)
 
     def _paint_ruler(self, painter: QPainter) -> None:
         start, end = (time - self._whole[0] for time in self._shown)
@@ -115,7 +114,7 @@ class Timeline(QWidget):
         for tick in np.arange(np.ceil(start / step), end / step) * step:
             x = (tick - start) / (end - start) * self.width()
             painter.fillRect(QRectF(x, 0, 1, self.height()), QColor(theme.HEADER))
-            painter.drawText(QRectF(x + 3, 0, 90, _ROW), _LEFT, short(f"{tick / 1e6:,.4f} ms"))
+            painter.drawText(QRectF(x + 3, 0, 90, _ROW), LEFT, short(f"{tick / 1e6:,.4f} ms"))
 
     def _box_at(self, point: QPointF) -> Box | None:
         return next(
