@@ -77,6 +77,10 @@ def start_qt(needs_display: bool = True) -> Any:
         application = QApplication(["Footlight", *options])
     finally:
         qInstallMessageHandler(None)
+    # Some builds of Qt do not abort, but fall back on drawing where nobody can see it.
+    unseen = application.platformName() in ("offscreen", "minimal")
+    if needs_display and unseen and not os.environ.get("QT_QPA_PLATFORM"):
+        raise FootlightError(_why_no_window(said))
     application.setApplicationName("Footlight")
     return application
 

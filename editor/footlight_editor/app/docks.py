@@ -48,7 +48,7 @@ class TitleBar(QWidget):
 
     def __init__(self, dock: QDockWidget) -> None:
         super().__init__(dock)
-        self._dock = dock
+        self.dock = dock
         self._height = _TAB_HEIGHT
         self._close = tool_button("close", "Close", dock.close)
         self._close.setIconSize(QSize(12, 12))
@@ -72,7 +72,7 @@ class TitleBar(QWidget):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        title = self._dock.windowTitle()
+        title = self.dock.windowTitle()
         tab = self.rect()
         tab.setWidth(self.fontMetrics().horizontalAdvance(title) + 2 * _TAB_PADDING)
         with QPainter(self) as painter:

@@ -123,8 +123,8 @@ class Editor:
             cleanup.callback(self._close_window, window)
             if self._interactive:
                 self._ask.present = partial(present, parent=window)
+                window.restore_layout()
             context.project_wanted.connect(self._switch_soon)
-            window.restore_layout()
             window.show()
             context.kernels.prepare()
             if self._interactive:

@@ -45,6 +45,7 @@ def register(registry: Registry) -> None:
             icon="fullscreen",
             checked=lambda context: context.window.maximised,
         ),
+        Action("window.close_panel", "Close Panel", _close_panel, menu="Window", group=10),
         Action(
             "window.reset_layout",
             "Reset Layout",
@@ -120,8 +121,18 @@ class _NewProjectForm(QWidget):
 
 def _maximise(context: Context, panel: str | None = None) -> None:
     """Give the window to a panel, by default the one with the focus, or give it back."""
+    window = context.window
+    window.maximise(None if window.maximised else panel or _focused_panel() or "game")
+
+
+def _close_panel(context: Context, panel: str | None = None) -> None:
+    if panel := panel or _focused_panel():
+        context.window.maximise(None)
+        context.window.docks[panel].close()
+
+
+def _focused_panel() -> str | None:
     widget: QWidget | None = QApplication.focusWidget()
     while widget is not None and not isinstance(widget, QDockWidget):
         widget = widget.parentWidget()
-    panel = panel or (widget.objectName() if widget else "game")
-    context.window.maximise(None if context.window.maximised else panel)
+    return widget.objectName() if widget else None

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, Qt
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QTabWidget
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent
+from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
 from footlight_editor.app.bars import MenuBar, PlayBar, StatusBar, add_shortcuts
-from footlight_editor.app.docks import PanelDock
+from footlight_editor.app.docks import PanelDock, TitleBar
 from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
+from footlight_editor.widgets.menus import popup
 
 DEFAULT_SIZE = (1366, 768)
 
@@ -34,7 +35,6 @@ class MainWindow(QMainWindow):
             option.AllowNestedDocks | option.AllowTabbedDocks | option.GroupedDragging
         )
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.docks = {
             panel.id: PanelDock(panel, context) for panel in context.registry.panels.values()
         }
@@ -91,9 +91,12 @@ class MainWindow(QMainWindow):
         self._place_docks()
 
     def restore_layout(self) -> None:
-        """Arrange the window as the user last left it."""
+        """Arrange the window as the user last left it. The first time, it fills the screen."""
         preferences = self._context.preferences
-        self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
+        if not self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode())):
+            self.resize(self.screen().availableSize())
+            self.reset_layout()
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreState(QByteArray.fromHex(preferences.get("layout", "").encode()))
         self._fit_title_bars()
 
@@ -105,6 +108,18 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_close())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        under = self.childAt(event.pos())
+        title = None
+        if isinstance(under, TitleBar):
+            title = under.dock.windowTitle()
+        elif isinstance(under, QTabBar) and under.parent() is self:
+            title = under.tabText(under.tabAt(under.mapFromGlobal(event.globalPos())))
+        for name, dock in self.docks.items():
+            if dock.windowTitle() == title:
+                items = ("window.maximise", "window.close_panel")
+                popup(self, self._context, items, event.globalPos(), panel=name)
 
     def event(self, event: QEvent) -> bool:
         # Qt has no signal for docks becoming tabs, but the window is then laid out again.

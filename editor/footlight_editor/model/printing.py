@@ -6,6 +6,8 @@ from types import FrameType
 from typing import Any, TextIO
 
 from footlight.log import Entry, Level, Log
+from footlight.profiling import marker
+from footlight.profiling.profiler import active
 
 _LONGEST_UNFINISHED = 10_000
 
@@ -19,6 +21,7 @@ class ScriptStream:
         self._log = log
         self._is_script = is_script
         self._original: TextIO | None = None
+        self._marker = marker("Console", "Editor")
         self._unfinished = ""
         self._place: tuple[str | None, int | None] = (None, None)
 
@@ -41,11 +44,18 @@ class ScriptStream:
             frame = frame.f_back
         if frame is None:
             return self._original.write(text) if self._original else len(text)
-        if not self._unfinished:
-            self._place = self._log.shown(frame.f_code.co_filename), frame.f_lineno
-        self._unfinished += text
-        if text.endswith("\n") or len(self._unfinished) > _LONGEST_UNFINISHED:
-            self.end_line()
+        profiler = active.profiler
+        if profiler:  # The console's time and memory are not the script's.
+            profiler.begin(self._marker)
+        try:
+            if not self._unfinished:
+                self._place = self._log.shown(frame.f_code.co_filename), frame.f_lineno
+            self._unfinished += text
+            if text.endswith("\n") or len(self._unfinished) > _LONGEST_UNFINISHED:
+                self.end_line()
+        finally:
+            if profiler:
+                profiler.end()
         return len(text)
 
     def end_line(self) -> None:

@@ -1,12 +1,13 @@
 """The editor's one family of icons: Material Design Icons 6, as qtawesome ships them."""
 
 import json
+import math
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPainter, QPixmap
 
 from footlight_editor.widgets import theme
 
@@ -47,7 +48,8 @@ def pixmap(name: str, colour: str = theme.TEXT, size: int = SIZE, scale: float =
 def icon(name: str, colour: str = theme.TEXT, size: int = SIZE) -> QIcon:
     """The icon of a name such as "play" or "cube-outline"."""
     result = QIcon()
-    for scale in (1, 2, 3):
+    densest = max((screen.devicePixelRatio() for screen in QGuiApplication.screens()), default=1)
+    for scale in range(1, max(2, math.ceil(densest)) + 1):
         picture = pixmap(name, colour, size * scale, 1)
         result.addPixmap(picture)
         result.addPixmap(picture, QIcon.Mode.Selected)

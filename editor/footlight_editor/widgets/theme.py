@@ -80,7 +80,10 @@ def apply(application: QApplication) -> None:
     if application.styleSheet() == _STYLE:
         return
     application.setStyle("Fusion")
-    application.setPalette(_palette())
+    palette = _palette()
+    application.setPalette(palette)
+    palette.setColor(QPalette.ColorRole.Base, QColor(HEADER))
+    application.setPalette(palette, "QMenu")
     font = application.font()
     font.setPixelSize(12)
     application.setFont(font)
@@ -111,4 +114,6 @@ def _palette() -> QPalette:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(DISABLED))
+    # Fusion would give disabled text an etched edge in this colour.
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Light, QColor(0, 0, 0, 0))
     return palette

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QTabBar, QToolButton
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QTabBar, QToolButton
 
 from footlight.errors import FootlightError
 from footlight_editor.model.registry import Action, Panel, Registry
@@ -29,6 +29,25 @@ def open_menu(qtbot, editor, title):
     item = next(action for action in bar.actions() if action.text() == title)
     qtbot.mouseClick(bar, LEFT, pos=bar.actionGeometry(item).center())
     return next(menu for menu in bar.findChildren(QMenu) if menu.isVisible())
+
+
+def tab(editor, title):
+    return next(
+        (bar, bar.tabRect(index).center())
+        for bar in editor.window.findChildren(QTabBar)
+        for index in range(bar.count())
+        if bar.isVisible() and bar.tabText(index) == title
+    )
+
+
+def test_a_tab_is_closed_from_its_context_menu(qtbot, editor):
+    bar, place = tab(editor, "Console")
+    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, bar.mapToGlobal(place))
+    QApplication.sendEvent(bar, click)
+    menu = QApplication.activePopupWidget()
+    item = menu.findChild(QAction, "window.close_panel")
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(item).center())
+    assert editor.window.docks["console"].isHidden()
 
 
 def test_a_menu_shows_an_action_as_it_is_now_and_runs_it(qtbot, extended):
@@ -75,13 +94,8 @@ def test_a_panel_is_built_when_its_tab_is_clicked_and_hidden_behind_another(qtbo
     editor = extended(Panel("late", "Late", lambda _: QLabel("here")))
     qtbot.wait(1)
     assert "late" not in editor.context.panels
-    bar, index = next(
-        (bar, index)
-        for bar in editor.window.findChildren(QTabBar)
-        for index in range(bar.count())
-        if bar.isVisible() and bar.tabText(index) == "Late"
-    )
-    qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+    bar, place = tab(editor, "Late")
+    qtbot.mouseClick(bar, LEFT, pos=place)
     assert editor.context.panels["late"].isVisible()
     editor.run("window.console")
     assert not editor.context.panels["late"].isVisible()

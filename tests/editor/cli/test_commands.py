@@ -108,14 +108,27 @@ def test_the_editor_opens_the_sample_first_and_after_that_the_last_project(
 
 @linux_only
 @pytest.mark.parametrize(
-    ("platform", "message"), [(None, "xvfb-run"), ("no-such-platform", "footlight: ")]
+    ("variables", "unloadable", "message"),
+    [
+        ({}, "", "xvfb-run"),
+        ({"DISPLAY": "nonsense"}, "", "footlight: "),
+        ({"QT_QPA_PLATFORM": "nonsense"}, "", "footlight: "),
+        ({"DISPLAY": "nonsense"}, "libxcb-icccm.so.4", "libxcb-icccm.so.4"),
+        ({"DISPLAY": "nonsense"}, "libEGL.so.1", "Install them with"),
+    ],
 )
-def test_no_display_is_a_message_and_no_abort(project_dir, platform, message):
-    ways = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+def test_no_way_to_a_window_is_a_message_and_no_abort(
+    project_dir, tmp_path, variables, unloadable, message
+):
+    ways = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in ways}
-    environment |= {"QT_QPA_PLATFORM": platform} if platform else {}
+    if unloadable:
+        (tmp_path / unloadable).write_text("")
+        environment["LD_LIBRARY_PATH"] = str(tmp_path)
     command = [sys.executable, "-m", "footlight_editor", str(project_dir)]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    result = subprocess.run(
+        command, env=environment | variables, capture_output=True, text=True, timeout=60
+    )
     assert result.returncode == 2
     assert message in result.stderr and "Traceback" not in result.stderr
 

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 import footlight as fl
 from footlight.assets import Project
+from footlight.profiling import CollectorSettings
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -91,6 +92,14 @@ def test_a_button_is_bound_and_a_misspelt_key_refused(qtbot, editor, panel, page
     editor.game.input.press("q")
     editor.run("play.step")
     assert fl.Input.get_button("Dash")
+
+
+def test_the_collectors_table_is_edited(qtbot, editor, page, enter):
+    form = page("Garbage Collector")
+    enter(form.findChild(QLineEdit, "thresholds"), "5000, 20")
+    qtbot.keyClick(form.findChild(QComboBox, "spare_time"), Qt.Key.Key_Down)
+    settings = Project.open(editor.context.root).table("collector", CollectorSettings)
+    assert settings == CollectorSettings((5000, 20), spare_time=False)
 
 
 def test_a_change_to_the_file_shows_in_the_panel(qtbot, editor, page):

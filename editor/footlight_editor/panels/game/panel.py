@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
-from footlight.render import Renderer
+from footlight.render import Renderer, ScreenSize
 from footlight_editor.model.context import Context
 from footlight_editor.panels.game import MAXIMISE_ON_PLAY, STATS
 from footlight_editor.widgets import theme
@@ -108,8 +108,9 @@ class GameView(QWidget):
     def redraw(self, *_: object) -> None:
         """Draw again soon, because the world or the picture's size may have changed."""
         self._stale = True
-        if game := self._play.game:
-            game.resize(*self.pixel_size())
+        # The edited scene's too: its cameras' outlines in the Scene view then have this shape.
+        screen = self._context.document.world.service(ScreenSize)
+        screen.width, screen.height = self.pixel_size()
         self.update()
 
     def pixel_size(self) -> tuple[int, int]:

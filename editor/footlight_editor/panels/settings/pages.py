@@ -1,14 +1,17 @@
 """What the settings panel shows, as data: each setting as text, and the way back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
 from footlight.assets import Project
 from footlight.input.bindings import Axis, InputSettings, default_bindings
+from footlight.profiling import CollectorSettings
 
 Rows = list[list[str]]
+
+_ON_OFF = ("On", "Off")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,20 @@ class Table:
     write: Callable[[Project, Rows], None]
     ordered: bool = False
     numbered: bool = False
+
+
+class _CollectorValue(Value):
+    def read(self, project: Project) -> str:
+        value = getattr(project.table("collector", CollectorSettings), self.key)
+        return ", ".join(map(str, value)) if isinstance(value, tuple) else _ON_OFF[not value]
+
+    def write(self, project: Project, text: str) -> None:
+        settings = project.table("collector", CollectorSettings)
+        project.set_table("collector", replace(settings, **{self.key: self.parse(text)}))
+
+
+def _collector_switch(title: str, key: str, tip: str) -> Value:
+    return _CollectorValue(title, key, lambda text: text == _ON_OFF[0], tip, lambda _: _ON_OFF)
 
 
 def _number(text: str) -> float:
@@ -168,5 +185,17 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         ["Class", "Order"],
         _read_order,
         _write_order,
+    ),
+    "Garbage Collector": (
+        _CollectorValue(
+            "Thresholds",
+            "thresholds",
+            lambda text: tuple(map(_whole, text.replace(",", " ").split())),
+            "Up to three numbers, as for gc.set_threshold. With none, Python's own stay",
+        ),
+        _collector_switch(
+            "Freeze after load", "freeze_after_load", "Collections pass over what a scene loaded"
+        ),
+        _collector_switch("Use spare time", "spare_time", "Collect early when a frame has time"),
     ),
 }

@@ -1,6 +1,7 @@
 """The settings panel's widgets."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 
@@ -21,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from footlight.assets import Project
 from footlight.errors import FootlightError
-from footlight.input.bindings import InputSettings
 from footlight_editor.model.context import Context
 from footlight_editor.panels.settings import SettingsFile
 from footlight_editor.panels.settings.pages import PAGES, Rows, Table, Value
@@ -74,16 +74,15 @@ class SettingsPanel(QWidget):
 
     def _commit(self, change: Callable[[Project], None]) -> None:
         project = self._context.project
-        settings, bindings = project.settings, None
+        settings = project.settings
         project.settings = deepcopy(settings)
         try:
-            bindings = project.table("input", InputSettings)
             change(project)
             self._context.service(SettingsFile).save()
         except (FootlightError, ValueError) as error:
             project.settings = settings
-            if bindings is not None and bindings != project.table("input", InputSettings):
-                project.set_table("input", bindings)
+            with suppress(FootlightError):
+                project.reload()  # For the features' tables.
             self._show_problem(f"Not saved. {getattr(error, 'reason', error)}")
 
     def _show_problem(self, text: str) -> None:
