@@ -58,6 +58,7 @@ from footlight.scripting import (
     find_object_of_type,
     find_objects_of_type,
 )
+from footlight.scripting.buttons import button
 from footlight.world import (
     Component,
     GameObject,
@@ -132,6 +133,7 @@ __all__ = [
     "WaitUntil",
     "WaitWhile",
     "acquire",
+    "button",
     "destroy",
     "destroy_immediate",
     "dont_destroy_on_load",

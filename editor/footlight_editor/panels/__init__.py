@@ -12,6 +12,7 @@ BUILT_IN = (
     "footlight_editor.panels.code",
     "footlight_editor.panels.sprite_editor",
     "footlight_editor.panels.settings",
+    "footlight_editor.panels.inspector",
     "footlight_editor.panels.project",
     "footlight_editor.panels.console",
     "footlight_editor.panels.profiler",

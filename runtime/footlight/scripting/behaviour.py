@@ -306,8 +306,6 @@ class Behaviour(Component, metaclass=ScriptType):
         if live and not state & AWAKE:
             if not group.dispatcher.world.playing:
                 return  # Made by a button in the editor, where nothing wakes.
-            if not group.dispatcher.world.playing:
-                return
             self._fl_state = state | AWAKE
             if "awake" in group.callbacks:
                 if not group.call(self, "awake"):

@@ -76,23 +76,32 @@ def _atlas(context: Context) -> str:
     return _offer_rename(context, path)
 
 
-def _script(context: Context, name: str | None = None) -> str | None:
-    """Make "player_ship.py" with the class PlayerShip, from either spelling."""
-    name = name or context.ask.text("script_name", "The name of the new script's class:")
-    if not name:
-        return None
-    words = re.split(r"[\s_-]+|(?<=[a-z0-9])(?=[A-Z])", name.strip().removesuffix(".py"))
-    title = "".join(word[:1].upper() + word[1:] for word in words)
-    stem = "_".join(filter(None, words)).lower()
+def class_name_of(name: str) -> str:
+    """The class of a new script: "PlayerShip", from that or from "player_ship"."""
+    title = "".join(word[:1].upper() + word[1:] for word in _words(name))
     if not title.isidentifier() or keyword.iskeyword(title):
         raise FootlightError(
             f"{name!r} cannot name a class. Begin with a letter, and use no marks."
         )
+    return title
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[\s_-]+|(?<=[a-z0-9])(?=[A-Z])", name.strip().removesuffix(".py"))
+
+
+def _script(context: Context, name: str | None = None, reveal: bool = True) -> str | None:
+    """Make "player_ship.py" with the class PlayerShip, from either spelling."""
+    name = name or context.ask.text("script_name", "The name of the new script's class:")
+    if not name:
+        return None
+    title, stem = class_name_of(name), "_".join(filter(None, _words(name))).lower()
     if keyword.iskeyword(stem) or stem in sys.stdlib_module_names or stem == "footlight":
         stem += "_script"  # Other scripts could not import it by the plain name.
     path = _free_path(context, stem, ".py")
     if not path.endswith(f"/{stem}.py"):
         raise FootlightError(f"This folder has a {stem}.py already. Choose another name.")
     context.project.assets.write(path, _SCRIPT.format(name=title))
-    context.call("assets.reveal", path=path)
+    if reveal:
+        context.call("assets.reveal", path=path)
     return path

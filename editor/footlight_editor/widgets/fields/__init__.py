@@ -1,0 +1,27 @@
+"""Editors for the fields of a schema. They show and change values in the form that files hold.
+
+`FieldForm` makes the rows for some fields, and writes through any `Targets`. The plain boxes
+serve forms that have no schema. `FieldEditors` is where a plugin adds an editor of its own.
+"""
+
+from footlight_editor.widgets.fields.boxes import DropDown, TextBox, TickBox
+from footlight_editor.widgets.fields.catalogue import FieldEditors
+from footlight_editor.widgets.fields.editor import FieldEditor, Slot
+from footlight_editor.widgets.fields.form import FieldForm, Targets
+from footlight_editor.widgets.fields.numbers import NumberBox
+from footlight_editor.widgets.fields.values import MIXED, Change, is_mixed
+
+__all__ = [
+    "MIXED",
+    "Change",
+    "DropDown",
+    "FieldEditor",
+    "FieldEditors",
+    "FieldForm",
+    "NumberBox",
+    "Slot",
+    "Targets",
+    "TextBox",
+    "TickBox",
+    "is_mixed",
+]

@@ -1,0 +1,115 @@
+"""The labels of fields, which fold what is below them and scrub numbers."""
+
+from collections.abc import Callable, Hashable
+
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields.boxes import fit_cell
+from footlight_editor.widgets.icons import icon
+
+INDENT = 12
+MARGIN = 18
+_SLACK = 3
+
+
+class FieldLabel(QWidget):
+    """One line of plain text. It may have a fold's arrow, and the mark of an override."""
+
+    clicked = Signal()
+
+    def __init__(self, text: str, indent: int = 0, colour: str = theme.TEXT) -> None:
+        super().__init__()
+        self.text = text
+        self.marked = False
+        self.unfolded: bool | None = None
+        """None if there is nothing to fold."""
+        self._indent = indent
+        self._colour = colour
+        self._scrub: Callable[[float, Hashable], None] | None = None
+        self._cancel: Callable[[Hashable], None] | None = None
+        self._gesture: object | None = None
+        self._last_x: float | None = None
+        fit_cell(self)
+
+    def show_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.update()
+
+    def show_marked(self, marked: bool) -> None:
+        if marked != self.marked:
+            self.marked = marked
+            self.update()
+
+    def show_fold(self, unfolded: bool | None) -> None:
+        if unfolded is not self.unfolded:
+            self.unfolded = unfolded
+            self.update()
+
+    def scrub_with(
+        self, scrub: Callable[[float, Hashable], None], cancel: Callable[[Hashable], None]
+    ) -> None:
+        """Have a sideways drag call `scrub(pixels, gesture)`, and Escape `cancel(gesture)`."""
+        self._scrub, self._cancel = scrub, cancel
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setFocus(Qt.FocusReason.MouseFocusReason)
+            self._last_x = event.globalPosition().x()
+        else:
+            event.ignore()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._scrub is None or self._last_x is None:
+            return
+        pixels = event.globalPosition().x() - self._last_x
+        if self._gesture or abs(pixels) >= _SLACK:
+            self._gesture = self._gesture or object()
+            self._last_x += pixels
+            self._scrub(pixels * pace(event.modifiers()), self._gesture)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click = self._last_x is not None and self._gesture is None
+        self._gesture = self._last_x = None
+        if was_click:
+            self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._gesture and self._cancel:
+            gesture, self._gesture, self._last_x = self._gesture, None, None
+            self._cancel(gesture)
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._gesture:
+            event.accept()  # No shortcut runs in the middle of a drag.
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect().adjusted(self._indent, 0, 0, 0)
+        with QPainter(self) as painter:
+            if self.marked:
+                painter.fillRect(0, 0, 2, self.height(), QColor(theme.ACCENT))
+                font = painter.font()
+                font.setBold(True)
+                painter.setFont(font)
+            if self.unfolded is not None:
+                arrow = icon("menu-down" if self.unfolded else "menu-right", theme.DIM)
+                arrow.paint(painter, QRect(self._indent - 16, 2, 16, 16))
+            painter.setPen(QColor(self._colour))
+            right = Qt.TextElideMode.ElideRight
+            text = painter.fontMetrics().elidedText(self.text, right, area.width())
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+def pace(modifiers: Qt.KeyboardModifier) -> float:
+    """Shift makes steps ten times as large, and Alt a tenth."""
+    if modifiers & Qt.KeyboardModifier.ShiftModifier:
+        return 10.0
+    return 0.1 if modifiers & Qt.KeyboardModifier.AltModifier else 1.0
