@@ -15,9 +15,12 @@ from footlight.errors import FootlightError
 from footlight.hot_reload import ScriptReloader
 from footlight.input import InputState
 from footlight.log import Entry, Log
+from footlight.patterns.save_store import SavePlace, SaveStore
 from footlight.profiling import Collector, CollectorSettings, marker
 from footlight.render import Renderer, ScreenSize, to_rgba
-from footlight.scenes import Builder, SceneAsset, SceneData
+from footlight.render.camera import enabled_cameras
+from footlight.scenes import Scene, SceneData
+from footlight.scenes.director import Director
 from footlight.scripting import ScriptLibrary
 from footlight.world import Phase, World
 
@@ -33,6 +36,8 @@ class Game:
 
     With a project it loads `scene`, a path in the project, or else the start scene. It is the
     current game from now until it is closed. With no `log` of its own, messages go to stderr.
+    Preferences and saved games are kept in `saves`, a folder or a dictionary; by default they are
+    in memory and end with the game.
     """
 
     def __init__(
@@ -41,6 +46,7 @@ class Game:
         scene: str | PathLike[str] | SceneData | None = None,
         *,
         log: Log | None = None,
+        saves: SavePlace | None = None,
     ) -> None:
         self._owns_project = not isinstance(project, Project)
         if project is not None and not isinstance(project, Project):
@@ -51,6 +57,7 @@ class Game:
         self.errors: list[Entry] = []
         self._prints = log is None
         self._in_frame = False
+        self._unseen: Scene | None = None
         settings = self.project.settings
         collector_settings = self.project.table("collector", CollectorSettings)
         self.input = world.service(InputState)
@@ -59,6 +66,8 @@ class Game:
         if self._prints:
             world.assets.problem_listeners.append(self.log.exception)
         self.profiler.samplers.append(self._sample)
+        if saves is not None:
+            world.service(SaveStore).use(saves)
         world.activate()
         try:
             self._load(scene if scene is not None else settings.start_scene)
@@ -115,6 +124,8 @@ class Game:
                 draw()
                 self.profiler.end()
             run(Phase.END_OF_FRAME)
+            if self._unseen is not None:
+                self._check_camera(self._unseen)
         finally:
             self._in_frame = False
             self._collector.end_frame()
@@ -164,11 +175,21 @@ class Game:
         time.time_scale = settings.time_scale
         self.world.service(ScriptLibrary).load()
         self.world.service(ScriptReloader)
+        director = self.world.service(Director)
+        director.replaced.append(self._scene_replaced)
         if scene is not None:
-            if not isinstance(scene, SceneData):
-                scene = self.world.assets.load(scene, SceneAsset).data
-            Builder(self.world, scene).build(scene.records)
-            self._collector.scene_loaded()
+            director.open_first(scene)
+
+    def _scene_replaced(self, scene: Scene) -> None:
+        self._collector.scene_loaded()
+        self._unseen = scene
+
+    def _check_camera(self, scene: Scene) -> None:
+        """Asked after a scene's first frame, so that a script has time to make the camera."""
+        self._unseen = None
+        if not enabled_cameras(self.world):
+            text = f"{scene.name} has no enabled camera, so nothing is drawn."
+            self.log.warning(f"{text} Add one with GameObject > Camera.", scene.path)
 
     def _note(self, entry: Entry) -> None:
         if entry.level == "error":

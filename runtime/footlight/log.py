@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePath
@@ -15,6 +16,9 @@ Level = Literal["info", "warning", "error"]
 
 _ENGINE = Path(__file__).parent
 _DEEPEST_FRAMES = 30
+
+#: Each is asked for a sentence that says how to mend a script's error, and may give none.
+explainers: list[Callable[[BaseException], str]] = []
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,11 @@ class Log:
             (frame.f_code.co_filename, line, frame.f_code.co_qualname)
             for frame, line in traceback.walk_tb(error.__traceback__)
             if not is_engine_file(frame.f_code.co_filename)
+            and "__tracebackhide__" not in frame.f_globals
         ][-_DEEPEST_FRAMES:]
         scripts = [frame for frame in frames if self.shown(frame[0]) != frame[0]] or frames
+        if scripts:  # Whatever called the first script, the editor or importlib, is not the user's.
+            frames = frames[frames.index(scripts[0]) :]
         path, line = scripts[-1][:2] if scripts else (None, None)
         if isinstance(error, FootlightError):
             text = error.reason
@@ -75,6 +82,9 @@ class Log:
             text, path, line = f"{type(error).__name__}: {error.msg}", error.filename, error.lineno
         else:
             text = traceback.format_exception_only(error)[0].strip()
+        for explain in explainers:
+            with suppress(Exception):  # Advice reads scripts' objects, and must not hide the error.
+                text = f"{text.rstrip('.')}. {advice}" if (advice := explain(error)) else text
         details = [f"{self.shown(file)}:{number} in {name}" for file, number, name in frames[::-1]]
         if cause := error.__cause__:
             details.append(f"Caused by {traceback.format_exception_only(cause)[0].strip()}")

@@ -121,6 +121,7 @@ class Editor:
                 context.service(service.make)
             self.window = window = MainWindow(context, self._may_close)
             cleanup.callback(self._close_window, window)
+            context.play.real_saves = self._interactive
             if self._interactive:
                 self._ask.present = partial(present, parent=window)
                 window.restore_layout()

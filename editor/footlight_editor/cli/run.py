@@ -1,9 +1,12 @@
 """`footlight run`."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 
+from footlight.assets import Project
 from footlight.game import Game
+from footlight.patterns.save_store import player_save_folder
 from footlight.player import play
 from footlight_editor.cli import FINE, PROBLEM, count
 from footlight_editor.system import start_qt
@@ -20,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if not arguments.headless:
         start_qt()
-    with Game(arguments.project, scene=arguments.scene) as game:
+    project = Project.open(arguments.project)
+    saves = None if arguments.headless else player_save_folder(project)
+    with closing(project.assets), Game(project, scene=arguments.scene, saves=saves) as game:
         play(game, arguments.frames, arguments.screenshot, arguments.headless)
     return PROBLEM if game.errors else FINE

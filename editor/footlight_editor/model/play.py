@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from footlight.game import Game
 from footlight.log import Entry
+from footlight.patterns.save_store import SavePlace, player_save_folder
 from footlight.scenes import SceneData
 from footlight_editor.model.timers import later
 
@@ -49,6 +50,9 @@ class PlaySession(QObject):
         """What the user changed during the last Play, for `Document.keep`."""
         self.frame_seconds = 0.0
         """How long the game's frames take, smoothed."""
+        self.real_saves = False
+        """Whether games use the player's real saves. If not, theirs last as long as the editor."""
+        self._saves: dict[str, str] = {}
         self._in_scripts = False
         self._stop_wanted = False
         self._erred = False
@@ -72,7 +76,9 @@ class PlaySession(QObject):
         self.edits, self._stop_wanted, self._erred = [], False, False
         context.log.listeners.append(self._note_error)
         with self._running_scripts():
-            self.game = Game(context.project, scene=scene, log=context.log)
+            self.game = Game(
+                context.project, scene=scene, log=context.log, saves=self._save_place()
+            )
         if self.game is None:
             context.log.listeners.remove(self._note_error)
             self.state_changed.emit()
@@ -141,6 +147,9 @@ class PlaySession(QObject):
             self.set_paused(True)
         self._erred = False
         self.frame_finished.emit()
+
+    def _save_place(self) -> SavePlace:
+        return player_save_folder(self._context.project) if self.real_saves else self._saves
 
     def _note_error(self, entry: Entry) -> None:
         self._erred |= entry.level == "error"

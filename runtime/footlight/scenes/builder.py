@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from footlight import fields
@@ -101,11 +101,18 @@ class Builder:
 
     def link(self) -> None:
         """Give the components their field values, now that all they can refer to exists."""
-        for component, record in self._unlinked:
+        for _ in self.link_in_steps():
+            pass
+
+    def link_in_steps(self) -> Iterator[int]:
+        """`link`, a component at a step. Yields how many are left."""
+        unlinked, self._unlinked = self._unlinked[::-1], []
+        while unlinked:
+            component, record = unlinked.pop()
             self.fill(component, record)
             if component._fl_lively:
                 self._lively.append(component)
-        self._unlinked.clear()
+            yield len(unlinked)
 
     def wake(self) -> None:
         """Call `awake` and `on_enable`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ from footlight.scripting.dispatcher import DOOMED, OWNER, RUNNING
 from footlight.scripting.script_type import ScriptType
 from footlight.world import World
 from footlight.world.entities import DOOMED as OBJECT_DOOMED
+
+_SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 class Belonging:
@@ -67,11 +70,16 @@ def owner_for(callback: Callable[..., Any], given: Any = None) -> Any:
         raise TypeError(
             f"Expected a function, not {callback!r:.80}. Pass `self.method`, without brackets."
         )
+    function = _bare(callback)
+    if getattr(getattr(function, "__code__", None), "co_flags", 0) & _SUSPENDS:
+        raise TypeError(
+            f"{name_of(function)} is a coroutine, so calling it would do nothing. "
+            "Pass a function that gives it to start_coroutine."
+        )
     if given is not None:
         if not isinstance(type(given), ScriptType):
             raise TypeError(f"An owner is a Behaviour, not {given!r:.80}.")
         return given
-    function = _bare(callback)
     found = getattr(function, "__self__", None)
     cells = getattr(function, "__closure__", None)
     if found is None and cells and "self" in function.__code__.co_freevars:

@@ -19,6 +19,7 @@ from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
 from footlight.log import Entry
+from footlight.scripting.advice import review
 from footlight.scripting.script_type import ScriptType
 from footlight.world import Component, World, built_in_types, running_world
 
@@ -122,6 +123,8 @@ class ScriptLibrary:
             for former in getattr(cls, "_fl_former_names", ())
             if former not in found
         }
+        scripts = [cls for cls in self.classes.values() if issubclass(cls, Component)]
+        review(scripts, self._world.log, self.sources.values())
         for name, alike in found.items():
             if len(alike) > 1:
                 paths = [str(self.path_of(cls)) for cls in alike]

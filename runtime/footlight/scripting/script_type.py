@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABCMeta
 from collections.abc import Mapping
 from dataclasses import MISSING
@@ -28,6 +29,7 @@ class ScriptType(ABCMeta):
         super().__init__(*arguments, **options)
         if "_fl_declared" in vars(cls):
             return
+        _declare_per_instance(cls)
         declared = fields.declare(cls)
         declared.pop("execution_order", None)
         for name in declared:
@@ -48,6 +50,19 @@ class ScriptType(ABCMeta):
                 if options.default is not MISSING:
                     return options.default
         raise AttributeError(f"type object {cls.__name__!r} has no attribute {name!r}")
+
+
+def _declare_per_instance(cls: type) -> None:
+    """Make a field of `reload = fl.Cooldown(1)` too, or every instance would share the one."""
+    for name, value in list(vars(cls).items()):
+        default = value.default if isinstance(value, fields.FieldOptions) else value
+        if hasattr(type(default), "_fl_per_instance"):
+            annotations = cls.__annotations__ = inspect.get_annotations(cls)
+            annotations.setdefault(name, type(default))
+            if getattr(default, "_fl_code_only", False) and "ClassVar" not in str(
+                annotations[name]
+            ):
+                annotations[name] = object
 
 
 class FieldPlan:

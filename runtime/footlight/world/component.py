@@ -11,6 +11,7 @@ from footlight import fields
 from footlight.errors import DestroyedError, FootlightError
 
 if TYPE_CHECKING:
+    from footlight.ui import RectTransform
     from footlight.world.game_object import GameObject
     from footlight.world.transform import Transform
 
@@ -81,6 +82,8 @@ class Component(fields.Referable):
     _fl_declared: ClassVar[dict[str, Any]] = {}
     #: Whether `_fl_sync`, `_fl_order`, `_fl_reparented` and `_fl_finish` are to be called.
     _fl_lively: ClassVar[bool] = False
+    #: Whether it is a Behaviour.
+    _fl_is_script: ClassVar[bool] = False
 
     def __init_subclass__(
         cls,
@@ -117,6 +120,11 @@ class Component(fields.Referable):
     def tag(self, tag: str) -> None:
         self.game_object.tag = tag
 
+    @property
+    def rect_transform(self) -> RectTransform:
+        """The RectTransform of its object, which any UI component brings."""
+        return self.game_object.rect_transform
+
     def compare_tag(self, tag: str) -> bool:
         """Whether its object has this tag."""
         return self.game_object.compare_tag(tag)
@@ -151,6 +159,14 @@ class Component(fields.Referable):
     def _fl_class(self) -> type[Component] | None:
         """The class whose fields it has, or None if its script is missing."""
         return type(self)
+
+    def _fl_saved(self, name: str) -> Any:
+        """The value of a field that files hold: not one that a layout has put in its place."""
+        return getattr(self, name, None)
+
+    def _fl_driven_pose(self) -> tuple[str, ...]:
+        """The fields of its object's Transform that it works out, and files leave out."""
+        return ()
 
     def _fl_is(self, name: str) -> bool:
         """Whether `get_component(name)` means this one."""

@@ -1,0 +1,105 @@
+"""Building and tearing down a scene's objects in small steps, so that a frame can hold a few."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from footlight.scenes.builder import Builder
+from footlight.scenes.format import SceneData
+from footlight.scenes.prefabs import expand_scene, follow_scene
+from footlight.world import World
+from footlight.world.component import Stored
+from footlight.world.entities import ACTIVE_SELF, ROOT
+
+#: How often a teardown goes back for objects that `on_destroy` made meanwhile.
+_MOST_PASSES = 8
+
+
+class Stage:
+    """A scene that is being built. It is outside the hierarchy and inactive until `show`."""
+
+    def __init__(self, world: World, data: SceneData, handle: int) -> None:
+        self._world = world
+        self._data = data
+        self._expanded = expand_scene(world, data)
+        self._handle = handle
+        self.builder = Builder(world, self._expanded, isolated=True)
+        self._tops: list[int] = []
+        self._to_activate: dict[int, None] = {}
+
+    def build(self) -> Iterator[float]:
+        """Make the objects and give them their values. Yields the part that is done."""
+        entities, records = self._world.entities, self._expanded.records
+        for index, record in enumerate(records):
+            owner = self.builder.add_object(record)
+            entity, parent = owner._entity, entities.parent[owner._entity]
+            if parent == ROOT:
+                entities.unlink(entity)
+                entities.scene[entity] = self._handle
+                self._tops.append(entity)
+            if entities.flags[entity] & ACTIVE_SELF and (not parent or parent in self._to_activate):
+                self._to_activate[entity] = None
+            entities.active[entity] = 0
+            yield 0.5 * index / len(records)
+        total = 0
+        for left in self.builder.link_in_steps():
+            total = total or left + 1
+            yield 1 - 0.5 * left / total
+
+    def take_ids(self) -> Iterator[None]:
+        """Give the objects the ids of their file, where no other object has them."""
+        by_id = self._world.by_id
+        for key, owner in self.builder.objects.items():
+            if owner._stored is None and by_id.setdefault(key, owner) is owner:
+                owner._stored = Stored(key)
+            yield
+
+    def show(self) -> None:
+        """Put every object in the world at once, then wake their scripts."""
+        entities, tops = self._world.entities, np.array(self._tops, np.int32)
+        self._tops = []
+        if len(tops):
+            entities.link(int(tops[0]), ROOT)
+            entities.arrays.next[tops[:-1]] = tops[1:]
+            entities.arrays.next[tops[-1]] = ROOT
+            entities.arrays.previous[tops[1:]] = tops[:-1]
+            entities.previous[entities.first_child[ROOT]] = tops[-1]
+            entities.arrays.active[list(self._to_activate)] = 1
+        follow_scene(self._world, self._data, self._expanded, self.builder.objects)
+        self.builder.wake()
+
+    def discard(self) -> None:
+        """Destroy what has been built and not shown."""
+        while self._tops:
+            entity = self._tops.pop()
+            self._world.entities.link(entity, ROOT)
+            self._world.reaper.remove_now(self._world.object(entity))
+
+
+def tear_down(world: World, scenes: list[int]) -> Iterator[float]:
+    """Destroy these scenes' objects, a top-level one at a step. Yields the part that is done."""
+    entities = world.entities
+    for _ in range(_MOST_PASSES):
+        tops = _top_rows(world, scenes)
+        if not len(tops):
+            return
+        handles = entities.arrays.generation[tops].astype(np.int64) << 32 | tops
+        for index, handle in enumerate(handles.data):
+            # A script may have destroyed it since, or moved it to safety.
+            row = entities.from_handle(handle)
+            if row and entities.parent[row] == ROOT and entities.scene[row] in scenes:
+                world.reaper.remove_now(world.object(row))
+            yield index / len(tops)
+    if len(_top_rows(world, scenes)):
+        world.log.warning("Objects are left over from a scene: on_destroy keeps making new ones.")
+
+
+def _top_rows(world: World, scenes: list[int]) -> NDArray[np.int64]:
+    arrays, count = world.entities.arrays, world.entities.count
+    chosen = np.isin(arrays.scene[:count], scenes)
+    chosen &= (arrays.parent[:count] == ROOT) & (arrays.flags[:count] != 0)
+    chosen[[ROOT, world.shelf]] = False
+    return np.flatnonzero(chosen)
