@@ -11,6 +11,7 @@ from footlight.fields import field
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.patterns.object_pool import ObjectPool, is_gone
 from footlight.scenes import Prefab
+from footlight.scenes.operations import PERSISTENT
 from footlight.scripting import Behaviour, Scheduler, Timer
 from footlight.scripting.dispatcher import OWNER
 from footlight.world import Component, GameObject, Transform, World, activity, destroy, instantiate
@@ -63,11 +64,6 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
     def awake(self) -> None:
         self._pool.max_size = self.max_size
         self._pool.prewarm(self.prewarm)
-
-    def on_destroy(self) -> None:
-        for copy, timer in self._releases.items():
-            destroy(copy, timer.remaining)
-        self.clear()
 
     def get(
         self,
@@ -125,6 +121,13 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
         """Destroy the idle copies."""
         self._pool.clear()
 
+    def _fl_finish(self) -> None:
+        # Not `on_destroy`, which a pool that was used without ever waking would not get.
+        super()._fl_finish()
+        for copy, timer in self._releases.items():
+            destroy(copy, timer.remaining)
+        self.clear()
+
     def _put_away(self, copy: GameObject) -> None:
         pool, entities = self._pool, copy._world.entities
         if copy._lively or entities.first_child[copy._entity]:
@@ -145,16 +148,10 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
             copy.set_active(False)
         if entities.parent[copy._entity]:
             copy.set_parent(None, world_position_stays=False)
-        self._keep_beside(copy)
+        # No scene takes an idle copy with it. It goes when its pool does.
+        entities.scene[copy._entity] = PERSISTENT
         pool.max_size = self.max_size
         pool.release(copy)
-
-    def _keep_beside(self, copy: GameObject) -> None:
-        """An idle copy is in its pool's scene, so that the two go or stay together."""
-        entities, top = copy._world.entities, self.game_object._entity
-        while above := entities.parent[top]:
-            top = above
-        entities.scene[copy._entity] = entities.scene[top]
 
     def _release_later(self, copy: GameObject, delay: float) -> None:
         earlier = self._releases.get(copy)
@@ -186,7 +183,7 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
             entities.flags[entity] = flags
         self._pose = entities.poses[copy._entity].copy().data
         self._pool.name = source.name
-        self._keep_beside(copy)
+        entities.scene[copy._entity] = PERSISTENT
         world.service(_Homes)[copy] = self
         return copy
 

@@ -14,7 +14,7 @@ from footlight.errors import FootlightError
 from footlight.scenes.asset import SceneAsset
 from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData
-from footlight.scenes.operations import READY, LoadSceneMode, Scene, SceneOperation
+from footlight.scenes.operations import PERSISTENT, READY, LoadSceneMode, Scene, SceneOperation
 from footlight.scenes.prefabs import expand_scene, follow_scene
 from footlight.scenes.staging import Stage, tear_down
 from footlight.scripting.events import Event
@@ -39,7 +39,7 @@ class Director:
         self._first = Scene(world, world.active_scene, None)
         self._first.is_loaded = True
         #: Where `dont_destroy_on_load` puts objects.
-        self.persistent = Scene(world, -1, None, "DontDestroyOnLoad")
+        self.persistent = Scene(world, PERSISTENT, None, "DontDestroyOnLoad")
         self.persistent.is_loaded = True
         self.scenes: dict[int, Scene] = {self._first.handle: self._first}
         self.loaded: Event[[Scene, LoadSceneMode]] = Event()

@@ -14,6 +14,8 @@ from footlight.world.entities import ROOT
 
 #: The progress of a load that is built and waits to be let in.
 READY = 0.9
+#: The handle of the scene that is never unloaded.
+PERSISTENT = -1
 
 
 class LoadSceneMode(enum.StrEnum):
