@@ -25,7 +25,7 @@ class PanelDock(QDockWidget):
         self.setTitleBarWidget(self.title_bar)
         holder = QWidget()
         holder.setAutoFillBackground(True)
-        holder.setMinimumSize(120, 60)
+        holder.setMinimumSize(200, 100)
         self._layout = column(holder)
         self.setWidget(holder)
         self.visibilityChanged.connect(self._follow_visibility)

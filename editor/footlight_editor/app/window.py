@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 from footlight_editor.app.bars import MenuBar, PlayBar, StatusBar, add_shortcuts
 from footlight_editor.app.docks import PanelDock, TitleBar
 from footlight_editor.model.context import Context
+from footlight_editor.model.registry import Area
 from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
@@ -50,6 +51,8 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.resize(*DEFAULT_SIZE)
         self._place_docks()
+        self._first_layout = self.saveState()
+        self.reset_layout()
 
     def show_panel(self, panel_id: str) -> None:
         """Bring a panel to the front, and give it the focus."""
@@ -85,10 +88,12 @@ class MainWindow(QMainWindow):
     def reset_layout(self) -> None:
         """Put every panel where it first was."""
         self._before_maximising = None
-        for dock in self.docks.values():
-            dock.setFloating(False)
-            self.removeDockWidget(dock)
-        self._place_docks()
+        self.restoreState(self._first_layout)
+        if any(dock.isFloating() for dock in self.docks.values()):
+            # Qt sets the last dock of a floating group of tabs afloat as it empties the group.
+            self.restoreState(self._first_layout)
+        self._fit_title_bars()
+        self._size_docks()
 
     def restore_layout(self) -> None:
         """Arrange the window as the user last left it. The first time, it fills the screen."""
@@ -155,14 +160,17 @@ class MainWindow(QMainWindow):
             docks[0].raise_()
         for dock in self.docks.values():
             dock.setVisible(dock.panel.open_at_start)
-        self._fit_title_bars()
-        self._size_docks(front)
 
-    def _size_docks(self, front: dict[str, PanelDock]) -> None:
+    def _size_docks(self) -> None:
+        front = {dock.panel.area: dock for dock in reversed(self.docks.values())}
         width, height = self.width(), self.height()
         side, inspector = max(220, width // 7), max(330, width // 5)
-        widths = {"left": side, "centre": width - side - inspector, "right": inspector}
-        heights = {"centre": height * 62 // 100, "bottom": height * 38 // 100}
+        widths: dict[Area, int] = {
+            "left": side,
+            "centre": width - side - inspector,
+            "right": inspector,
+        }
+        heights: dict[Area, int] = {"centre": height * 62 // 100, "bottom": height * 38 // 100}
         for sizes, direction in ((widths, _ACROSS), (heights, _DOWN)):
             areas = [area for area in sizes if area in front]
             self.resizeDocks([front[a] for a in areas], [sizes[a] for a in areas], direction)

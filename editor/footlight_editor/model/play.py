@@ -27,6 +27,8 @@ class PlaySession(QObject):
     """Starts, pauses, steps and stops the game. Whatever a script does, the editor lives."""
 
     starting = Signal()
+    """The last chance to change the scene or the scripts."""
+    scene_taken = Signal()
     """Before any script of the new game has run."""
     started = Signal()
     frame_finished = Signal()
@@ -40,7 +42,7 @@ class PlaySession(QObject):
         self._context = context
         self.game: Game | None = None
         self.scene: SceneData | None = None
-        """What is about to be played, during `starting`. Making it again would take long."""
+        """What is about to be played, during `scene_taken`. Making it again would take long."""
         self.paused = False
         self.recording = True
         """Whether a new game's profiler is on."""
@@ -70,8 +72,9 @@ class PlaySession(QObject):
         if self.playing or self._in_scripts:
             return
         context = self._context
-        self.scene = scene = context.document.records()
         self.starting.emit()
+        self.scene = scene = context.document.records()
+        self.scene_taken.emit()
         self.scene = None
         self.edits, self._stop_wanted, self._erred = [], False, False
         context.log.listeners.append(self._note_error)

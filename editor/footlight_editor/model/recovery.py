@@ -47,7 +47,7 @@ class Recovery(QObject):
         # One thread, so that writes and deletions keep their order and the disk holds nobody up.
         self._disk = ThreadPoolExecutor(1, "footlight: recovery")
         self._timer = every(self, _MILLISECONDS_PER_WAIT, self._update_in_a_lull)
-        context.play.starting.connect(self.flush)
+        context.play.scene_taken.connect(self.flush)
 
     def flush(self) -> None:
         """Bring the copies up to date, and wait until they are on the disk."""
@@ -93,7 +93,8 @@ class Recovery(QObject):
         name = "/".join(parts)
         original, text = context.root / name, read_text(copy)
         written = copy.stat().st_mtime
-        question = f"Edits to {name}, last made {time.ctime(written)}, were never saved."
+        when = time.strftime("%d %B at %H:%M", time.localtime(written)).lstrip("0")
+        question = f"Edits to {name}, last made on {when}, were never saved."
         answer = None
         if original.is_file():
             with suppress(FootlightError):

@@ -18,6 +18,8 @@ from PySide6.QtCore import QObject
 
 from footlight_editor.model.timers import every
 
+__tracebackhide__ = True  # The traceback of a break ends at the script's line.
+
 PATIENCE = 4.0
 """Seconds that a script may hold the editor."""
 _LOOKS = 10

@@ -96,6 +96,7 @@ def _file_to_save(question: Question, parent: QWidget) -> str | None:
 def _tick(question: Question, parent: QWidget) -> list[int] | None:
     view = QListWidget()
     view.setUniformItemSizes(True)
+    view.setSpacing(2)
     view.addItems(list(question.options))
     items = [view.item(row) for row in range(view.count())]
     for item in items:

@@ -1,5 +1,7 @@
 """The editor's colours, and the dark style that is made of them."""
 
+from pathlib import Path
+
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +27,7 @@ LEVELS = {"info": TEXT, "warning": WARNING, "error": ERROR}
 
 ROW_HEIGHT = 22
 
+_HERE = Path(__file__).parent.as_posix()
 _STYLE = f"""
 QMainWindow, QMainWindow::separator {{ background: {FRAME}; }}
 QMainWindow::separator {{ width: 4px; height: 4px; }}
@@ -32,6 +35,7 @@ QMainWindow::separator:hover {{ background: {ACCENT}; }}
 QMenuBar, QStatusBar, QToolBar {{ background: {FRAME}; border: none; }}
 QMenuBar::item {{ padding: 4px 9px; background: transparent; }}
 QMenuBar::item:selected {{ background: {BUTTON}; border-radius: 3px; }}
+QDockWidget {{ border: 1px solid {HOVER}; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {HOVER}; padding: 4px; }}
 QTabBar {{ qproperty-drawBase: 0; }}
@@ -54,10 +58,26 @@ QPushButton:disabled {{ background: {HEADER}; border-color: {HEADER}; }}
 QLineEdit {{ background: {FIELD}; border: 1px solid {BORDER}; border-radius: 3px;
     padding: 1px 3px; }}
 QLineEdit:focus {{ border-color: {ACCENT}; }}
+QComboBox {{ background: {BUTTON}; border: 1px solid {BUTTON}; border-radius: 3px;
+    padding: 2px 6px; combobox-popup: 0; }}
+QComboBox:hover {{ background: {HOVER}; }}
+QComboBox:focus {{ border-color: {ACCENT}; }}
+QComboBox::drop-down {{ border: none; width: 18px; }}
+QComboBox::down-arrow {{ image: url("{_HERE}/chevron.svg"); width: 12px; height: 12px; }}
+QComboBox QListView {{ background: {HEADER}; selection-background-color: {SELECTION}; }}
 QTreeView, QListView, QTableView, QScrollArea {{ border: none; }}
 QTreeView, QListView, QTableView {{ background: {PANEL}; outline: none; }}
 QHeaderView::section {{ background: {HEADER}; color: {DIM}; border: none;
     border-right: 1px solid {PANEL}; padding: 3px 6px; }}
+QCheckBox::indicator, QAbstractItemView::indicator {{
+    width: 12px; height: 12px; background: {FIELD};
+    border: 1px solid {DISABLED}; border-radius: 3px;
+}}
+QCheckBox::indicator:focus, QCheckBox::indicator:hover {{ border-color: {ACCENT}; }}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    background: {SELECTION}; image: url("{_HERE}/tick.svg");
+}}
+QCheckBox::indicator:indeterminate {{ background: {DISABLED}; }}
 QSplitter::handle {{ background: {FRAME}; }}
 QScrollBar {{ background: {PANEL}; }}
 QScrollBar:vertical {{ width: 11px; }}

@@ -1,6 +1,7 @@
 import pytest
 
 from footlight_editor.model import watchdog
+from footlight_editor.model.messages import Messages
 
 ENDLESS = {
     "loop": "while True: pass",
@@ -28,6 +29,8 @@ def test_a_stuck_callback_is_broken_and_its_line_named(
     [error] = console(editor, "error")
     assert error.startswith(("assets/actor.py:5:", "assets/actor.py:6:", "assets/actor.py:7:"))
     assert "without returning" in error
+    details = editor.context.service(Messages).latest.details.splitlines()
+    assert details and all(line.startswith("assets/actor.py") for line in details)
     assert editor.document.find("Actor") is not None
 
 
@@ -40,10 +43,9 @@ def test_a_script_stuck_at_import_is_named_and_the_project_opens(open_editor, wi
 
 @pytest.mark.parametrize("stuck", ["while True: pass", "raise SystemExit"])
 def test_on_validate_cannot_take_the_editor_down(open_editor, with_actor, console, stuck):
-    body = f"speed: float = 1.0\ndef on_validate(self):\n    if self.speed == 2:\n        {stuck}"
-    editor = open_editor(with_actor(body))
-    editor.document.set(editor.document.find("Actor").get_component("Actor"), "speed", 2.0)
-    assert console(editor, "error")[0].startswith("assets/actor.py:7:")
+    editor = open_editor(with_actor(f"def on_validate(self):\n    {stuck}", count=3))
+    [error] = console(editor, "error")
+    assert error.startswith("assets/actor.py:5:")
 
 
 def test_a_slow_coroutine_that_keeps_yielding_is_not_a_hang(open_editor, with_actor, console):
