@@ -186,7 +186,8 @@ def _churn(seen: Evidence) -> Iterator[Finding]:
             f"{_name(marker)} instantiates and destroys objects all the time",
             f"{format_count(made.mean())} objects are made and {format_count(destroyed.mean())} "
             f"destroyed a frame, which takes {format_ms(spent)}.",
-            "Keep a pool: deactivate an object when it is done, and reuse it for the next one.",
+            "Reuse them: get copies from an fl.GameObjectPool and release them to it. "
+            "fl.ObjectPool does the same for any other object.",
             marker,
             seen.frame_of(made),
             spent,

@@ -32,6 +32,7 @@ class Hog(fl.Behaviour):
 
     def update(self):
         bytes(100_000)
+        print("The console costs the script nothing.")
         self.relics += [Relic() for _ in range(3)]
         fl.profile_count("<b>Relics", len(self.relics))
         if fl.Time.frame_count == 45:
@@ -142,7 +143,8 @@ def test_a_spike_leads_to_its_source_after_stop(qtbot, editor, panel):
     chart = panel.charts.charts["Frame time"]
     turn_wheel(chart.viewport(), point(chart, 44), 5)
     picture = chart.grab().toImage()
-    assert picture.pixelColor(point(chart, 44)).name() == CATEGORY_COLOURS["Scripts"]
+    bar = [picture.pixelColor(point(chart, 44).x(), y).name() for y in range(chart.height())]
+    assert bar.count(CATEGORY_COLOURS["Scripts"]) > chart.height() / 3
     qtbot.mouseClick(chart.viewport(), LEFT, pos=point(chart, 44))
     settle()
     assert panel.markers.summary.text().startswith("Frame 44:")
@@ -292,7 +294,7 @@ def test_snapshots_show_the_leak_its_holder_and_its_line(qtbot, editor, panel):
     assert (top.text(0), top.text(1)) == ("Relic", "+90")
     assert top.child(0).text(0).startswith("held by Hog.relics")
     memory.view.setCurrentText("By allocation site")
-    assert memory.tree.topLevelItem(0).text(0) == "assets/hog.py:17"
+    assert memory.tree.topLevelItem(0).text(0) == "assets/hog.py:18"
     qtbot.mouseClick(memory.garbage, LEFT)
     settle()
     assert item(memory.tree, "Relic").text(1) == "1"
