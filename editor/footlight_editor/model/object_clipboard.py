@@ -2,7 +2,14 @@
 
 from PySide6.QtGui import QGuiApplication
 
-from footlight.scenes import SceneData, collapse_scene, dump_scene, parse_scene, tree_records
+from footlight.scenes import (
+    SceneData,
+    collapse_scene,
+    dump_scene,
+    expand_scene,
+    parse_scene,
+    tree_records,
+)
 from footlight.world import GameObject, Transform, World
 from footlight_editor.model.document import Document
 
@@ -33,7 +40,8 @@ def holds_objects(_: object = None) -> bool:
 
 def paste(document: Document, parent: GameObject | None) -> list[GameObject]:
     """Add and select what the clipboard holds, where it was in the world."""
-    records = parse_scene(QGuiApplication.clipboard().text(), "The clipboard").records
+    copied = parse_scene(QGuiApplication.clipboard().text(), "The clipboard")
+    records = expand_scene(document.world, copied).records
     # What was cut keeps its ids, so that references to it hold again.
     clash = any(record["id"] in document.world.by_id for record in records)
     with document.edit("Paste") as edit:

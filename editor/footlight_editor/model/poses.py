@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from footlight.maths import Vec2
 from footlight.maths.mathf import cos_sin
 from footlight.world import World
 from footlight.world.bulk import world_matrices
-from footlight_editor.model.operations import Operation, SetFields, TargetGone
+from footlight_editor.model.operations import ABSENT, Operation, SetFields, TargetGone
 
 if TYPE_CHECKING:
     from footlight_editor.model.document import Document
@@ -76,8 +77,8 @@ class PoseChange:
         self._document, self._label = document, label
         self._gesture = object() if merge is None else merge
         world, rows = document.world, document.selection.top_rows
-        self._world = world
-        self._ids = tuple([world.entities.objects[row].id for row in rows.tolist()])
+        self._owners = [world.entities.objects[row] for row in rows.tolist()]
+        self._ids = tuple([owner.id for owner in self._owners])
         self._start = world.entities.poses[rows]
         self._own = world_matrices(world, rows)
         self._parents = world_matrices(world, world.entities.arrays.parent[rows])
@@ -125,24 +126,31 @@ class PoseChange:
         return self._start[:, :2] + local
 
     def _write(self, wanted: dict[str, Floats]) -> None:
-        values = {}
-        for name, new in wanted.items():
+        values, repairs = {}, []
+        for name in self._touched | wanted:
             start = self._start[:, _COLUMNS[name]]
+            new = wanted.get(name, start)
             # What has no answer, as under a parent that is scaled to nothing, stays as it is.
             with np.errstate(all="ignore"):
                 tidy = new.round(_DECIMALS) + 0.0
                 moved = np.isfinite(tidy) & (abs(new - start) > 10.0**-_DECIMALS)
             values[name] = np.where(moved, tidy, start).tobytes()
-            if moved.any():
+            if moved.any() and name not in self._touched:
                 self._touched[name] = None
-        if self._document.world is not self._world:
-            return
-        with self._document.edit(self._label, merge=self._gesture) as edit:
-            for name in self._touched:
-                try:
-                    edit.apply(SetPoses(self._ids[0], self._ids, name, values[name]))
-                except TargetGone:
-                    return
+                repairs += self._repairs(name)
+        changes = [SetPoses(self._ids[0], self._ids, name, values[name]) for name in self._touched]
+        with self._document.edit(self._label, merge=self._gesture) as edit, suppress(TargetGone):
+            for operation in repairs + changes:
+                edit.apply(operation)
+
+    def _repairs(self, name: str) -> list[Operation]:
+        """A value that the file had wrong is kept for saving, and must give way to the new one."""
+        return [
+            SetFields(owner.id, None, {name: ABSENT})
+            for owner in self._owners
+            if (pose := owner._transform) is not None and pose._fl_stored
+            if name in pose._fl_stored.kept
+        ]
 
 
 def _turning(degrees: float) -> Floats:

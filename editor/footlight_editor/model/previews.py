@@ -57,7 +57,9 @@ class Previews(QObject):
     def defining(self, method: str) -> list[Component]:
         """The scripts of the shown world whose class has this method, in hierarchy order."""
         world = self._document.world
-        classes = {cls for cls in self._document.scripts.classes.values() if defines(cls, method)}
+        classes = {
+            cls for cls in self._document.scripts.components().values() if defines(cls, method)
+        }
         if not classes:
             return []
         version, found = self._defining.get(method, (None, []))
@@ -96,9 +98,12 @@ class Previews(QObject):
         return subjects
 
     def look(
-        self, scripts: Iterable[Component], method: str, before: Callable[[], object] | None = None
+        self,
+        scripts: Iterable[Component],
+        method: str,
+        before: Callable[[Any], object] | None = None,
     ) -> list[Component]:
-        """Call a method that only draws, each time after `before()`. Returns those that passed.
+        """Call a method that only draws, each time after `before(script)`. Returns those that passed.
 
         While editing, whatever it changes in the scene is taken back.
         """
@@ -118,7 +123,7 @@ class Previews(QObject):
         subjects: list[Any],
         method: str,
         instance_of: Callable[[Any], Any],
-        before: Callable[[], object] | None = None,
+        before: Callable[[Any], object] | None = None,
     ) -> list[Any]:
         passed = []
         for subject in subjects:
@@ -126,7 +131,7 @@ class Previews(QObject):
                 if subject:
                     instance = instance_of(subject)
                     if before:
-                        before()
+                        before(subject)
                     self._finish(instance, getattr(instance, method)())
                 passed.append(subject)
             except KeyboardInterrupt:

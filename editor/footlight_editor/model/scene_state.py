@@ -57,6 +57,7 @@ class SceneState(QObject):
         )
         self._marks = {"hidden": self.hidden, "locked": self.locked, "unfolded": self.unfolded}
         self._viewpoint = context.service(Viewpoint)
+        self._kernels = context.kernels
         self._kept = Preferences(context.root / ".footlight" / "scenes.json")
         self._scene: str | None = None
         self.hidden.changed.connect(self.changed)
@@ -89,6 +90,8 @@ class SceneState(QObject):
         view = _listed(kept.get("view"), float)
         x, y, half_height = view if len(view) == 3 else (0.0, 0.0, DEFAULT_HALF_HEIGHT)
         self._viewpoint.look(Vec2(x, y), half_height)
+        if not kept and self._document.prefab_path and self._kernels.ready:
+            self._viewpoint.frame_selection()
 
 
 def _listed(value: object, kind: type) -> list[Any]:

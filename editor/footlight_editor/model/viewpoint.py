@@ -39,8 +39,8 @@ class Viewpoint(QObject):
     def look(self, center: Vec2, half_height: float) -> None:
         """Show another part of the world, within the range that floats can draw."""
         if math.isfinite(center.x + center.y + half_height):
-            self.center = Vec2(*(min(max(each, -_REACH), _REACH) for each in center))
-            self.half_height = min(max(half_height, _NEAREST), _FARTHEST)
+            self.center = Vec2(*(min(max(float(each), -_REACH), _REACH) for each in center))
+            self.half_height = min(max(float(half_height), _NEAREST), _FARTHEST)
             self.changed.emit()
 
     def zoom_at(self, point: QPointF, factor: float) -> None:

@@ -13,6 +13,9 @@ from footlight_editor.widgets import theme
 
 SIZE = 16
 
+#: The icons of built-in components. An object in the Hierarchy shows the first that it has.
+COMPONENT_ICONS = {"fl.Camera": "video", "fl.SpriteRenderer": "image", "fl.Transform": "axis-arrow"}
+
 
 @cache
 def _font() -> tuple[str, dict[str, str]]:

@@ -43,10 +43,11 @@ def add_action(menu: QMenu, context: Context, action_id: str, /, **arguments: An
         item.setIcon(icon(action.icon))
 
 
-def add_menu(menu: QMenu, context: Context, path: str, /, **arguments: Any) -> None:
-    """Add everything that is registered under a menu path, such as "GameObject"."""
+def add_menu(menu: QMenu, context: Context, path: str, skip: str = "", /, **arguments: Any) -> None:
+    """Add all that is registered under a menu path, such as "GameObject", but the path `skip`."""
     prefix = f"{path}/"
     below = [a for a in context.registry.actions.values() if f"{a.menu}/".startswith(prefix)]
+    below = [action for action in below if action.menu != skip]
     below.sort(key=lambda action: action.group)
     submenus: set[str] = set()
     for _, actions in groupby(below, lambda action: action.group):

@@ -5,8 +5,11 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
+from footlight_editor.model.prefabs.actions import MENU as PREFAB_MENU
 from footlight_editor.widgets.menus import add_action, add_menu
+from footlight_editor.widgets.parts import plain_title
 
 _ON_OBJECTS = (
     ("edit.cut", "edit.copy", "edit.paste", "edit.paste_as_child"),
@@ -19,9 +22,16 @@ def popup_object_menu(owner: QWidget, context: Context, at: QPoint, /, **place: 
     """Offer what can be done to the selection, and new objects with this `parent` or `position`."""
     menu = QMenu(owner)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for group in _ON_OBJECTS if context.document.selection else [("edit.paste",)]:
+    active = context.document.selection.active
+    for group in _ON_OBJECTS if active else [("edit.paste",)]:
         menu.addSeparator()
         for action_id in group:
             add_action(menu, context, action_id)
-    add_menu(menu, context, "GameObject", **place)
+    if active:
+        menu.addSeparator()
+        prefab_menu = menu.addMenu("Prefab")
+        for title, run in prefabs.choices(context, active):
+            prefab_menu.addAction(plain_title(title), run)
+        add_menu(prefab_menu, context, PREFAB_MENU)
+    add_menu(menu, context, "GameObject", PREFAB_MENU, **place)
     menu.popup(at)

@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from footlight_editor.model.context import Context
+from footlight_editor.panels.hierarchy.rows import PREFAB_BLUE
 from footlight_editor.panels.hierarchy.tree import ObjectTree
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import popup
@@ -12,7 +13,7 @@ from footlight_editor.widgets.parts import (
     ElidedLabel,
     PanelBar,
     column,
-    plain_tip,
+    plain_title,
     search_box,
     tool_button,
 )
@@ -24,17 +25,23 @@ class HierarchyPanel(QWidget):
         self._context = context
         self.tree = ObjectTree(context)
         self.search = search_box("Name or t:component")
-        self.search.setToolTip(
-            plain_tip(
-                "Finds parts of objects' names.\nAfter t: it finds components, as in t:camera."
-            )
-        )
+        self.search.setToolTip("A part of a name, or t: and a component, as in t:camera")
+        self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.add_button = tool_button("plus", "Create an object", self._offer_objects)
         self.title = ElidedLabel(colour=theme.DIM)
         self.title.setContentsMargins(8, 0, 4, 0)
         self.title.setFixedHeight(theme.ROW_HEIGHT)
         bar = PanelBar(self.add_button, self.search)
-        column(self, bar, self.title, self.tree, stretch=self.tree)
+        self.back_button = tool_button(
+            "chevron-left", "Leave the prefab", lambda: context.run("prefab.back"), text="Back"
+        )
+        heading = QWidget()
+        row = QHBoxLayout(heading)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(self.back_button)
+        row.addWidget(self.title, 1)
+        column(self, bar, heading, self.tree, stretch=self.tree)
         self.setFocusProxy(self.tree)
         self.search.textChanged.connect(self.tree.search)
         self.search.installEventFilter(self)
@@ -59,15 +66,15 @@ class HierarchyPanel(QWidget):
         self.tree.setFocus()
         return True
 
-    def _offer_objects(self) -> QMenu:
+    def _offer_objects(self) -> None:
         self.tree.setFocus()
         corner = self.add_button.mapToGlobal(self.add_button.rect().bottomLeft())
-        return popup(self, self._context, ["GameObject"], corner)
+        popup(self, self._context, ["GameObject"], corner)
 
     def _name_new_object(self, action_id: str) -> None:
-        # Only where the user is working. A script's editor must not be left with a field open.
-        menu = self._context.registry.action(action_id).menu or ""
-        if menu.startswith("GameObject") and self.tree.underMouse():
+        # An editor that a script drives has nobody to type a name.
+        working_here = self._context.ask.present and self.window().focusWidget() is self.tree
+        if working_here and action_id.startswith("object.create_"):
             self.search.clear()
             self.tree.begin_rename()
 
@@ -76,4 +83,9 @@ class HierarchyPanel(QWidget):
         title = (document.path.stem if document.path else "Untitled") + "*" * document.dirty
         if outline.searching and self.isVisible():
             title += f"  ·  {len(outline.rows):,} found"
+        self.title.colour = PREFAB_BLUE if document.prefab_path else theme.DIM
         self.title.setText(title)
+        self.back_button.setVisible(bool(document.parked))
+        if document.parked:
+            waiting = document.parked[-1].path
+            self.back_button.setText(plain_title(waiting.stem[:16] if waiting else "Untitled"))

@@ -4,10 +4,11 @@ from functools import cache
 from typing import Literal
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter
 
 from footlight.scenes import class_of
 from footlight.world import GameObject
+from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import Marks, SceneState
 from footlight_editor.panels.hierarchy.outline import Row
@@ -15,26 +16,33 @@ from footlight_editor.widgets import icons, theme
 
 HEIGHT = 20
 INDENT = 14
+PREFAB_BLUE = "#8fbfff"
 
 Part = Literal["arrow", "name", "hidden", "locked"]
-
-#: The icon of an object that has a built-in component. The first that fits is used.
-COMPONENT_ICONS = {"fl.Camera": "video", "fl.SpriteRenderer": "image"}
 
 _SLOT = 18
 _LEAST_ROOM_FOR_A_NAME = 130
 _LONGEST_NAME = 200
 _MARK_ICONS = {"hidden": ("eye-outline", "eye-off"), "locked": ("lock-open-outline", "lock")}
+_pixmap = cache(icons.pixmap)
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def ink_of(link: prefabs.Link | None) -> str:
+    """The colour of the name of an object that comes from this prefab, or from none."""
+    return theme.TEXT if link is None else theme.ERROR if link.problem else PREFAB_BLUE
 
 
 def look_of(owner: GameObject) -> tuple[str, str]:
     """The name and colour of an object's icon."""
+    link = prefabs.link_of(owner)
+    if link and link.is_root:
+        return "cube-scan" if link.is_variant else "cube", ink_of(link)
     classes = [class_of(component) for component in owner._components]
     if None in classes:
         return "alert", theme.WARNING
     names = {cls.type_name for cls in classes if cls}
-    for type_name, icon in COMPONENT_ICONS.items():
+    for type_name, icon in icons.COMPONENT_ICONS.items():
         if type_name in names:
             return icon, theme.DIM
     scripted = any(not name.startswith("fl.") for name in names)
@@ -91,6 +99,8 @@ class RowPainter:
         icon, tint = look_of(owner)
         active = owner.active_in_hierarchy
         self._icon(icon, tint if active else theme.DISABLED, arrow.translated(_SLOT - 2, 0))
+        if prefabs.is_added(owner):
+            self._icon("plus-circle", theme.AXIS_Y, arrow.translated(_SLOT + 6, 8), 10)
         marks: dict[Part, Marks] = {"hidden": self._state.hidden, "locked": self._state.locked}
         for part, marked in marks.items():
             on = marked.covers(owner._entity)
@@ -98,19 +108,16 @@ class RowPainter:
                 colour = theme.TEXT if owner in marked else theme.DISABLED if on else theme.DIM
                 self._icon(_MARK_ICONS[part][on], colour, layout.part(row, part))
                 name.setRight(layout.part(row, part).left() - 2)
-        painter.setPen(QColor(theme.TEXT if active else theme.DIM if fill else theme.DISABLED))
+        ink = QColor(ink_of(prefabs.link_of(owner)))
+        ink.setAlphaF(1.0 if active else 0.45)
+        painter.setPen(ink)
         text = owner.name[:_LONGEST_NAME]
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, name.width())
         painter.drawText(name, _ONE_LINE, text)
 
-    def _icon(self, name: str, colour: str, slot: QRect) -> None:
-        picture = _pixmap(name, colour, self._density)
+    def _icon(self, name: str, colour: str, slot: QRect, size: int = icons.SIZE) -> None:
+        picture = _pixmap(name, colour, size, self._density)
         self._painter.drawPixmap(slot.left() + 1, slot.top() + 2, picture)
-
-
-@cache
-def _pixmap(name: str, colour: str, density: float) -> QPixmap:
-    return icons.pixmap(name, colour, 16, density)
 
 
 def tip_for(owner: GameObject, part: Part) -> str:
@@ -118,6 +125,8 @@ def tip_for(owner: GameObject, part: Part) -> str:
     if part == "name":
         missing = [each.type_name for each in owner._components if class_of(each) is None]
         notes = [f"The script {name} is missing, or did not load." for name in missing]
+        if link := prefabs.link_of(owner):
+            notes.append(link.problem or f"From {link.path}")
         return "\n".join([owner.name[:_LONGEST_NAME], *notes])
     return {
         "arrow": "Fold or unfold. With Alt, all below it too.",

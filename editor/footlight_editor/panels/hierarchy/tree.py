@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from footlight.world import GameObject
 from footlight_editor.model.asset_drags import OBJECTS_MIME
@@ -22,6 +22,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.timers import later
 from footlight_editor.panels.hierarchy.drops import TreeDrops
+from footlight_editor.panels.hierarchy.name_box import NameBox
 from footlight_editor.panels.hierarchy.outline import Outline, Row
 from footlight_editor.panels.hierarchy.rows import HEIGHT, RowLayout, RowPainter, tip_for
 from footlight_editor.widgets import theme
@@ -45,7 +46,7 @@ class ObjectTree(QAbstractScrollArea):
         self._selection = context.document.selection
         self._state = context.service(SceneState)
         self.outline = Outline(context)
-        self.name_box = _NameBox(context, self)
+        self.name_box = NameBox(context, self)
         self._drops = TreeDrops(context, self)
         self._layout: RowLayout | None = None
         self._pressed: tuple[GameObject, QPoint] | None = None
@@ -67,10 +68,11 @@ class ObjectTree(QAbstractScrollArea):
         context.play.frame_finished.connect(self._follow_frame)
         for signal in (document.scripts_changed, self._state.changed, self._state.unfolded.changed):
             signal.connect(self.refresh)
+        context.assets_changed.connect(self.refresh)
 
     # What is shown
 
-    def refresh(self) -> None:
+    def refresh(self, *_: object) -> None:
         """Show the world as it is now."""
         self._layout = None
         self.viewport().update()
@@ -161,6 +163,9 @@ class ObjectTree(QAbstractScrollArea):
         self._pressed = None
         self._play_timer.stop()
         self.name_box.finish(keep=False)
+        if self._context.document.prefab_path:
+            for top in self._context.document.world.roots():
+                self.outline.unfold(top, True)
         self.refresh()
 
     def _follow_frame(self) -> None:
@@ -294,40 +299,3 @@ class ObjectTree(QAbstractScrollArea):
         drag.setMimeData(mime)
         actions = Qt.DropAction
         drag.exec(actions.CopyAction | actions.MoveAction | actions.LinkAction, actions.MoveAction)
-
-
-class _NameBox(QLineEdit):
-    """Enter or leaving it renames the selected objects, and Escape does not."""
-
-    def __init__(self, context: Context, tree: ObjectTree) -> None:
-        super().__init__(tree.viewport())
-        self._context, self._tree = context, tree
-        self._objects: list[GameObject] = []
-        self.hide()
-
-    def begin(self, name: str) -> None:
-        self._objects = self._context.document.selection.objects
-        self.setText(name)
-        self.selectAll()
-        self.show()
-        self.setFocus()
-
-    def finish(self, keep: bool = True) -> None:
-        objects, self._objects = self._objects, []
-        if self.hasFocus():
-            self._tree.setFocus()
-        self.hide()
-        if objects and keep and self.isModified() and (name := self.text().strip()):
-            self._context.run("object.rename", name, objects)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape):
-            self.finish(keep=event.key() != _Key.Key_Escape)
-        else:
-            super().keyPressEvent(event)
-            event.accept()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self.finish()

@@ -17,17 +17,18 @@ from footlight_editor.panels.inspector.survey import Group
 from footlight_editor.panels.inspector.targets import SceneTargets
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields import MIXED, TickBox
+from footlight_editor.widgets.fields.boxes import paint_line
 from footlight_editor.widgets.fields.rows import small_button
 from footlight_editor.widgets.fields.values import title_of
-from footlight_editor.widgets.icons import icon
+from footlight_editor.widgets.icons import COMPONENT_ICONS, icon
 from footlight_editor.widgets.parts import column, plain_tip
 
-_ICONS = {"fl.Transform": "axis-arrow", "fl.Camera": "video", "fl.SpriteRenderer": "image"}
 _TITLE_LEFT = 60
 
 
 def icon_of(type_name: str) -> str:
-    return _ICONS.get(type_name, "puzzle" if type_name.startswith("fl.") else "language-python")
+    other = "puzzle" if type_name.startswith("fl.") else "language-python"
+    return COMPONENT_ICONS.get(type_name, other)
 
 
 class SectionHeader(QWidget):
@@ -72,9 +73,7 @@ class SectionHeader(QWidget):
             font.setBold(True)
             painter.setFont(font)
             area = self.rect().adjusted(_TITLE_LEFT - 21 * self.box.isHidden(), 1, -28, 0)
-            right = Qt.TextElideMode.ElideRight
-            text = painter.fontMetrics().elidedText(self.title, right, area.width())
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+            paint_line(painter, area, self.title)
 
 
 class Section(QWidget):
@@ -101,7 +100,7 @@ class Section(QWidget):
         self.header.setToolTip(plain_tip("\n".join(filter(None, (summary, self._path)))))
         self.header.clicked.connect(self._fold)
         self.header.box.asked.connect(self._enable)
-        self.header.menu_button.clicked.connect(self._open_menu_at_button)  # type: ignore[attr-defined]
+        self.header.menu_button.clicked.connect(self._open_menu_at_button)
 
     def show_group(self, group: Group) -> None:
         self.targets = SceneTargets(self._context, group.components, group.data)

@@ -20,7 +20,7 @@ from footlight_editor.panels.scene.options import GRID
 from footlight_editor.panels.scene.shape import Floats, SelectionShape
 from footlight_editor.widgets import theme
 
-BACKGROUND = Color.from_hex("#202329")
+BACKGROUND, PREFAB_BACKGROUND = Color.from_hex("#202329"), Color.from_hex("#1d2b42")
 OUTLINE, CHILD_OUTLINE = Color.from_hex("#ff9433"), Color.from_hex("#6f9fe0")
 
 _CLOSEST_LINES = 8  # Pixels.
@@ -61,7 +61,8 @@ class Canvas:
     def _draw_world(self, pixels: NDArray[np.uint32]) -> None:
         context, viewpoint = self._context, self._viewpoint
         hidden = context.service(SceneState).hidden.covered_rows
-        view = View(viewpoint.center, viewpoint.half_height, background=BACKGROUND, hidden=hidden)
+        background = PREFAB_BACKGROUND if context.document.prefab_path else BACKGROUND
+        view = View(viewpoint.center, viewpoint.half_height, background=background, hidden=hidden)
         context.document.world.service(Renderer).draw(pixels, view)
         if context.preferences.get(GRID, True):
             self._draw_grid(pixels)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +14,28 @@ from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from footlight.maths import Color, Vec2
-from footlight.render import Bounds
+from footlight.render import Bounds, Camera
 from footlight.render.camera import enabled_cameras
 from footlight.render.gizmos import WHITE, DebugLines, Gizmos, Sketch, sketching
-from footlight.world.bulk import world_matrices
+from footlight.scenes import class_of
+from footlight.world import Component
+from footlight.world.bulk import with_descendants, world_matrices
 from footlight_editor.model.context import Context
+from footlight_editor.model.operations import Operation
+from footlight_editor.model.poses import SetPoses
+from footlight_editor.model.previews import Previews, defines
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene.options import GIZMOS
 from footlight_editor.panels.scene.shape import Floats
 from footlight_editor.widgets import icons, theme
 
+ALWAYS, SELECTED = "on_draw_gizmos", "on_draw_gizmos_selected"
+#: For each of the two callbacks.
+MOST_GIZMOS = 500
 ICON_SIZE = 24
+
+C = TypeVar("C", bound=Component)
 
 _LINE_REACH = 3  # Pixels.
 _CAMERA_EDGE = Color(0.85, 0.87, 0.9, 0.55)
@@ -48,7 +58,14 @@ class GizmoLayer(QObject):
         self._context = context
         self._viewpoint = context.service(Viewpoint)
         self._hidden = context.service(SceneState).hidden
+        #: How many components drew nothing because there were too many.
+        self.left_out = 0
+        self._failed: dict[str, dict[int, Component]] = {}
         document = context.document
+        document.edited.connect(self._follow_edit)
+        self._viewpoint.changed.connect(self._follow_view)
+        for signal in (document.world_changed, context.assets_changed, document.scripts_changed):
+            signal.connect(self._forgive)
         for signal in (document.changed, document.selection.changed, self._hidden.changed):
             signal.connect(self._forget)
         for signal in (context.play.frame_finished, context.action_ran, context.settings_changed):
@@ -118,24 +135,65 @@ class GizmoLayer(QObject):
     def _drawing(self) -> _Drawing:
         cameras: list[int] = []
         owners: list[int] = []
+        starts: list[int] = []
+
+        def begin(component: Component) -> None:
+            owners.append(component.game_object._entity)
+            starts.append(len(sketch.colors))
+            Gizmos.color = WHITE
+
+        self.left_out = 0
         with sketching() as sketch:
             if self._shown:
-                for entity in self._draw_cameras():
-                    cameras.append(entity)
-                    owners += [entity] * (len(sketch.colors) - len(owners))
+                for camera in self._nearest(enabled_cameras(self._context.document.world)):
+                    begin(camera)
+                    cameras.append(owners[-1])
+                    self._draw_camera(camera)
+                self._call(ALWAYS, self._context.service(Previews).defining(ALWAYS), begin)
+                self._call(SELECTED, self._defining_in_selection(), begin)
         lines = np.array(sketch.lines, np.float64).reshape(-1, 2, 2)
-        return _Drawing(sketch, lines, np.array(owners, np.int32), cameras)
+        counts = np.diff(np.array([*starts, len(lines)]))
+        return _Drawing(sketch, lines, np.repeat(np.array(owners, np.int32), counts), cameras)
 
-    def _draw_cameras(self) -> Iterator[int]:
+    def _draw_camera(self, camera: Camera) -> None:
+        height, pose = 2 * camera.orthographic_size, camera.transform
+        if camera.game_object not in self._context.document.selection:
+            Gizmos.color = _CAMERA_EDGE
+        Gizmos.draw_wire_cube(pose.position, (height * camera.aspect, height), pose.rotation)
+
+    def _defining_in_selection(self) -> list[Component]:
         document = self._context.document
-        for camera in enabled_cameras(document.world):
-            owner = camera.game_object
-            if not self._hidden.covers(owner._entity):
-                height = 2 * camera.orthographic_size
-                Gizmos.color = WHITE if owner in document.selection else _CAMERA_EDGE
-                size, pose = (height * camera.aspect, height), owner.transform
-                Gizmos.draw_wire_cube(pose.position, size, pose.rotation)
-                yield owner._entity
+        classes = {cls for cls in document.scripts.components().values() if defines(cls, SELECTED)}
+        if not (classes and document.selection):
+            return []
+        rows = np.flatnonzero(with_descendants(document.world.entities, document.selection.rows))
+        owners = map(document.world.object, rows.tolist())
+        return [each for owner in owners for each in owner._components if class_of(each) in classes]
+
+    def _call(self, method: str, every: list[Component], begin: Callable[[Any], None]) -> None:
+        """One that raises rests until it is edited or reloaded, or it would flood the console."""
+        failed = self._failed.setdefault(method, {})
+        chosen = self._nearest(
+            [each for each in every if id(each) not in failed] if failed else every
+        )
+        passed = set(map(id, self._context.service(Previews).look(chosen, method, begin)))
+        failed |= {id(each): each for each in chosen if id(each) not in passed}
+
+    def _nearest(self, components: list[C]) -> list[C]:
+        """Those that are active and not hidden. Of too many, those nearest the view's middle."""
+        if not components:
+            return []
+        world = self._context.document.world
+        rows = np.array([each.game_object._entity for each in components], np.int32)
+        shown = world.entities.arrays.active[rows]
+        if self._hidden:
+            shown &= 1 - self._hidden.mask[rows]
+        places = np.flatnonzero(shown)
+        if len(places) > MOST_GIZMOS:
+            self.left_out += len(places) - MOST_GIZMOS
+            offsets = world_matrices(world, rows[places])[:, 4:] - tuple(self._viewpoint.center)
+            places = np.sort(places[np.hypot(*offsets.T).argpartition(MOST_GIZMOS)[:MOST_GIZMOS]])
+        return [components[place] for place in places.tolist()]
 
     def _icons(self) -> list[tuple[int, Vec2]]:
         world = self._context.document.world
@@ -148,6 +206,20 @@ class GizmoLayer(QObject):
 
     def _forget(self, *_: object) -> None:
         vars(self).pop("_drawing", None)
+
+    def _follow_view(self) -> None:
+        if self.left_out:
+            self._forget()
+
+    def _follow_edit(self, operations: list[Operation]) -> None:
+        edited = {each.object_id for each in operations if not isinstance(each, SetPoses)}
+        for failed in self._failed.values():
+            for key, component in list(failed.items()):
+                if not component or component.game_object.id in edited:
+                    del failed[key]
+
+    def _forgive(self, *_: object) -> None:
+        self._failed.clear()
 
 
 def _ink(color: Color) -> QColor:

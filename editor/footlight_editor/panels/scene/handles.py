@@ -36,7 +36,7 @@ def fill(painter: QPainter, points: list[QPointF], colour: str, alpha: int = 255
 
 
 def square(middle: tuple[float, float], half: float) -> list[Vec2]:
-    return [Vec2(*middle) + (x * half, y * half) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    return [Vec2(x, y) * half + middle for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 
 
 class PoseDrag(Gesture):

@@ -25,12 +25,13 @@ class ScenePanel(QWidget):
         self._tool_row.setContentsMargins(0, 0, 0, 0)
         self._tool_row.setSpacing(2)
         self.steps_button = tool_button("menu-down", "The steps to snap to", self._show_steps)
+        frame_button = ActionButton(context, "scene.frame")
         bar = PanelBar(
             *(tools, _divider()),
             ActionButton(context, options.CENTRE, "Centre"),
             ActionButton(context, options.LOCAL, "Local"),
             *(_divider(), ActionButton(context, options.SNAP), self.steps_button, None),
-            ActionButton(context, "scene.frame"),
+            frame_button,
             ActionButton(context, options.GRID),
             ActionButton(context, options.GIZMOS, "Gizmos"),
         )
@@ -39,7 +40,7 @@ class ScenePanel(QWidget):
         document = context.document
         for signal in (document.selection.changed, document.changed, context.action_ran):
             signal.connect(self._show_tools)
-        context.kernels.became_ready.connect(self._refresh_buttons)
+        context.kernels.became_ready.connect(frame_button.refresh)
         self._show_tools()
 
     def _show_tools(self, *_: object) -> None:
@@ -49,16 +50,12 @@ class ScenePanel(QWidget):
         if wanted == list(buttons):
             return
         while buttons:
-            _, button = buttons.popitem()
+            button = buttons.popitem()[1]
             button.hide()
             button.deleteLater()
         for action_id in wanted:
             buttons[action_id] = ActionButton(context, action_id)
             self._tool_row.addWidget(buttons[action_id])
-
-    def _refresh_buttons(self) -> None:
-        for button in self.findChildren(ActionButton):
-            button.refresh()
 
     def _show_steps(self) -> None:
         steps = _Steps(self._context, self)

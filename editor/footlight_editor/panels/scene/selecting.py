@@ -1,10 +1,13 @@
 """Selecting in the Scene view: by pixel, through overlaps, and by box."""
 
+from itertools import chain
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from footlight.maths import Vec2
 from footlight.render import Bounds, Renderer
+from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
@@ -21,13 +24,21 @@ def objects_at(context: Context, point: Vec2) -> list[int]:
     return _pickable(context, [*gizmos.lines_at(point), *drawn, *gizmos.icons_at(point)])
 
 
+def whole_of(context: Context, entity: int) -> int:
+    """The top of the prefab instance that an entity is a part of, or else the entity."""
+    world = context.document.world
+    link = prefabs.link_of(world.object(entity)) if world.entities.parent[entity] else None
+    return link.root._entity if link else entity
+
+
 def objects_in(context: Context, corner: Vec2, other: Vec2) -> list[int]:
     """The entities that a box touches, but for a backdrop that it is drawn on."""
     renderer = context.document.world.service(Renderer)
     backdrops = set(renderer.pick(corner)) & set(renderer.pick(other))
     drawn = [row for row in renderer.pick_rect(corner, other) if row not in backdrops]
     marked = context.service(GizmoLayer).owners_in(Bounds.around((corner, other)))
-    return _pickable(context, marked + drawn[::-1])
+    found = _pickable(context, marked + drawn[::-1])
+    return list(dict.fromkeys(whole_of(context, row) for row in found))
 
 
 def _pickable(context: Context, rows: list[int]) -> list[int]:
@@ -54,7 +65,9 @@ class Selecting(Gesture):
 
     def click(self, pointer: Pointer) -> None:
         selection, world = self._selection, self._context.document.world
-        found = objects_at(self._context, self._start.world)
+        parts = objects_at(self._context, self._start.world)
+        pairs = ((whole_of(self._context, part), part) for part in parts)
+        found = list(dict.fromkeys(chain.from_iterable(pairs)))
         if pointer.shift or pointer.ctrl:
             if found:
                 selection.toggle(world.object(found[0]))
@@ -91,7 +104,7 @@ class Selecting(Gesture):
             return MoveDrag(context, start)
         if not found or start.shift:
             return _BoxSelect(context, start)
-        self._selection.set_rows(found[:1])
+        self._selection.set_rows([whole_of(context, found[0])])
         return MoveDrag(context, start)
 
 

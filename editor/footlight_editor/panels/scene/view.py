@@ -25,7 +25,7 @@ from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene.canvas import Canvas, grid_step
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.panels.scene.options import GRID, MOVE_STEP, snapping
-from footlight_editor.panels.scene.selecting import Selecting, objects_at
+from footlight_editor.panels.scene.selecting import Selecting, objects_at, whole_of
 from footlight_editor.panels.scene.tool import Gesture, Pan, Pointer, Toolbox
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.object_menu import popup_object_menu
@@ -95,9 +95,16 @@ class SceneView(QWidget):
             if self._gesture and self._dragging:
                 self._gesture.paint(painter)
                 _paint_note(painter, self._gesture.readout, self._mouse_at + QPointF(16, 16))
-            if self._context.preferences.get(GRID, True):
-                step = grid_step(self.viewpoint.zoom)
-                _paint_note(painter, f"Grid {step:g}", QPointF(6, self.height() - 24), theme.DIM)
+            _paint_note(painter, self.footnote(), QPointF(6, self.height() - 24), theme.DIM)
+
+    def footnote(self) -> str:
+        """What the view says in its corner."""
+        notes = []
+        if self._context.preferences.get(GRID, True):
+            notes.append(f"Grid {grid_step(self.viewpoint.zoom):g}")
+        if self._gizmos.left_out:
+            notes.append(f"{self._gizmos.left_out:,} farther gizmos are left out")
+        return "  ·  ".join(notes)
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
@@ -197,7 +204,7 @@ class SceneView(QWidget):
         context, selection = self._context, self._context.document.selection
         found = objects_at(context, pointer.world)
         if found and set(found).isdisjoint(selection.rows.tolist()):
-            selection.set_rows(found[:1])
+            selection.set_rows([whole_of(context, found[0])])
         at = self.mapToGlobal(pointer.screen).toPoint()
         popup_object_menu(self, context, at, position=self._place_for(pointer))
 
