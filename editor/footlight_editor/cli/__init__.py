@@ -31,6 +31,7 @@ COMMANDS = (
     Command("edit", "open the editor (the default command)", "footlight_editor.cli.edit"),
     Command("new", "make a project", "footlight_editor.cli.new"),
     Command("run", "play a project", "footlight_editor.cli.run"),
+    Command("check", "find broken references, scripts and files", "footlight_editor.cli.check"),
     Command("profile", "profile a project, and check its budgets", "footlight_editor.cli.profile"),
 )
 

@@ -68,6 +68,8 @@ class AssetDatabase:
 
     def __init__(self, root: Path | None = None, settings: AssetSettings | None = None) -> None:
         self.root = root
+        #: Set before first use, it keeps the index from writing .meta files or anything else.
+        self.read_only = False
         self.settings = msgspec.structs.replace(settings or AssetSettings())
         self.listeners: list[Callable[[Changes], None]] = []
         self.problem_listeners: list[Callable[[FootlightError], None]] = []
@@ -85,7 +87,7 @@ class AssetDatabase:
         """The project's files. The first use scans assets/ and makes the missing .meta files."""
         with self.lock:
             if "index" not in vars(self):
-                vars(self)["index"] = AssetIndex(self.root, self._note_problem)
+                vars(self)["index"] = AssetIndex(self.root, self._note_problem, self.read_only)
         self._tell()
         return vars(self)["index"]
 

@@ -46,11 +46,14 @@ class Difference:
 class AssetIndex:
     """The files below assets/, by path and by id, and each folder's children."""
 
-    def __init__(self, root: Path | None, report: Callable[[FootlightError], None]) -> None:
+    def __init__(
+        self, root: Path | None, report: Callable[[FootlightError], None], read_only: bool = False
+    ) -> None:
         self.files: dict[str, AssetFile] = {}
         self.by_id: dict[str, AssetFile] = {}
         self.children: dict[str, set[str]] = {ASSETS: set()}
         self._report = report
+        self._read_only = read_only
         self._on_disk = root is not None
         self._root = root or Path()
         # Sizes and times of files that are gone, by which one is known again under a new name.
@@ -97,7 +100,8 @@ class AssetIndex:
     def remember(self) -> None:
         """Note sizes and times, so that a file renamed while Footlight is closed is found again."""
         seen = {path: file.stamp[:2] for path, file in self.files.items() if file.id}
-        if self._on_disk and seen != self._remembered and (self._root / ASSETS).is_dir():
+        writable = self._on_disk and not self._read_only
+        if writable and seen != self._remembered and (self._root / ASSETS).is_dir():
             self._remembered = seen
             with suppress(FootlightError):
                 write_atomic(self._root / _LAST_SEEN, json.dumps(seen))
@@ -150,7 +154,7 @@ class AssetIndex:
         def likeness(path: str, seen: tuple[int, int]) -> tuple:
             return PurePosixPath(path).suffix.lower(), *seen
 
-        if not newcomers or not self._last_seen:
+        if not newcomers or not self._last_seen or self._read_only:
             return
         gone = {likeness(path, seen): path for path, seen in self._last_seen.items()}
         counts = Counter(likeness(path, seen) for path, seen in self._last_seen.items())
@@ -200,6 +204,8 @@ class AssetIndex:
         self.by_id[file.id] = file
 
     def _write_meta(self, file: AssetFile, asset_id: str) -> bool:
+        if self._read_only:
+            return False
         target = self._root / (file.path + META)
         try:
             content = meta_text(asset_id, file.path, file.meta).encode()

@@ -12,7 +12,7 @@ from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight.scenes.asset import PrefabFile, SceneAsset
 from footlight.scenes.copies import targets_in
-from footlight.scenes.format import LINK, Record, SceneData
+from footlight.scenes.format import LINK, Record, SceneData, root_among
 from footlight.scenes.links import WorldLinks
 from footlight.scenes.prefabs.overrides import PLACEMENT
 from footlight.scenes.prefabs.plan import Plan
@@ -129,6 +129,10 @@ class Follower:
 
     def _update(self, file: _File, records: list[Record], path: str | None) -> None:
         before = {record["id"]: record for record in file.records}
+        # While a prefab is broken, its instances are remembered as they were.
+        if broken := {record["id"] for record in records if _is_placeholder(record)}:
+            held = {k: old for k, old in before.items() if k in broken or root_among(k, broken)}
+            records = list(({record["id"]: record for record in records} | held).values())
         file.records = records
         self._left_out = len(before) != len(records)
         changed = {}
@@ -136,7 +140,7 @@ class Follower:
             old = before.get(record["id"])
             if old is None or old.get("parent") != record.get("parent"):
                 self._left_out = True
-            if old is None or old == record or _is_placeholder(old) or _is_placeholder(record):
+            if old is None or old == record or _is_placeholder(old):
                 continue
             if origin := file.origins.get(record["id"]):
                 changed[origin] = old, record, self._changes(old, record)

@@ -1,0 +1,39 @@
+"""`footlight check`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from footlight.assets import Project
+from footlight.errors import FootlightError
+from footlight_editor.cli import FINE, PROBLEM
+from footlight_editor.model.project_check import check_project
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT", type=Path, help="the project's folder")
+
+
+def run(arguments: Namespace) -> int:
+    with redirect_stdout(sys.stderr):  # What scripts print on import is no part of the report.
+        entries = check_project(Project.open(arguments.project))
+    for entry in entries:
+        print(
+            _printable(str(FootlightError(f"{entry.level}: {entry.text}", entry.path, entry.line)))
+        )
+    errors = sum(entry.level == "error" for entry in entries)
+    counts = [_counted(errors, "error"), _counted(len(entries) - errors, "warning")]
+    print(f"{' and '.join(counts)}." if entries else "No problems found.")
+    return PROBLEM if errors else FINE
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _printable(line: str) -> str:
+    """A name with a line break or an escape code in it stays on its own line, as text."""
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+    encoding = sys.stdout.encoding or "utf-8"
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
