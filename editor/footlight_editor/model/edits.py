@@ -271,7 +271,7 @@ class Edit:
 
     def _check_live_value(self, component: Component, field: fields.Field, data: Any) -> None:
         """Refuse what the component refuses, which a file's loader would only keep as data."""
-        before = getattr(component, field.name)
+        before = getattr(component, field.name, None)
         with _explained(component, field.name):
             setattr(component, field.name, field.kind.decode(data, WorldLinks(self.world)))
         setattr(component, field.name, before)

@@ -103,7 +103,7 @@ class Previews(QObject):
         method: str,
         before: Callable[[Any], object] | None = None,
     ) -> list[Component]:
-        """Call a method that only draws, each time after `before(script)`. Returns those that passed.
+        """Call a method that only draws, each after `before(script)`. Returns those that passed.
 
         While editing, whatever it changes in the scene is taken back.
         """

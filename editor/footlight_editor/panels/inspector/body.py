@@ -1,6 +1,7 @@
 """What components and data assets both show: a notice, fields, data that is kept, and buttons."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -71,6 +72,13 @@ def _place(failure: Entry, path: str) -> tuple[str, int | None]:
     return (failure.path, failure.line) if failure.path else (path, None)
 
 
+class _Folds(defaultdict[str, dict[str, bool]]):
+    """Which rows of each type are unfolded. Play and each reload of a script make new rows."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(dict)
+
+
 class Notice(QWidget):
     """A problem in words, and a button that opens its place."""
 
@@ -118,7 +126,7 @@ class Body(QWidget):
         self.notice = Notice(context)
         titles = _TRANSFORM_TITLES if cls is Transform else None
         every = self.schema.all.values() if self.schema else ()
-        self.form = FieldForm(context, every, titles, in_scene)
+        self.form = FieldForm(context, every, titles, in_scene, context.service(_Folds)[type_name])
         self.kept: dict[str, FieldRow] = {}
         self.buttons: dict[str, QPushButton] = {}
         self._own = {"enabled", *(self.schema.saved if self.schema else ())}

@@ -20,7 +20,7 @@ from footlight_editor.model.operations import ABSENT
 from footlight_editor.model.previews import VALIDATE, Previews, defines
 from footlight_editor.model.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
-from footlight_editor.panels.inspector.data_files import SetValues, data_classes
+from footlight_editor.panels.inspector.data_files import SetValues, data_classes, read_file
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields import Change, Targets
 from footlight_editor.widgets.fields.groups import data_in
@@ -161,10 +161,9 @@ class DataView(QWidget):
         assets = self._context.project.assets
         if len(paths) > _MOST_FILES:
             raise FootlightError(f"Up to {_MOST_FILES} data assets can be edited together.")
-        files: list[Any] = [assets.live.fetch(Request(None, path, DataFile)) for path in paths]
         for path in paths:
-            if problem := assets.problems.get(path):
-                raise problem.with_traceback(None)
+            read_file(assets, path)  # For its error, if the file has been broken since it loaded.
+        files: list[Any] = [assets.live.fetch(Request(None, path, DataFile)) for path in paths]
         if len({self._class_of(file) or file.type_name for file in files}) > 1:
             raise FootlightError("Only data assets of one class can be edited together.")
         return files

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -114,6 +114,17 @@ class InspectorPanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._reading = None
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab follows the picture. Qt's own order is that in which the widgets were made."""
+        stops = [each for each in self._page.findChildren(QWidget) if _is_tab_stop(each)]
+        corners = {each: each.mapTo(self, QPoint()) for each in stops}
+        stops.sort(key=lambda each: (corners[each].y(), corners[each].x()), reverse=not forward)
+        current = self.focusWidget()
+        if current not in stops[:-1]:
+            return super().focusNextPrevChild(forward)
+        stops[stops.index(current) + 1].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
+
     def _wanted_objects(self) -> list[GameObject]:
         locked = list(filter(None, map(self._document.world.by_id.get, self._locked_ids)))
         if self._locked_ids and not locked:
@@ -194,3 +205,8 @@ class InspectorPanel(QWidget):
         idle = not (self._live.isActive() or self.busy)
         if idle and self._page is self.objects and self.isVisible():
             self._live.start(round(1000 * max(_LIVE_SECONDS, self._cost / _LIVE_SHARE)))
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None
+    return bool(takes_tab) and widget.isVisible() and widget.isEnabled()

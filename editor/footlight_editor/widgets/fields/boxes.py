@@ -6,7 +6,7 @@ Their signals never fire for `show_…`, and the wheel reaches them only while t
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,6 +23,10 @@ from footlight_editor.widgets.icons import icon
 
 HEIGHT = 20
 _LONGEST_TEXT = (1 << 31) - 1
+_AREA_STYLE = f"""
+TextArea {{ background: {theme.FIELD}; border: 1px solid {theme.BORDER}; border-radius: 3px; }}
+TextArea:focus {{ border-color: {theme.ACCENT}; }}
+"""
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _HISTORY_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
 _MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Meta, Qt.Key.Key_Shift, Qt.Key.Key_Alt)
@@ -32,6 +36,27 @@ def fit_cell(widget: QWidget, height: int = HEIGHT) -> None:
     """Have a widget take whatever width its cell has, so that columns stay aligned."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     widget.setFixedHeight(height)
+
+
+def fix_width(widget: QWidget, width: int) -> None:
+    """Undo `fit_cell` sideways. A layout would otherwise give the widget no room."""
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    widget.setFixedWidth(width)
+
+
+def paint_box(painter: QPainter, widget: QWidget, fill: str, lit: bool = False) -> None:
+    """The rounded box of a value, outlined like a text box."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(theme.ACCENT if lit or widget.hasFocus() else theme.BORDER))
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(widget.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+
+
+def paint_line(painter: QPainter, area: QRect, text: str, colour: str = theme.TEXT) -> None:
+    """One line of text, cut short with "…" if need be."""
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    painter.setPen(QColor(colour))
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def typing_in(area: QWidget) -> "TextBox | TextArea | None":
@@ -133,6 +158,7 @@ class TextArea(QPlainTextEdit):
         self._shown = ""
         fit_cell(self, lines * self.fontMetrics().lineSpacing() + 12)
         self.setTabChangesFocus(True)
+        self.setStyleSheet(_AREA_STYLE)
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -228,6 +254,7 @@ class DropDown(QComboBox):
         super().__init__()
         self._options: Sequence[tuple[str, Any]] = ()
         self._place = -1
+        self._stray = ""
         self.from_list = False
         """Whether the choice was made in the open list, and not by a key or the wheel."""
         fit_cell(self)
@@ -243,10 +270,23 @@ class DropDown(QComboBox):
             self.addItems([title for title, _ in options])
         places = (place for place, (_, each) in enumerate(options) if each == value)
         self._place = next(places, -1)
-        if self._place < 0:
-            self.setPlaceholderText(DASH if value is MIXED else stray or str(value))
+        stray = DASH if value is MIXED else stray or str(value)
+        if self._place < 0 and stray != self._stray:
+            self._stray = stray
+            self.update()
         if self.currentIndex() != self._place:
             self.setCurrentIndex(self._place)
+
+    @property
+    def text(self) -> str:
+        """What it shows."""
+        return self.currentText() if self._place >= 0 else self._stray
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_box(painter, self, theme.BUTTON)
+            paint_line(painter, self.rect().adjusted(6, 0, -HEIGHT, 0), self.text)
+            icon("menu-down", theme.DIM).paint(painter, QRect(self.width() - 18, 2, 16, 16))
 
     def showPopup(self) -> None:
         self.from_list = True

@@ -29,6 +29,8 @@ class Slot:
     lift: Callable[[Change], Change] = lambda change: change
     """Turns a change of this part into a change of the whole field."""
     depth: int = 0
+    path: str = ""
+    """Tells this part of the field from the others."""
 
     @property
     def context(self) -> Context:

@@ -44,6 +44,7 @@ class FieldForm(QWidget):
     """Build it once, and `show_targets` as often as they or their values change.
 
     `titles` replaces some fields' titles. Without `in_scene`, references reach only assets.
+    `folds` is where it notes which rows are unfolded, for a later form to find.
     """
 
     def __init__(
@@ -52,10 +53,12 @@ class FieldForm(QWidget):
         every: Iterable[fields.Field],
         titles: Mapping[str, str] | None = None,
         in_scene: bool = True,
+        folds: dict[str, bool] | None = None,
     ) -> None:
         super().__init__()
         self.context = context
         self.in_scene = in_scene
+        self.folds = {} if folds is None else folds
         self.editors = context.service(FieldEditors)
         self.targets = Targets()
         self.rows: dict[str, FieldRow] = {}

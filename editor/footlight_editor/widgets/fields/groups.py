@@ -75,7 +75,12 @@ class DataclassEditor(FieldEditor):
             if isinstance(each, fields.Field):
                 get, put = partial(data_in, field=each), partial(with_data, field=each)
                 slot = self.slot.through(
-                    each.kind, get, put, options=each.options, make_default=each.default
+                    each.kind,
+                    get,
+                    put,
+                    options=each.options,
+                    make_default=each.default,
+                    path=f"{self.slot.path}/{each.name}",
                 )
                 self.rows[each.name] = FieldRow(slot, title_of(each.name))
                 self._lines.addWidget(self.rows[each.name])
@@ -89,7 +94,10 @@ class TupleEditor(FieldEditor):
     def __init__(self, slot: Slot) -> None:
         super().__init__(slot)
         kinds = slot.kind.items
-        slots = [slot.item(kind, partial(int, place)) for place, kind in enumerate(kinds)]
+        slots = [
+            slot.item(kind, partial(int, place), path=f"{slot.path}/{place}")
+            for place, kind in enumerate(kinds)
+        ]
         self.parts: list[Any]
         if len(kinds) <= 4 and all(isinstance(k, fields.IntKind | fields.FloatKind) for k in kinds):
             self.parts = [slot.form.editors.make(each) for each in slots]

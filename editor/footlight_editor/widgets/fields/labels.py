@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields.boxes import fit_cell
+from footlight_editor.widgets.fields.boxes import fit_cell, paint_line
 from footlight_editor.widgets.icons import icon
 
 INDENT = 12
@@ -102,10 +102,7 @@ class FieldLabel(QWidget):
             if self.unfolded is not None:
                 arrow = icon("menu-down" if self.unfolded else "menu-right", theme.DIM)
                 arrow.paint(painter, QRect(self._indent - 16, 2, 16, 16))
-            painter.setPen(QColor(self._colour))
-            right = Qt.TextElideMode.ElideRight
-            text = painter.fontMetrics().elidedText(self.text, right, area.width())
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+            paint_line(painter, area, self.text, self._colour)
 
 
 def pace(modifiers: Qt.KeyboardModifier) -> float:

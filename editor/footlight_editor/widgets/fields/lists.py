@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QWidget
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields.boxes import fix_width
 from footlight_editor.widgets.fields.candidates import Candidates
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.labels import INDENT, MARGIN
@@ -42,7 +43,7 @@ class _Pager(QWidget):
         self.back = small_button("chevron-left", "Previous page", lambda: turn(lambda n: n - 1))
         self.on = small_button("chevron-right", "Next page", lambda: turn(lambda n: n + 1))
         self.box = NumberBox(whole=True)
-        self.box.setFixedWidth(44)
+        fix_width(self.box, 44)
         self.box.changed.connect(lambda change, _: turn(change))
         self.total = label(dim=True)
         cells = QHBoxLayout(self)
@@ -167,7 +168,12 @@ class ListEditor(_PagedEditor):
         grip.setPixmap(pixmap("drag-vertical", theme.DIM))
         grip.setCursor(Qt.CursorShape.OpenHandCursor)
         options = replace(self.slot.options, tooltip="")
-        slot = self.slot.item(self.slot.kind.item, partial(self.place, offset), options=options)
+        slot = self.slot.item(
+            self.slot.kind.item,
+            partial(self.place, offset),
+            options=options,
+            path=f"{self.slot.path}/{offset}",
+        )
         row = FieldRow(slot, "", grip, self.remove_button(offset))
         row.menu_opening.connect(partial(self._extend_item_menu, offset))
         DragToReorder(grip, row, self._shown_rows, self._move_on_page)
@@ -260,7 +266,12 @@ class DictEditor(_PagedEditor):
 
     def make_row(self, offset: int) -> FieldRow:
         kind = self.slot.kind
-        pair = self.items.item(kind, partial(self.place, offset), depth=self.slot.depth)
+        pair = self.items.item(
+            kind,
+            partial(self.place, offset),
+            depth=self.slot.depth,
+            path=f"{self.slot.path}/{offset}",
+        )
         key_slot = pair.item(kind.key, lambda: 0, options=fields.field())
         simple = not isinstance(kind.key, fields.TupleKind | fields.ListKind | fields.DataclassKind)
         key = self.slot.form.editors.make(

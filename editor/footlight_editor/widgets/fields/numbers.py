@@ -14,7 +14,7 @@ from footlight import fields
 from footlight.errors import FootlightError
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.arithmetic import read_sum
-from footlight_editor.widgets.fields.boxes import TextBox, fit_cell
+from footlight_editor.widgets.fields.boxes import TextBox, fit_cell, fix_width
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.labels import FieldLabel, pace
 from footlight_editor.widgets.fields.values import MIXED, Change
@@ -241,8 +241,8 @@ class VectorEditor(FieldEditor):
         self.labels: list[FieldLabel] = []
         for axis, (title, colour) in enumerate((("X", theme.AXIS_X), ("Y", theme.AXIS_Y))):
             box = _box_for(slot.item(slot.kind.number, partial(int, axis)))
-            label = FieldLabel(title, 2, colour)
-            label.setFixedWidth(11)
+            label = FieldLabel(title, 1, colour)
+            fix_width(label, 10)
             label.scrub_with(box.scrub, slot.cancel)
             self.cells.addWidget(label)
             self.cells.addWidget(box, 1)

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QMimeData, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import (
-    QColor,
     QDragEnterEvent,
     QDropEvent,
     QKeyEvent,
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import QMenu
 
 from footlight.assets import Asset
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields.boxes import HEIGHT, fit_cell
+from footlight_editor.widgets.fields.boxes import HEIGHT, fit_cell, paint_box, paint_line
 from footlight_editor.widgets.fields.candidates import Candidates, Described, icon_for
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.picker import Picker
@@ -105,7 +104,7 @@ class ReferenceEditor(FieldEditor):
             event.ignore()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        take_drop(event, self._fitting(event.mimeData()))
+        take_drop(event, self._candidates.dropped(event.mimeData()))
         self._light(event.isAccepted())
 
     def dragLeaveEvent(self, event: QEvent) -> None:
@@ -113,7 +112,7 @@ class ReferenceEditor(FieldEditor):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._light(False)
-        take_drop(event, fitting := self._fitting(event.mimeData()))
+        take_drop(event, fitting := self._candidates.dropped(event.mimeData()))
         if fitting:
             self.slot.set(fitting[0])
 
@@ -121,23 +120,14 @@ class ReferenceEditor(FieldEditor):
         shown, button = self.shown, QRect(self.width() - HEIGHT, 0, HEIGHT, HEIGHT)
         colour = theme.ERROR if shown.missing else theme.DIM if self._empty else theme.TEXT
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.ACCENT if self._lit or self.hasFocus() else theme.BORDER))
-            painter.setBrush(QColor(theme.SELECTION if self._lit else theme.FIELD))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+            paint_box(painter, self, theme.SELECTION if self._lit else theme.FIELD, self._lit)
             icon("record-circle-outline", theme.DIM, 14).paint(
                 painter, button.adjusted(3, 3, -3, -3)
             )
             if not self._empty:
                 icon(icon_for(self.slot.kind.cls), colour, 14).paint(painter, QRect(4, 3, 14, 14))
             area = self.rect().adjusted(6 if self._empty else 22, 0, -HEIGHT, 0)
-            right = Qt.TextElideMode.ElideRight
-            text = self.fontMetrics().elidedText(shown.title, right, area.width())
-            painter.setPen(QColor(colour))
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-
-    def _fitting(self, mime: QMimeData) -> list[dict[str, str]]:
-        return self._candidates.dropped(mime)
+            paint_line(painter, area, shown.title, colour)
 
     def _light(self, lit: bool) -> None:
         self._lit = lit

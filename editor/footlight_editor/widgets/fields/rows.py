@@ -4,13 +4,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import parse_json
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields.boxes import HEIGHT, fit_cell
+from footlight_editor.widgets.fields.boxes import HEIGHT, fit_cell, fix_width
 from footlight_editor.widgets.fields.editor import Slot
 from footlight_editor.widgets.fields.labels import INDENT, MARGIN, FieldLabel
 from footlight_editor.widgets.fields.values import (
@@ -24,7 +24,7 @@ from footlight_editor.widgets.fields.values import (
 from footlight_editor.widgets.parts import ElidedLabel, label, plain_tip, tool_button
 
 
-def small_button(icon_name: str, tip: str, on_click: Any = None) -> QWidget:
+def small_button(icon_name: str, tip: str, on_click: Any = None) -> QToolButton:
     """A button as high as a row."""
     button = tool_button(icon_name, tip, on_click)
     button.setFixedSize(HEIGHT, HEIGHT)
@@ -74,10 +74,11 @@ class FieldRow(QWidget):
         super().__init__()
         self.slot = slot
         self.data: Any = None
+        self._fold_key = slot.name + slot.path
         self.label = FieldLabel(title, MARGIN + INDENT * slot.depth)
         self.editor = editor = slot.form.editors.make(slot)
         self.misfit: _Misfit | None = None
-        self.unfolded = not editor.foldable or slot.depth == 0
+        self.unfolded = not editor.foldable or slot.form.folds.get(self._fold_key, slot.depth == 0)
         self._cell = QWidget()
         self._cells = QHBoxLayout(self._cell)
         self._cells.setContentsMargins(0, 0, 0, 0)
@@ -113,7 +114,7 @@ class FieldRow(QWidget):
             editor.show_data(data)
 
     def unfold(self, unfolded: bool = True) -> None:
-        self.unfolded = unfolded
+        self.unfolded = self.slot.form.folds[self._fold_key] = unfolded
         self.show_data(self.data)
 
     def reset(self) -> None:
@@ -141,7 +142,7 @@ class FieldRow(QWidget):
         cells = QHBoxLayout(left)
         cells.setContentsMargins(0, 0, 0, 0)
         cells.setSpacing(0)
-        self.label.setFixedWidth(MARGIN + INDENT * self.slot.depth)
+        fix_width(self.label, MARGIN + INDENT * self.slot.depth)
         cells.addWidget(self.label)
         cells.addWidget(before, 1)
         return left
