@@ -22,6 +22,13 @@ class Kernels(QObject):
             title = "Compiling the engine for this computer (first run only)"
             self._tasks.background(title, lambda task: jobs.warm_up(task.report), self._finish)
 
+    def wait(self) -> None:
+        """Block until `ready`."""
+        if not self.ready:
+            jobs.warm_up()
+            self._finish(None)
+
     def _finish(self, _: None) -> None:
-        self.ready = True
-        self.became_ready.emit()
+        if not self.ready:
+            self.ready = True
+            self.became_ready.emit()

@@ -89,11 +89,13 @@ def _start(context: Context) -> None:
     if context.document.parked and not context.call("prefab.leave"):
         return
     if context.service(ScriptGuard).allow_scripts():
+        context.service(_Sequel).play_wanted = False
+        context.kernels.wait()
         context.play.start()
 
 
 def _step(context: Context) -> None:
-    if not context.play.playing and context.kernels.ready:
+    if not context.play.playing:
         context.call("play.start")
     context.play.step()
 

@@ -25,7 +25,7 @@ PATIENCE = 4.0
 _LOOKS = 10
 # Importing a big library, or compiling, is slow and no hang.
 _LOOKS_WHILE_LOADING = 15 * _LOOKS
-_LOADERS = ("numba", "llvmlite", "importlib", "_frozen_importlib")
+_LOADERS = ("numba", "llvmlite", "importlib", "_frozen_importlib", "footlight.jobs")
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
 
 if sys.platform == "win32":

@@ -1,6 +1,7 @@
 """The editor's colours, and the dark style that is made of them."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
@@ -103,7 +104,8 @@ def apply(application: QApplication) -> None:
     palette = _palette()
     application.setPalette(palette)
     palette.setColor(QPalette.ColorRole.Base, QColor(HEADER))
-    application.setPalette(palette, "QMenu")
+    menus: Any = "QMenu"  # PySide takes text here, but its newer type stubs say bytes.
+    application.setPalette(palette, menus)
     font = application.font()
     font.setPixelSize(12)
     application.setFont(font)

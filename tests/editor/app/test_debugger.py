@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 EDITOR = """
 import sys
 from footlight_editor import Editor
@@ -43,6 +45,7 @@ class Client:
         return self.wait_for(command)
 
 
+@pytest.mark.usefixtures("_warm_kernels")
 def test_a_debugger_attaches_to_play_and_its_breakpoint_is_not_a_hang(with_actor):
     folder = with_actor("def update(self):\n    self.transform.x = 5")
     [attach] = json.loads((folder / ".vscode/launch.json").read_text())["configurations"]

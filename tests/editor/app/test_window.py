@@ -206,3 +206,13 @@ def test_on_the_first_run_the_window_answers_while_kernels_compile(
     assert editor.game is None
     compiled.set()
     qtbot.waitUntil(lambda: editor.game is not None)
+
+
+def test_on_the_first_run_a_scripts_step_waits_for_the_kernels(
+    open_editor, project_dir, monkeypatch
+):
+    monkeypatch.setattr("footlight.jobs.ready", lambda: False)
+    monkeypatch.setattr("footlight_editor.model.kernels.Kernels.prepare", lambda _: None)
+    editor = open_editor(project_dir)
+    editor.run("play.step")
+    assert editor.context.kernels.ready and editor.context.play.paused
