@@ -16,5 +16,6 @@ BUILT_IN = (
     "footlight_editor.panels.project",
     "footlight_editor.panels.console",
     "footlight_editor.panels.profiler",
+    "footlight_editor.panels.runtime",
     "footlight_editor.panels.history",
 )

@@ -39,9 +39,10 @@ class EventBus:
         """Listen for events of a class. A script's subscriptions end when it is destroyed."""
         if not isinstance(kind, type):
             raise TypeError(f"Expected the class of an event first, not {kind!r:.80}.")
-        return (
-            self._channels().setdefault(kind, Event()).subscribe(callback, owner=owner, once=once)
-        )
+        channels = self._channels()
+        if kind not in channels:
+            channels[kind] = Event(kind.__name__)
+        return channels[kind].subscribe(callback, owner=owner, once=once)
 
     def unsubscribe(self, kind: type[E], callback: Callable[[E], object]) -> None:
         """Stop listening. It does nothing if the callback was not."""

@@ -13,7 +13,7 @@ from footlight.patterns.object_pool import ObjectPool, is_gone
 from footlight.scenes import Prefab
 from footlight.scenes.operations import PERSISTENT
 from footlight.scripting import Behaviour, Scheduler, Timer
-from footlight.scripting.dispatcher import OWNER
+from footlight.scripting.dispatcher import AWAKE, OWNER
 from footlight.world import Component, GameObject, Transform, World, activity, destroy, instantiate
 from footlight.world.entities import ACTIVE_SELF, POSE_WIDTH
 
@@ -30,7 +30,7 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
     max_size: int = field(1000, min=1, tooltip="The most idle copies. Others are destroyed")
 
     def __init__(self) -> None:
-        self._pool = ObjectPool(self._create, None, None, destroy)
+        self._pool = ObjectPool(self._create, None, self._put_away, destroy)
         self._releases: dict[GameObject, Timer] = {}
         self._pose: Any = None
 
@@ -72,13 +72,13 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
         parent: GameObject | Transform | None = None,
     ) -> GameObject:
         """An active copy, placed as `instantiate` would place it."""
-        point = position if position is None or type(position) is Vec2 else to_vec2(position)
-        world = self.game_object._world
+        point = position if type(position) is Vec2 or position is None else to_vec2(position)
         copy = self._pool.get()
-        entities, transform = world.entities, copy._transform
-        cells, start = entities.pose_cells, copy._entity * POSE_WIDTH
+        world, entity, transform = copy._world, copy._entity, copy._transform
+        entities = world.entities
+        cells, start = entities.pose_cells, entity * POSE_WIDTH
         cells[start : start + POSE_WIDTH] = self._pose
-        entities.scene[copy._entity] = world.active_scene
+        entities.scene[entity] = world.active_scene
         if transform is not None and transform._basis:
             transform._forget_basis()
         if parent is not None:
@@ -90,10 +90,8 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
         if rotation is not None:
             copy.transform.rotation = rotation
         copy.set_active(True)
-        if copy._lively or entities.first_child[copy._entity]:
-            for script in _scripts_of(copy):
-                if "on_pool_get" in script._fl_group.callbacks:
-                    script._fl_group.call(script, "on_pool_get")
+        if copy._lively or entities.first_child[entity]:
+            _tell_scripts(copy, "on_pool_get")
         return copy
 
     def release(self, target: GameObject | Component, delay: float = 0.0) -> None:
@@ -101,15 +99,12 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
 
         Its scripts' coroutines and timers end. So does a delayed release of it.
         """
-        copy, pool = target.game_object, self._pool
-        if id(copy) not in pool._out or is_gone(copy):
-            pool.release(copy)
-        elif delay > 0:
+        copy, pool = target if type(target) is GameObject else target.game_object, self._pool
+        if delay and delay > 0 and id(copy) in pool._out and not is_gone(copy):
             self._release_later(copy, delay)
         else:
-            if self._releases and (timer := self._releases.pop(copy, None)):
-                timer.cancel()
-            self._put_away(copy)
+            pool.max_size = self.max_size
+            pool.release(copy)
 
     def release_all(self) -> None:
         """Take back every copy that is out."""
@@ -129,29 +124,24 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
         self.clear()
 
     def _put_away(self, copy: GameObject) -> None:
-        pool, entities = self._pool, copy._world.entities
-        if copy._lively or entities.first_child[copy._entity]:
-            # Until it is asleep it can be neither released again nor lent again.
-            del pool._out[id(copy)]
-            scripts = _scripts_of(copy)
+        entities, entity = copy._world.entities, copy._entity
+        if self._releases and (timer := self._releases.pop(copy, None)):
+            timer.cancel()
+        if copy._lively or entities.first_child[entity]:
+            scripts = _tell_scripts(copy, "on_pool_release")
+            if type(copy._entity) is int:
+                copy.set_active(False)
             for script in scripts:
-                if "on_pool_release" in script._fl_group.callbacks:
-                    script._fl_group.call(script, "on_pool_release")
-            if not copy:
-                return
-            copy.set_active(False)
-            for script in scripts:
-                if script._fl_state & OWNER:
+                if script._fl_is_script and script._fl_state & OWNER:
                     script.cancel_invoke()
-            pool._out[id(copy)] = copy
+            if type(copy._entity) is not int:
+                return
         else:
             copy.set_active(False)
-        if entities.parent[copy._entity]:
+        if entities.parent[entity]:
             copy.set_parent(None, world_position_stays=False)
         # No scene takes an idle copy with it. It goes when its pool does.
-        entities.scene[copy._entity] = PERSISTENT
-        pool.max_size = self.max_size
-        pool.release(copy)
+        entities.scene[entity] = PERSISTENT
 
     def _release_later(self, copy: GameObject, delay: float) -> None:
         earlier = self._releases.get(copy)
@@ -183,7 +173,6 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
             entities.flags[entity] = flags
         self._pose = entities.poses[copy._entity].copy().data
         self._pool.name = source.name
-        entities.scene[copy._entity] = PERSISTENT
         world.service(_Homes)[copy] = self
         return copy
 
@@ -209,10 +198,14 @@ class _Homes(WeakKeyDictionary[GameObject, GameObjectPool]):
         super().__init__()
 
 
-def _scripts_of(copy: GameObject) -> list[Any]:
-    entities = copy._world.entities
-    if entities.first_child[copy._entity]:
-        components = activity.lively_components(entities, entities.subtree(copy._entity))
+def _tell_scripts(copy: GameObject, callback: str) -> list[Any]:
+    """Call the scripts on and below an object that are awake. Returns the components it saw."""
+    entities, entity = copy._world.entities, copy._entity
+    if type(entity) is int and entities.first_child[entity]:
+        components: list[Any] = activity.lively_components(entities, entities.subtree(entity))
     else:
         components = copy._components
-    return [each for each in components if each._fl_is_script]
+    for each in components:
+        if each._fl_is_script and callback in each._fl_group.callbacks and each._fl_state & AWAKE:
+            each._fl_group.call(each, callback)
+    return components

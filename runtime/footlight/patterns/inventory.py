@@ -32,7 +32,7 @@ class Inventory(Generic[T]):
         self._slots: list[Stack[T] | None] = [None] * _checked_amount(size)
         self._max_stack = max_stack
         #: Emitted with the index of each slot that changed, once an operation is complete.
-        self.changed: Event[[int]] = Event()
+        self.changed: Event[[int]] = Event("Inventory.changed")
 
     def __len__(self) -> int:
         return len(self._slots)

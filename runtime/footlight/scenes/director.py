@@ -42,8 +42,8 @@ class Director:
         self.persistent = Scene(world, PERSISTENT, None, "DontDestroyOnLoad")
         self.persistent.is_loaded = True
         self.scenes: dict[int, Scene] = {self._first.handle: self._first}
-        self.loaded: Event[[Scene, LoadSceneMode]] = Event()
-        self.unloaded: Event[[Scene]] = Event()
+        self.loaded: Event[[Scene, LoadSceneMode]] = Event("scene_loaded")
+        self.unloaded: Event[[Scene]] = Event("scene_unloaded")
         #: The engine's own listeners for a scene that has taken the place of all others.
         self.replaced: list[Callable[[Scene], None]] = []
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from types import GeneratorType
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -56,6 +57,8 @@ class Behaviour(Component, metaclass=ScriptType):
     _fl_reserved = ("enabled", "game_object", "transform")
     _fl_lively = _fl_is_script = True
     _fl_stored = None
+    #: The kind of group that keeps its instances. A reload removes a dunder name with its cause.
+    __fl_group__: ClassVar[type[Group]] = Group
     _fl_group: Group
     _fl_state: int
     #: The place in its group's members.
@@ -86,7 +89,10 @@ class Behaviour(Component, metaclass=ScriptType):
 
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
-        state = self._fl_checked_state()
+        state, deferred = self._fl_checked_state(), self.game_object._world.deferred
+        if deferred is not None:
+            deferred.append(partial(setattr, self, "enabled", enabled))
+            return
         self._fl_state = state | ENABLED if enabled else state & ~ENABLED
         if state & AWAKE:
             self._fl_sync()
@@ -260,7 +266,7 @@ class Behaviour(Component, metaclass=ScriptType):
         behaviour._fl_group = group
         behaviour._fl_state = ENABLED
         behaviour._fl_slot = NO_SLOT
-        group.plan.set_defaults(behaviour)
+        group.furnish(behaviour)
         if cls.__init__ is not object.__init__:
             try:
                 cls.__init__(behaviour)
@@ -277,8 +283,12 @@ class Behaviour(Component, metaclass=ScriptType):
                 cls._fl_refuse_field(name)
         values = group.plan.checked(values)
         behaviour = cls._fl_new(game_object, group)
-        for name, value in values.items():
-            setattr(behaviour, name, value)
+        try:
+            for name, value in values.items():
+                setattr(behaviour, name, value)
+        except BaseException:
+            group.release(behaviour, Tombstone(cls.__name__))
+            raise
         return behaviour
 
     def _fl_clone(self, game_object: GameObject) -> Self:
@@ -295,6 +305,9 @@ class Behaviour(Component, metaclass=ScriptType):
                 setattr(self, name, copies.get(id(value), value))
             else:
                 setattr(self, name, copy.deepcopy(value, copies))
+
+    def _fl_copies_by_columns(self) -> bool:
+        return self._fl_group.copies_by_columns(self)
 
     def _fl_order(self) -> int:
         return self._fl_group.order
@@ -317,7 +330,8 @@ class Behaviour(Component, metaclass=ScriptType):
                 self._fl_state |= RUNNING
                 if group.scheduled:
                     group.dispatcher.enlist(self)
-                group.call(self, "on_enable")
+                if "on_enable" in group.callbacks:
+                    group.call(self, "on_enable")
         elif state & ROUTINES and not live:
             self._fl_state = state & ~ROUTINES
             self.stop_all_coroutines()
@@ -325,7 +339,8 @@ class Behaviour(Component, metaclass=ScriptType):
         elif state & RUNNING:
             self._fl_state &= ~RUNNING
             group.dispatcher.dismiss(self)
-            group.call(self, "on_disable")
+            if "on_disable" in group.callbacks:
+                group.call(self, "on_disable")
 
     def _fl_reparented(self) -> None:
         if self._fl_state & (AWAKE | DOOMED) == AWAKE and self.game_object._live:
@@ -343,7 +358,7 @@ class Behaviour(Component, metaclass=ScriptType):
             self._fl_group.call(self, "on_destroy")
 
     def _fl_release(self, tombstone: Tombstone) -> None:
-        self._fl_group.dispatcher.dismiss(self)
+        self._fl_group.release(self, tombstone)
         if self._fl_state & OWNER:
             self._fl_state |= DOOMED
             for item in self._fl_owned(Belonging):

@@ -52,11 +52,12 @@ class Belongings:
 
     def of(self, owner: object, kind: type[B]) -> list[B]:
         """One owner's belongings of one kind, oldest first."""
-        return [item for item in self._by_owner.get(id(owner), ()) if isinstance(item, kind)]
+        # Copied first, since an event that is garbage takes its subscriptions out at any time.
+        return [item for item in list(self._by_owner.get(id(owner), ())) if isinstance(item, kind)]
 
     def every(self, kind: type[B]) -> list[B]:
         """All of one kind, owner by owner."""
-        owned = self._by_owner.values()
+        owned = map(list, list(self._by_owner.values()))
         return [item for items in owned for item in items if isinstance(item, kind)]
 
     def close(self) -> None:

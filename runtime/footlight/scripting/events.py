@@ -25,12 +25,12 @@ DEEPEST_DISPATCH = 50
 class Subscription(Belonging):
     """One listener of one event."""
 
-    __slots__ = ("_belongings", "_listeners", "_marker", "callback", "once", "owner")
+    __slots__ = ("_belongings", "_listeners", "_marker", "callback", "event_name", "once", "owner")
 
-    def __init__(
-        self, listeners: dict[Any, Subscription], callback: Any, owner: Any, once: bool
-    ) -> None:
-        self._listeners = listeners
+    def __init__(self, event: Event[...], callback: Any, owner: Any, once: bool) -> None:
+        # It does not hold the event, which ends its subscriptions when nothing else holds it.
+        self._listeners = event._listeners
+        self.event_name = event.name
         self._marker: int | None = None
         #: None once it has ended.
         self.callback = callback
@@ -40,7 +40,7 @@ class Subscription(Belonging):
         if owner is not None:
             self._belongings: Belongings = owner._fl_service(Belongings)
             self._belongings.add(self)
-        listeners[_key(callback)] = self
+        self._listeners[_key(callback)] = self
 
     def __deepcopy__(self, memo: object) -> None:
         return None  # A clone's field must not point at the original's subscription.
@@ -68,10 +68,19 @@ class Event(Generic[P]):
 
     _fl_per_instance = True
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
+        #: What the Runtime panel calls it.
+        self.name = name
         self._listeners: dict[Any, Subscription] = {}
         self._depth = 0
         self._runaway = False
+
+    def __set_name__(self, cls: type, name: str) -> None:
+        self.name = self.name or f"{cls.__name__}.{name}"
+
+    def __del__(self) -> None:
+        if vars(self).get("_listeners"):
+            self.clear()
 
     def __len__(self) -> int:
         return len(self._listeners)
@@ -88,7 +97,7 @@ class Event(Generic[P]):
         return self
 
     def __deepcopy__(self, memo: object) -> Self:
-        return type(self)()
+        return type(self)(self.name)
 
     @property
     def subscriptions(self) -> list[Subscription]:
@@ -103,7 +112,7 @@ class Event(Generic[P]):
         """
         owner = owner_for(callback, owner)
         known = self._listeners.get(_key(callback))
-        return known or Subscription(self._listeners, callback, owner, once)
+        return known or Subscription(self, callback, owner, once)
 
     def unsubscribe(self, callback: Callable[P, object]) -> None:
         """Remove a listener, if it is one."""

@@ -30,6 +30,17 @@ def sync(components: list[Component]) -> None:
         component._fl_sync()
 
 
+def sync_own(components: list[Component]) -> None:
+    """`sync` the lively ones among one object's components. Most have only one."""
+    found = None
+    for component in components:
+        if component._fl_lively:
+            if found is not None:
+                return sync([each for each in components if each._fl_lively])
+            found = component
+    return None if found is None else found._fl_sync()
+
+
 def spread(entities: Entities, top: int) -> list[Component]:
     """Recompute what `top` and its subtree inherit. Returns the components to `sync`."""
     entities.version += 1
@@ -38,6 +49,8 @@ def spread(entities: Entities, top: int) -> list[Component]:
     changed = [top]
     if entities.first_child[top]:
         changed += [entity for entity in entities.subtree(top)[1:] if _inherit(entities, entity)]
+    if entities.stirred is not None:
+        entities.stirred += changed
     return lively_components(entities, changed)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from footlight import fields
@@ -17,6 +18,7 @@ from footlight.world.entities import ACTIVE_SELF, DOOMED, POSE_WIDTH, ROOT
 from footlight.world.transform import Transform, lay_over_row
 
 if TYPE_CHECKING:
+    from footlight.ui import RectTransform
     from footlight.world.world import World
 
 T = TypeVar("T")
@@ -183,8 +185,18 @@ class GameObject(fields.Referable):
         """Switch it on or off. Scripts on it and below it are told before this returns."""
         entities, entity = self._world.entities, self._entity
         flags = entities.flags[entity]
+        if self._world.deferred is not None:
+            self._world.deferred.append(partial(self.set_active, active))
+            return
         entities.flags[entity] = flags | ACTIVE_SELF if active else flags & ~ACTIVE_SELF
-        activity.sync(activity.spread(entities, entity))
+        if entities.first_child[entity] or entities.parent[entity]:
+            activity.sync(activity.spread(entities, entity))
+            return
+        # A lone object, as most pooled ones are, has nothing to inherit or to hand down.
+        entities.active[entity] = 1 if active else 0
+        entities.version += 1
+        if self._lively:
+            activity.sync_own(self._components)
 
     @property
     def _live(self) -> bool:
@@ -208,6 +220,14 @@ class GameObject(fields.Referable):
             transform = owner._transform = lay_over_row(owner, transform)
         transform = self._transform = lay_over_row(self, transform)
         return transform
+
+    @property
+    def rect_transform(self) -> RectTransform:
+        """Its RectTransform, which any UI component brings. Raises AttributeError with none."""
+        for component in self._components:
+            if type(component).type_name == "fl.ui.RectTransform":
+                return component  # type: ignore[return-value]
+        raise AttributeError(f"{self.name} has no rect_transform. Add a UI component to it first.")
 
     @property
     def parent(self) -> GameObject | None:

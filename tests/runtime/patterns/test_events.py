@@ -122,3 +122,10 @@ def test_listeners_show_in_the_profiler(running_game):
     running_game.profiler.enabled = True
     running_game.step()
     assert running_game.profiler.frames[-1].marker("Listener.on_hit").calls == 1
+
+
+def test_a_script_keeps_no_subscription_to_an_event_that_is_gone(running_game):
+    listener, event = fl.GameObject().add_component(Listener), fl.Event()
+    subscription = event.subscribe(listener.on_hit)
+    del event
+    assert subscription.done
