@@ -25,6 +25,7 @@ from footlight_editor.widgets.parts import ElidedLabel, label
 
 _FIRST_MENUS = ("File", "Edit", "Assets", "GameObject", "Component")
 _LAST_MENUS = ("Window", "Help")
+_EDGE = 2
 
 
 def add_shortcuts(context: Context, window: QWidget, docks: Mapping[str, QWidget]) -> None:
@@ -36,6 +37,7 @@ def add_shortcuts(context: Context, window: QWidget, docks: Mapping[str, QWidget
         for owner in owners if action.panels else [window]:
             shortcut = QShortcut(owner)
             shortcut.setKeys([QKeySequence(key) for key in action.keys])
+            shortcut.setAutoRepeat(action.checked is None)
             if action.panels:
                 shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.activated.connect(partial(context.run, action.id))
@@ -111,11 +113,7 @@ class PlayBar(QToolBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._context.play.playing:
-            with QPainter(self) as painter:
-                tint = QColor(theme.PLAYING)
-                painter.fillRect(0, self.height() - 2, self.width(), 2, tint)
-                tint.setAlpha(56)
-                painter.fillRect(self.rect(), tint)
+            _tint(self, self.height() - _EDGE)
 
 
 class StatusBar(QStatusBar):
@@ -137,9 +135,15 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.task_bar)
         self._fade = later(self, 5000, self._show_latest)
         context.said.connect(self._say)
+        context.play.state_changed.connect(self.update)
         self._messages.changed.connect(self._show_latest)
         context.tasks.changed.connect(self._show_task)
         self._show_task()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._context.play.playing:
+            _tint(self, 0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._context.show_panel("console")
@@ -169,3 +173,12 @@ class StatusBar(QStatusBar):
             if layout := self.layout():
                 layout.activate()
             self.repaint()
+
+
+def _tint(bar: QWidget, edge_top: int) -> None:
+    """Colour a bar for Play, with a solid line on the side of the panels."""
+    with QPainter(bar) as painter:
+        tint = QColor(theme.PLAYING)
+        painter.fillRect(0, edge_top, bar.width(), _EDGE, tint)
+        tint.setAlpha(56)
+        painter.fillRect(bar.rect(), tint)

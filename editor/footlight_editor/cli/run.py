@@ -26,5 +26,9 @@ def run(arguments: Namespace) -> int:
     project = Project.open(arguments.project)
     saves = None if arguments.headless else player_save_folder(project)
     with closing(project.assets), Game(project, scene=arguments.scene, saves=saves) as game:
-        play(game, arguments.frames, arguments.screenshot, arguments.headless)
+        try:
+            play(game, arguments.frames, arguments.screenshot, arguments.headless)
+        except SystemExit as leaving:
+            if leaving.code:  # The game's own status. Its 0 must not hide earlier errors.
+                raise
     return PROBLEM if game.errors else FINE

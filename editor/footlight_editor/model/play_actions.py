@@ -91,7 +91,8 @@ def _start(context: Context) -> None:
     if context.service(ScriptGuard).allow_scripts():
         context.service(_Sequel).play_wanted = False
         context.kernels.wait()
-        context.play.start()
+        with context.progress("Starting Play"):
+            context.play.start()
 
 
 def _step(context: Context) -> None:

@@ -48,6 +48,8 @@ class Recovery(QObject):
         self._disk = ThreadPoolExecutor(1, "footlight: recovery")
         self._timer = every(self, _MILLISECONDS_PER_WAIT, self._update_in_a_lull)
         context.play.scene_taken.connect(self.flush)
+        # At once, or a crash just after saving would leave an older copy on offer.
+        context.document.file_synced.connect(self._update)
 
     def flush(self) -> None:
         """Bring the copies up to date, and wait until they are on the disk."""

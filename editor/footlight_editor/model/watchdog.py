@@ -37,6 +37,8 @@ else:
 class ScriptStuck(BaseException):
     """Raised inside a stuck script. It is no Exception, so that `except Exception` lets it by."""
 
+    __module__ = "builtins"  # So that the console shows the bare name.
+
 
 class Watchdog(QObject):
     """`is_script` says whether a source file's code may be broken into."""

@@ -7,6 +7,7 @@ import dataclasses
 import importlib
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -47,10 +48,13 @@ class ScriptLibrary:
         self.sources: dict[str, str] = {}
         #: Why each script that failed did so, by its path in the project.
         self.errors: dict[str, Entry] = {}
+        #: Rises each time scripts have been loaded or reloaded.
+        self.revision = 0
         self._run: Runner | None = None
         self._former: dict[str, type] = {}
         self._annotation_scope: dict[str, type] = {}
         self._packages: set[str] = set()
+        self._hung: dict[Path | None, BaseException] = {}
         self._importing: list[Path | None] = [None]
         if running_world() is world:
             self.enter()
@@ -75,8 +79,12 @@ class ScriptLibrary:
                     raise
                 except BaseException as error:
                     self.note_failure(file, error)
+                    if not isinstance(error, Exception):
+                        for frame, _ in traceback.walk_tb(error.__traceback__):
+                            if frame.f_code.co_name == "<module>":
+                                self._hung[Path(frame.f_code.co_filename)] = error
         finally:
-            self._run = None
+            self._run, self._hung = None, {}
 
     def note_failure(self, file: Path | None, error: BaseException) -> None:
         """Log why a script did not load, unless that very fault is known already."""
@@ -107,6 +115,7 @@ class ScriptLibrary:
 
     def index_classes(self) -> None:
         """Look through the loaded modules for script classes."""
+        self.revision += 1
         found: dict[str, list[type]] = {}
         for module in self.modules.values():
             for cls in dict.fromkeys(_classes_defined_in(module)):
@@ -167,6 +176,8 @@ class ScriptLibrary:
     def exec_module(self, module: ModuleType) -> None:
         file = self.files[module.__name__]
         vars(module)["__footlight_classes__"] = self._annotation_scope
+        if file in self._hung:
+            raise self._hung[file]  # Or each script that imports it would hang in its turn.
         if file is not None:
             text = read_text(file, self.shown(file))
             code = self.compile(text, file)

@@ -35,10 +35,23 @@ def test_a_stuck_callback_is_broken_and_its_line_named(
 
 
 def test_a_script_stuck_at_import_is_named_and_the_project_opens(open_editor, with_actor, console):
-    editor = open_editor(with_actor(top="while True: pass"))
+    folder = with_actor(top="print('began')\nwhile True: pass")
+    for name in ("a", "b", "c"):
+        (folder / f"assets/{name}.py").write_text("import actor")
+    editor = open_editor(folder)
+    assert len(console(editor, "info")) == 1  # It hangs once, however many scripts import it.
     [error] = [line for line in console(editor, "error") if "without returning" in line]
-    assert error.startswith("assets/actor.py:2:")
+    assert error.startswith("assets/actor.py:3: ScriptStuck: ")
     assert editor.document.find("Actor").get_component("Actor") is not None
+
+
+@pytest.mark.parametrize("callback", ["awake", "on_destroy"])
+def test_starting_and_stopping_cannot_hang(open_editor, with_actor, console, callback):
+    editor = open_editor(with_actor(f"def {callback}(self):\n    while True: pass", count=3))
+    editor.run("play.step")
+    editor.run("play.stop")
+    [error] = console(editor, "error")
+    assert error.startswith("assets/actor.py:5:") and not editor.document.world.playing
 
 
 @pytest.mark.parametrize("stuck", ["while True: pass", "raise SystemExit"])

@@ -79,6 +79,11 @@ def test_a_script_that_raises_gives_status_one_and_its_line(with_actor, capsys):
     assert "assets/actor.py:6: ZeroDivisionError" in error and "runtime" not in error
 
 
+def test_sys_exit_ends_a_run_and_hides_no_error(with_actor):
+    folder = with_actor("def start(self): 1 / 0\ndef update(self): raise SystemExit")
+    assert footlight("run", folder, "--headless") == 1
+
+
 @pytest.mark.parametrize("options", [["--headless"], []])
 def test_run_saves_the_last_frame_of_the_chosen_scene(project_dir, tmp_path, options):
     camera = {"$type": "fl.Camera", "background": [0, 1, 0, 1]}
