@@ -19,7 +19,6 @@ def register(registry: Registry) -> None:
             lambda context: context.show_panel("inspector").search_components(),
             menu="GameObject",
             group=60,
-            key="Ctrl+Alt+A",
             when=lambda context: context.document.selection,
         ),
         Service(Previews),

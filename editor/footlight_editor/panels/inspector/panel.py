@@ -20,7 +20,9 @@ from footlight_editor.widgets.fields.boxes import HEIGHT, typing_in
 from footlight_editor.widgets.parts import column, hint, tool_button
 
 _NOTHING = "Select an object or an asset to edit it here."
-_MOST_AT_ONCE = 32
+_MOST_AT_ONCE = 4
+_MOST_FOLLOWED = 200
+_PAUSE_MS = 100
 _SLICE_SECONDS = 0.006
 _LIVE_SECONDS = 0.1
 #: During Play the inspector takes at most this share of the time, however much is selected.
@@ -78,23 +80,8 @@ class InspectorPanel(QWidget):
         return self._reading is not None
 
     def refresh(self) -> None:
-        """Show the selection as it is now."""
-        self._reading = None
-        if not self.isVisible() or self._after_typing.isActive():
-            return
-        if objects := self._wanted_objects():
-            survey = Survey()
-            self._reading, self._cost = (survey, survey.read(objects)), 0.0
-            if len(objects) <= _MOST_AT_ONCE:
-                self._read_on(at_once=True)
-                return
-            if self._page is not self.objects:
-                self._show_hint(f"Reading {len(objects):,} objects…")
-            self._next_slice.start()
-        elif self._assets.paths:
-            self._show_assets(self._assets.paths)
-        else:
-            self._show_hint(_NOTHING)
+        """Show what is selected as it is now."""
+        self._look(reselected=False)
 
     def search_components(self) -> None:
         """Open the list of components to add."""
@@ -116,7 +103,7 @@ class InspectorPanel(QWidget):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab follows the picture. Qt's own order is that in which the widgets were made."""
-        stops = [each for each in self._page.findChildren(QWidget) if _is_tab_stop(each)]
+        stops: list[QWidget] = list(filter(_is_tab_stop, self._page.findChildren(QWidget)))
         corners = {each: each.mapTo(self, QPoint()) for each in stops}
         stops.sort(key=lambda each: (corners[each].y(), corners[each].x()), reverse=not forward)
         current = self.focusWidget()
@@ -124,6 +111,25 @@ class InspectorPanel(QWidget):
             return super().focusNextPrevChild(forward)
         stops[stops.index(current) + 1].setFocus(Qt.FocusReason.TabFocusReason)
         return True
+
+    def _look(self, reselected: bool) -> None:
+        self._reading = None
+        if not self.isVisible() or self._after_typing.isActive():
+            return
+        if objects := self._wanted_objects():
+            survey = Survey()
+            self._reading, self._cost = (survey, survey.read(objects)), 0.0
+            if len(objects) <= _MOST_FOLLOWED:
+                self._read_on(at_once=len(objects) <= _MOST_AT_ONCE)
+            else:
+                # A drag of that many needs all the time there is, so reading waits for a pause.
+                self._next_slice.start(0 if reselected else _PAUSE_MS)
+            if self.busy and (self._page is not self.objects or reselected):
+                self._show_hint(f"Reading {len(objects):,} objects…")
+        elif self._assets.paths:
+            self._show_assets(self._assets.paths)
+        else:
+            self._show_hint(_NOTHING)
 
     def _wanted_objects(self) -> list[GameObject]:
         locked = list(filter(None, map(self._document.world.by_id.get, self._locked_ids)))
@@ -140,7 +146,7 @@ class InspectorPanel(QWidget):
         (survey, steps), began = self._reading, time.perf_counter()
         for _ in steps:
             if not at_once and time.perf_counter() - began > _SLICE_SECONDS:
-                self._next_slice.start()
+                self._next_slice.start(0)
                 break
         else:
             self._reading = None
@@ -181,21 +187,20 @@ class InspectorPanel(QWidget):
             # The text belongs to what is shown now. It is entered a moment later, since the
             # selection may be changing in the middle of an undo.
             self._after_typing.start()
-        elif not self._locked_ids:
-            if len(self._document.selection.ids) > _MOST_AT_ONCE:
-                self._show_page(self.hint)  # What is shown now must not be edited meanwhile.
-            self.refresh()
+        else:
+            self._look(reselected=not self._locked_ids)
 
     def _enter_and_refresh(self) -> None:
         self.enter_typed()
         self._follow_selection()
 
     def _follow_scripts(self) -> None:
-        self._reading = None
         self.enter_typed()
+        self._reading = None
         self.objects.let_go()
         self.objects.forget_scripts()
         self.data.forget_scripts()
+        self._look(reselected=True)
 
     def _follow_lock(self, locked: bool) -> None:
         self._locked_ids = [each.id for each in self.objects.objects if each] if locked else []

@@ -1,6 +1,7 @@
 """Reading what the selected objects have in common, in slices that leave the editor responsive."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -66,7 +67,9 @@ def read_field(component: Component, name: str) -> Any:
     try:
         return field_data(component, name)
     except Exception:
-        return Unreadable(brief(getattr(component, name, None)))
+        with suppress(Exception):
+            return Unreadable(brief(getattr(component, name)))
+        return Unreadable("Its value")
 
 
 def _keyed(owner: GameObject) -> dict[Key, Component]:

@@ -6,7 +6,7 @@ Their signals never fire for `show_…`, and the wheel reaches them only while t
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,6 +27,7 @@ _AREA_STYLE = f"""
 TextArea {{ background: {theme.FIELD}; border: 1px solid {theme.BORDER}; border-radius: 3px; }}
 TextArea:focus {{ border-color: {theme.ACCENT}; }}
 """
+_LIST_STYLE = f"QListView {{ background: {theme.HEADER}; border: 1px solid {theme.HOVER}; }}"
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _HISTORY_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
 _MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Meta, Qt.Key.Key_Shift, Qt.Key.Key_Alt)
@@ -290,6 +291,9 @@ class DropDown(QComboBox):
 
     def showPopup(self) -> None:
         self.from_list = True
+        for place in range(self.count()):
+            self.setItemData(place, QSize(0, theme.ROW_HEIGHT), Qt.ItemDataRole.SizeHintRole)
+        self.view().setStyleSheet(_LIST_STYLE)
         super().showPopup()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -10,6 +10,7 @@ from footlight.maths import Color
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.boxes import TextBox, fit_cell
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
+from footlight_editor.widgets.fields.picker import put_below
 from footlight_editor.widgets.fields.values import DASH, MIXED, fits, is_mixed
 
 _DIGITS = 4  # Enough to give each of a channel's 256 steps back.
@@ -91,6 +92,8 @@ class ColourEditor(FieldEditor):
         dialog.setCurrentColor(self.swatch.colour or QColor(Qt.GlobalColor.white))
         dialog.currentColorChanged.connect(self._follow)
         dialog.finished.connect(self._finish)
+        dialog.adjustSize()
+        put_below(dialog, self)  # In the middle it would hide the scene that it changes.
         dialog.open()
 
     def _follow(self, colour: QColor) -> None:

@@ -91,7 +91,7 @@ class FieldForm(QWidget):
         def where_it_fits(old: Any) -> Any:
             try:
                 return change(old)
-            except (AttributeError, LookupError, TypeError, ValueError):
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
                 return old  # This target's list is shorter, or its data is of another kind.
 
         try:

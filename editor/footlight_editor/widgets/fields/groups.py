@@ -23,7 +23,10 @@ def shown_fields(every: Iterable[fields.Field], depth: int) -> Iterator[fields.F
             continue
         if field.options.header:
             yield heading(field.options.header, depth)
-        yield field if field.saved else unsupported_row(field, depth)
+        if field.saved:
+            yield field
+        elif depth == 0:
+            yield unsupported_row(field)
 
 
 def data_in(record: dict[str, Any], field: fields.Field) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -84,12 +84,6 @@ class FieldLabel(QWidget):
             self._cancel(gesture)
         else:
             event.ignore()
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and self._gesture:
-            event.accept()  # No shortcut runs in the middle of a drag.
-            return True
-        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.rect().adjusted(self._indent, 0, 0, 0)

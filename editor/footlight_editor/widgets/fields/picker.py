@@ -41,6 +41,16 @@ def matches(text: str, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
+def put_below(window: QWidget, widget: QWidget) -> None:
+    """Move a window to just below a widget, or above it if the screen ends there."""
+    screen = widget.screen().availableGeometry()
+    corner = widget.mapToGlobal(QPoint((widget.width() - window.width()) // 2, widget.height()))
+    if corner.y() + window.height() > screen.bottom():
+        corner -= QPoint(0, widget.height() + window.height())
+    x = max(screen.left(), min(corner.x(), screen.right() - window.width()))
+    window.move(x, max(screen.top(), corner.y()))
+
+
 class _Lines(QAbstractListModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -90,7 +100,7 @@ class Picker(QFrame):
     def __init__(self, below: QWidget, find: Callable[[str], Iterable[Choice]]) -> None:
         super().__init__(below, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setStyleSheet(f"Picker {{ border: 1px solid {theme.DISABLED}; }}")
         self._find = find
         self._lines = _Lines(self)
         self.search, self.view = search_box(), QListView()
@@ -107,7 +117,8 @@ class Picker(QFrame):
         self.search.installEventFilter(self)
         self.view.clicked.connect(self._pick)
         self._list("")
-        self._place(below)
+        self.resize(_SIZE.expandedTo(QSize(below.width(), 0)))
+        put_below(self, below)
         self.show()
         self.search.setFocus()
 
@@ -128,15 +139,6 @@ class Picker(QFrame):
         else:
             return False
         return True
-
-    def _place(self, below: QWidget) -> None:
-        self.resize(_SIZE.expandedTo(QSize(below.width(), 0)))
-        screen = below.screen().availableGeometry()
-        corner = below.mapToGlobal(QPoint((below.width() - self.width()) // 2, below.height()))
-        if corner.y() + self.height() > screen.bottom():
-            corner -= QPoint(0, below.height() + self.height())
-        x = max(screen.left(), min(corner.x(), screen.right() - self.width()))
-        self.move(x, max(screen.top(), corner.y()))
 
     def _list(self, search: str) -> None:
         found = list(islice(self._find(search.strip()), MOST_LISTED + 1))

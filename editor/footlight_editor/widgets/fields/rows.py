@@ -55,10 +55,10 @@ def heading(text: str, depth: int) -> QWidget:
     return title
 
 
-def unsupported_row(field: fields.Field, depth: int) -> QWidget:
+def unsupported_row(field: fields.Field) -> QWidget:
     """Says why a field has no editor, since it would seem to be forgotten."""
     row, note = QWidget(), ElidedLabel("Not saved", theme.DISABLED)
-    two_columns(row, FieldLabel(title_of(field.name), MARGIN + INDENT * depth, theme.DIM), note)
+    two_columns(row, FieldLabel(title_of(field.name), MARGIN, theme.DIM), note)
     row.setToolTip(plain_tip(f"This field is not saved: {getattr(field.kind, 'reason', '')}."))
     return row
 

@@ -42,7 +42,7 @@ def test_add_component_searches_and_leaves_out_what_cannot_be_added(inspect):
     user.key("Return")
     assert user.sections == ["Transform", "Actor", "Sprite Renderer"] and user.steps == 1
     assert user.document.world.by_id["actor1"].get_component("SpriteRenderer")
-    user.click(user.panel.objects.add_button)
+    user.editor.run("component.search")
     titles = QApplication.activePopupWidget().titles
     assert "Camera" in titles and "Sprite Renderer" not in titles
     user.key("Escape")

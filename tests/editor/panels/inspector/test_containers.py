@@ -1,8 +1,11 @@
 """Lists, dictionaries, dataclasses, tuples and optional values."""
 
+import random
+
 from PySide6.QtWidgets import QToolButton
 
 from footlight_editor.widgets.fields.lists import PAGE
+from footlight_editor.widgets.fields.rows import FieldRow
 
 WAVE = """
 from dataclasses import dataclass, field
@@ -140,3 +143,49 @@ def test_tuples_optional_values_and_untyped_data(inspect):
     assert data == [[1, 5], ["a", True], 2.5, [{"a": [True]}]]
     user.click(limit.box)
     assert user.data("limit") is None and limit.inner.isHidden()
+
+
+def test_any_data_in_any_field_is_shown_and_left_as_it_is(inspect):
+    types = [
+        "bool",
+        "int",
+        "float",
+        "str",
+        "fl.Vec2",
+        "fl.Color",
+        "Wave",
+        "Literal[1]",
+        "Perk",
+        "fl.Sprite",
+    ]
+    types += ["fl.Camera", "list[Wave]", "dict[int, fl.Color]", "dict[str, list]", "int | None"]
+    types += ["tuple[int, int]", "tuple[str, Wave]", "dict[tuple[int, int], fl.GameObject]"]
+    body = "".join(f"f{n}: {each}\n" for n, each in enumerate(types))
+    body += "ranged: float = fl.field(0, min=0, max=1)\n"
+    body += "mask: int = fl.field(0, choices='layer_mask')"
+    top = WAVE + "import enum\nfrom typing import Literal\nPerk = enum.Flag('Perk', 'A B')"
+    user, dice = inspect(body + "\nbad_default: int = 'x'", top, 2), random.Random(4)
+    leaves = [None, True, 0, 10**400, -1.5, "nan", "", "A|B", [], {}, {"object": "actor0"}]
+
+    def junk(depth=0):
+        match dice.randrange(4) if depth < 2 else 0:
+            case 1:
+                return [junk(depth + 1) for _ in range(dice.choice([1, 2, 2, 4]))]
+            case 2:
+                return {dice.choice(["name", "following", "path", "object"]): junk(depth + 1)}
+        return dice.choice(leaves)
+
+    for _ in range(40):
+        with user.document.edit("Spoil") as edit:
+            for name in list(user.section().rows)[:-1]:
+                data = junk()
+                for owner in user.document.selection.objects:
+                    data = dice.choice([data, data, junk()])
+                    edit.set_data(owner.get_component("Actor"), name, data)
+        steps = user.steps
+        for row in user.section().findChildren(FieldRow):
+            if row.isVisible():
+                row.unfold()
+        user.panel.repaint()
+        assert user.steps == steps
+    assert user.row("bad_default").misfit.isVisible()
