@@ -260,7 +260,7 @@ class _CheckingLinks(WorldLinks):
         cls = self.world.service(ScriptLibrary).find(asset.type_name)
         if cls is not None and kind is not None and not issubclass(cls, kind):
             raise TypeError(f"{asset.path} is a {cls.__name__}, not a {kind.__name__}.")
-        blank = object.__new__(kind or DataAsset)  # Its own values are checked with its file.
+        blank: Any = object.__new__(kind or DataAsset)  # Its values are checked with its file.
         blank.origin = asset.origin
         return blank
 

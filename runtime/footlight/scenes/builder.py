@@ -177,7 +177,10 @@ class Builder:
         if self._source is None or self._problems > _MOST_PROBLEMS:
             return
         ids = (key for key, owner in reversed(self.objects.items()) if owner is about)
-        line = self._source.line_of(about if isinstance(about, str) else next(ids, None))
+        object_id = about if isinstance(about, str) else next(ids, None)
+        line = self._source.line_of(object_id)
+        if prefab := self._source.prefab_of(str(object_id)):
+            text += f" Unless it is overridden here, this comes from {prefab}."
         if self._problems == _MOST_PROBLEMS:
             text += " Further problems of this file are not listed."
         self.world.log.add(Entry(level, text, self._source.path, line))

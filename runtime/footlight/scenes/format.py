@@ -50,9 +50,19 @@ class SceneData:
         pattern = re.compile(rf'"id"\s*:\s*({"|".join(map(re.escape, forms))})')
         matches = list(pattern.finditer(self.text)) if last else [pattern.search(self.text)]
         match = matches[-1] if matches else None
+        if match is None and object_id == "" and self.records:  # The top of a prefab.
+            return self.line_of(self.records[0]["id"])
         if match is None and isinstance(object_id, str) and "/" in object_id:
             return self.line_of(object_id.partition("/")[0])
         return self.text.count("\n", 0, match.start()) + 1 if match else None
+
+    def prefab_of(self, object_id: str) -> str | None:
+        """The prefab of the instance that an object is in, if it is in one."""
+        for record in self.records:
+            reference = record.get(LINK, record).get("prefab")
+            if reference and f"{object_id}/".startswith(f"{record['id']}/"):
+                return reference.get("path")
+        return None
 
     def in_hierarchy_order(self, children: dict[str | None, list[Record]]) -> list[Record]:
         """Records that are grouped by parent, each followed by all below it. Empties `children`."""

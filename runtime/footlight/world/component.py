@@ -82,6 +82,8 @@ class Component(fields.Referable):
     _fl_declared: ClassVar[dict[str, Any]] = {}
     #: Whether `_fl_sync`, `_fl_order`, `_fl_reparented` and `_fl_finish` are to be called.
     _fl_lively: ClassVar[bool] = False
+    #: The fields of a built-in that each prefab instance overrides on its top object.
+    _fl_placement: ClassVar[tuple[str, ...]] = ()
     #: Whether it is a Behaviour.
     _fl_is_script: ClassVar[bool] = False
 
@@ -189,6 +191,14 @@ class Component(fields.Referable):
 
     def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
         """Copy what can point into the cloned tree. `copies` is a memo for `copy.deepcopy`."""
+
+    def _fl_copies_by_columns(self) -> bool:
+        """Whether a copy of its row in a table is a whole copy of it, with no Python object."""
+        return False
+
+    def _fl_is_own(self, value: object) -> bool:
+        """Whether a field's value is its own object, or a component of that."""
+        return getattr(value, "game_object", None) is self.game_object
 
     def _fl_order(self) -> int:
         """The place among components that are woken together, lowest first."""

@@ -164,6 +164,20 @@ def test_a_missing_prefab_is_a_placeholder_with_its_place(folder):
         assert "assets/main.scene:5: A is a placeholder" in error and "enemy.prefab" in error
 
 
+def test_a_bad_value_and_an_unused_override_are_logged_with_their_files(folder):
+    folder.scene(*enemy(speed="fast"), name="enemy.prefab")
+    typo = {"component": "Enemy", "field": "sped", "value": 2}
+    folder.scene(instance("a", "enemy.prefab", typo, name="A"))
+    log, entries = Log(), []
+    log.listeners.append(entries.append)
+    with fl.Game(folder.root, log=log):
+        fl.instantiate(fl.load("enemy.prefab"))
+    unused, in_scene, in_prefab = entries
+    assert "assets/main.scene:5: A overrides something" in unused
+    assert "main.scene:5: Enemy.speed" in in_scene and "from assets/enemy.prefab" in in_scene
+    assert "assets/enemy.prefab:5: Enemy.speed" in in_prefab
+
+
 def chain(folder, depth, width):
     """Prefabs 1 to `depth`, each with `width` instances of the one before."""
     folder.scene({"id": "top"}, name="1.prefab")

@@ -119,7 +119,8 @@ def _chosen(context: Context, target: Target, field: str | None) -> Chosen | Non
             found = place.instance.overrides_of(place.inner, object_record(target)).items()
         else:
             found = addresses_of(target).items()
-        rows = [row for at, row in found if not at.is_default and UNUSED not in row]
+        plan = place.instance.plan
+        rows = [row for at, row in found if not plan.is_default(at) and UNUSED not in row]
     return Chosen(place.instance, rows) if rows else None
 
 

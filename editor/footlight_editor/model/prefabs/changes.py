@@ -22,14 +22,12 @@ from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.instances import Instance, expand
 from footlight.scenes.prefabs.overrides import CHILDREN, COMPONENTS, UNUSED, Address, Row
 from footlight.scenes.prefabs.plan import Plan
-from footlight.scenes.prefabs.values import TRANSFORM, keyed, leaf_at
+from footlight.scenes.prefabs.values import keyed
 from footlight.world import World
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.instances import refuse_circle
 from footlight_editor.model.prefabs.files import rewrite
 from footlight_editor.model.reconcile import match_object, reconcile
-
-_PLACEMENT = ("local_position.x", "local_position.y", "local_rotation")
 
 
 @dataclass
@@ -130,13 +128,16 @@ def put_back(
 def with_placement(prefabs: Prefabs, head: Record) -> Record:
     """An instance's record with the overrides that keep it where it is when its prefab moves."""
     rows = list(head.get("overrides", ()))
-    root = prefabs.plan(prefabs.file(head["prefab"])).records[""]
-    pose = prefabs.values.of(keyed(root)[TRANSFORM])
-    for name in _PLACEMENT:
-        address = Address("", TRANSFORM, name)
-        if not any(Address.of(row).covers(address) for row in rows):
-            rows.append(address.row(leaf_at(pose, name.split("."))))
-    rows.sort(key=lambda row: at.field if (at := Address.of(row)).is_default else "")
+    plan = prefabs.plan(prefabs.file(head["prefab"]))
+    components = keyed(plan.records[""])
+    for whole in plan.placement:
+        value = prefabs.values.of(components[whole.component])[whole.field]
+        is_pair = type(value) is list and len(value) == 2
+        for leaf, part in zip((".x", ".y"), value, strict=True) if is_pair else [("", value)]:
+            address = whole._replace(field=whole.field + leaf)
+            if not any(Address.of(row).covers(address) for row in rows):
+                rows.append(address.row(part))
+    rows.sort(key=lambda row: at if plan.is_default(at := Address.of(row)) else ())
     return head | {"overrides": rows}
 
 

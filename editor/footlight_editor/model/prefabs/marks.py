@@ -91,7 +91,7 @@ def overrides(owner: GameObject) -> list[Override]:
     names = {record["id"]: record["name"] for record in records}
     listed = []
     for row in head["overrides"]:
-        if not (address := Address.of(row)).is_default:
+        if not instance.plan.is_default(address := Address.of(row)):
             object_id = member_id(instance.root_id, address.object)
             label = _describe(instance, address, row, names.get(object_id))
             listed.append(Override(instance.root_id, object_id, label, row))

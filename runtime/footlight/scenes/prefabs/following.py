@@ -14,15 +14,14 @@ from footlight.scenes.asset import PrefabFile, SceneAsset
 from footlight.scenes.copies import targets_in
 from footlight.scenes.format import LINK, Record, SceneData, root_among
 from footlight.scenes.links import WorldLinks
-from footlight.scenes.prefabs.overrides import PLACEMENT
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.sources import Prefabs
 from footlight.scenes.prefabs.values import (
     NOTHING,
     PROPERTY_DEFAULTS,
-    TRANSFORM,
     keyed,
     leaf_at,
+    placement_of,
     with_leaf,
 )
 from footlight.scenes.records import field_data
@@ -173,7 +172,7 @@ class Follower:
             if now is None or values.class_of(now) is not cls:
                 self._left_out = True
             elif cls is not None:
-                placed = PLACEMENT if key == TRANSFORM and not old["id"] else ()
+                placed = () if old["id"] else placement_of(was)
                 for name, leaves in self._leaves(was, now, placed).items():
                     changes.append(_Change(cls, classes.count(cls) - 1, name, leaves))
         return changes

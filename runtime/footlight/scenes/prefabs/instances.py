@@ -149,7 +149,7 @@ class Instance:
                 earlier.append(found.pop(address))
         # The placement comes last, so that a new override adds a line and changes no other.
         cut = len(earlier)
-        while cut and Address.of(earlier[cut - 1]).is_default:
+        while cut and self.plan.is_default(Address.of(earlier[cut - 1])):
             cut -= 1
         return [*earlier[:cut], *found.values(), *earlier[cut:]]
 

@@ -25,8 +25,6 @@ Row = dict[str, Any]
 UNUSED = "$unused"
 #: The "field" of the overrides that list an object's children or components in another order.
 CHILDREN, COMPONENTS = "children", "components"
-#: The top object's fields that belong to each instance, as its name does.
-PLACEMENT = ("local_position", "local_rotation")
 
 
 class Address(NamedTuple):
@@ -45,12 +43,6 @@ class Address(NamedTuple):
     def covers(self, other: Address) -> bool:
         """Whether `other` is this field or one of its leaves."""
         return self[:2] == other[:2] and f"{other.field}.".startswith(f"{self.field}.")
-
-    @property
-    def is_default(self) -> bool:
-        """Whether every instance overrides it, so that Apply All and Revert All skip it."""
-        own = PLACEMENT if self.component == TRANSFORM else () if self.component else ("name",)
-        return not self.object and self.field.partition(".")[0] in own
 
     def row(self, value: Any = NOTHING) -> Row:
         """The override that sets this, or without a value removes it."""

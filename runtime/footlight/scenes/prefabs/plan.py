@@ -9,7 +9,8 @@ from functools import partial
 
 from footlight.scenes.copies import member_id, renamed, targets_in
 from footlight.scenes.format import Record
-from footlight.scenes.prefabs.values import TRANSFORM
+from footlight.scenes.prefabs.overrides import Address
+from footlight.scenes.prefabs.values import TRANSFORM, keyed, placement_of
 
 
 class Plan:
@@ -31,12 +32,23 @@ class Plan:
         for inner, record in self.records.items():
             if inner:
                 self.children[record["parent"]].append(inner)
+        #: The fields, such as its position, that every instance overrides.
+        self.placement = [
+            Address("", key, name)
+            for key, component in keyed(self.records[""]).items()
+            for name in placement_of(component)
+        ]
+        self._defaults = {Address("", "", "name"), *self.placement}
         self._referring = {inner for inner, record in self.records.items() if targets_in(record)}
 
     @classmethod
     def placeholder(cls, problem: str) -> Plan:
         record = {"id": "", "name": "Missing Prefab", "components": [{"$type": TRANSFORM}]}
         return cls([record], problem)
+
+    def is_default(self, address: Address) -> bool:
+        """Whether it is the name or the placement, which Apply All and Revert All skip."""
+        return (*address[:2], address.field.partition(".")[0]) in self._defaults
 
     def member(self, root_id: str, inner: str) -> Record:
         """One object as it is in an instance with no overrides. Its values are shared."""

@@ -101,7 +101,10 @@ class Prefabs:
         if not heads:
             return scene.records
         plans = {head["id"]: self.plan(self.file(head["prefab"])) for head in heads}
-        return self._expand(scene, plans, MOST_OBJECTS_IN_SCENE)
+        records = self._expand(scene, plans, MOST_OBJECTS_IN_SCENE)
+        if scene.path and self._world.playing:  # The editor lists them with the other overrides.
+            self._warn_of_unused(scene, (each for each in records if each["id"] in plans))
+        return records
 
     def collapse(self, records: list[Record], keep_marks: bool = False) -> list[Record]:
         """Expanded records as a file holds them. `keep_marks` tells the unused overrides apart."""
@@ -129,6 +132,15 @@ class Prefabs:
                     self._world.log.error(text, scene.path, scene.line_of(record["id"]))
             records.append(record)
         return expand(replace(scene, records=records), plans, self.values)
+
+    def _warn_of_unused(self, scene: SceneData, tops: Iterable[Record]) -> None:
+        for top in tops:
+            link = top[LINK]
+            if link["version"] and any(UNUSED in row for row in link["overrides"]):
+                text = f"{top.get('name')} overrides something that its prefab does not have."
+                text += " `footlight check` lists the unused overrides."
+                self._world.log.warning(text, scene.path, scene.line_of(top["id"]))
+                return
 
     def _catch_up(self) -> None:
         if self._revision != revision():

@@ -11,7 +11,7 @@ from footlight.assets.live import Request
 from footlight.scenes.format import LINK, UNDER, Record
 from footlight.scenes.records import default_data
 from footlight.scripting import ScriptLibrary
-from footlight.world import Component, Transform, World
+from footlight.world import Component, Transform, World, built_in_types
 from footlight.world.entities import UNTAGGED
 
 TRANSFORM = Transform.type_name
@@ -50,6 +50,13 @@ def with_component_ids(record: Record) -> Record:
         for key, each in keyed(record).items()
     ]
     return record | {"components": components}
+
+
+def placement_of(component: Record) -> tuple[str, ...]:
+    """The fields that belong to each instance, when the component is on a prefab's top object."""
+    if component["$type"] == TRANSFORM:
+        return "local_position", "local_rotation"
+    return built_in_types.get(component["$type"], Component)._fl_placement
 
 
 def leaf_at(value: Any, path: Sequence[str]) -> Any:

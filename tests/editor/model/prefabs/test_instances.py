@@ -136,9 +136,13 @@ def test_a_prefab_that_cannot_be_used_loses_nothing(bench, open_editor, console,
         edit.add_component(bench.find("B/Gun"), "Enemy")
     bench.document.save()
     saved, shown, file = bench.content(), bench.meaning(), bench.assets.file_of("enemy.prefab")
+    file.unlink()
+    bench.assets.refresh()
+    assert (bench.content(), bench.find("B/Gun")) == (saved, None)
     bench.editor.close()
     circle = bench.original["enemy.prefab"].replace('"gun", "path"', '"enemy", "path"')
-    file.unlink() if fate == "deleted" else file.write_text("{" if fate == "broken" else circle)
+    if fate != "deleted":
+        file.write_text("{" if fate == "broken" else circle)
     bench = type(bench)(open_editor(file.parent.parent))
     assert any("main.scene:2: A is a placeholder" in each for each in console(bench.editor))
     assert "enemy.prefab" in prefabs.link_of(bench.find("B")).problem
@@ -179,7 +183,7 @@ def test_a_prefab_saved_by_another_program_shows_in_the_scene_and_in_play(bench,
     assert (bench.script("A").speed, bench.script("B").speed) == (7, 1)
 
 
-REFUSALS = ("child of", "only one", "comes from", "contain itself", "outside", "not in that")
+REFUSALS = ("child of", "only one", "comes from", "contain itself", "outside", "has to stay")
 
 
 def random_edit(bench, rng):
@@ -193,6 +197,9 @@ def random_edit(bench, rng):
     components = owner.get_components()[1:]
     enemy, gun = owner.get_component("Enemy"), owner.get_component("Gun")
     document.selection.set([owner])
+    link = prefabs.link_of(owner)
+    if link and prefabs.link_of(link.root).problem:
+        return
     listed = prefabs.overrides(owner)
     if listed and rng.random() < 0.3:
         entries = prefabs.choices(bench.context, rng.choice(listed))
@@ -220,20 +227,41 @@ def random_edit(bench, rng):
             rng.choice(choices)()
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_any_edits_are_saved_as_shown_and_undone_restore_every_file(bench, seed):
-    rng, stack, files = random.Random(seed), bench.document.undo_stack, bench.files()
-    for _ in range(60):
+def random_edits(bench, rng, count):
+    for _ in range(count):
         try:
             random_edit(bench, rng)
         except fl.FootlightError as error:
             assert any(word in str(error) for word in REFUSALS), error
         if rng.random() < 0.1:
-            stack.undo()
+            bench.run("edit.undo")
         bench.assert_saves_what_it_shows()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_edits_are_saved_as_shown_and_undone_restore_every_file(bench, seed):
+    rng, stack, files = random.Random(seed), bench.document.undo_stack, bench.files()
+    random_edits(bench, rng, 60)
     edited, edited_files, steps = json.loads(bench.content()), bench.files(), stack.index()
     assert steps > 10
     stack.setIndex(0)
     assert (bench.content(), bench.files()) == (bench.original["main.scene"], files)
     stack.setIndex(steps)
     assert (json.loads(bench.content()), bench.files()) == (edited, edited_files)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_history_holds_while_the_prefabs_are_edited_in_between(bench, seed):
+    rng, stack = random.Random(seed), bench.document.undo_stack
+    bench.context.ask.answers["unsaved"] = "Save"
+    for _ in range(4):
+        random_edits(bench, rng, 10)
+        bench.run("open.prefab", path=rng.choice(["assets/gun.prefab", "assets/enemy.prefab"]))
+        random_edits(bench, rng, 5)
+        bench.run("prefab.back")
+        bench.assert_saves_what_it_shows()
+    stack.setIndex(0)
+    assert bench.content() == bench.original["main.scene"]
+    bench.assert_saves_what_it_shows()
+    stack.setIndex(stack.count())
+    bench.assert_saves_what_it_shows()

@@ -124,6 +124,15 @@ def test_6_12_name_position_and_rotation_are_default_overrides_and_scale_is_not(
     assert [each.name for each in bench.document.world.roots()] == ["A", "gun", "B", "Boss"]
 
 
+def test_6_12_a_built_in_component_can_add_to_the_default_overrides(bench, monkeypatch):
+    monkeypatch.setattr(fl.SpriteRenderer, "_fl_placement", ("sorting_order",))
+    bench.change("enemy.prefab", '"color"', '"sorting_order": 1, "color"')
+    made = bench.run("prefab.instantiate", path="assets/enemy.prefab")
+    bench.change("enemy.prefab", '"sorting_order": 1', '"sorting_order": 2')
+    bench.run("prefab.revert_all")
+    assert (made.get_component(fl.SpriteRenderer).sorting_order, prefabs.overrides(made)) == (1, [])
+
+
 def test_6_13_only_a_single_apply_or_revert_touches_default_overrides(bench):
     for action in ("prefab.revert_all", "prefab.apply_all"):
         bench.set(bench.find("A").transform, "local_scale", (2, 2))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 import footlight as fl
 from footlight.assets import Project, Sprite, texture
 from footlight.errors import FootlightError
-from footlight_editor.model.asset_drags import references_in
+from footlight_editor.model.asset_drags import OBJECTS_MIME, references_in
 from footlight_editor.model.asset_edits import pack
 from footlight_editor.model.asset_selection import AssetSelection
 
@@ -187,6 +187,18 @@ def test_a_name_that_is_taken_or_unusable_is_refused(editor, art, name):
     with pytest.raises(FootlightError):
         editor.run("assets.move", paths=["assets/ship.png"], folder="assets", name=name)
     assert (art / "ship.png").exists() and (art / "main.scene").read_bytes() == before
+
+
+def test_a_dropped_object_becomes_a_prefab_that_a_double_click_opens(
+    panel, editor, art, drop, click
+):
+    mime = QMimeData()
+    mime.setData(OBJECTS_MIME, json.dumps([editor.document.find("Main Camera").id]).encode())
+    assert drop(panel.grid.viewport(), place(panel, "art"), mime)
+    assert '"path": "assets/art/Main Camera.prefab"' in editor.document.text()
+    click("art", double=True)
+    click("art/Main Camera.prefab", double=True)
+    assert editor.document.prefab_path == "assets/art/Main Camera.prefab"
 
 
 def test_dragging_onto_a_folder_moves_and_the_start_scene_follows(panel, editor, art, drop):
