@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench_editor import FRAME_MS, answered, write_project
+from bench_editor import FRAME_MS, write_project
 from harness import Row, timed
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -31,6 +31,11 @@ class Checked(fl.Behaviour):
     def on_validate(self):
         self.transform.local_scale = (self.size, self.size)
 """.format("\n".join(f"    number_{n}: float = 0" for n in range(29)))
+
+
+def answered(work):
+    """Nested layouts settle one level in each round of the event loop, so it takes a few."""
+    return timed(work) + sum(timed(QApplication.processEvents) for _ in range(4))
 
 
 class Bench:
@@ -89,8 +94,8 @@ class Bench:
     def read_all(self):
         """The times of each round of the event loop until the values show."""
         self.select(5)
-        self.select(*range(SIZE))
-        rounds = []
+        ids = [f"object{n}" for n in range(SIZE)]
+        rounds = [timed(partial(self.document.selection.set_ids, ids))]
         while self.panel.busy:
             rounds.append(timed(QApplication.processEvents))
         assert len(self.panel.objects.objects) == SIZE
