@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import random
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -46,8 +48,6 @@ def run(options):
 
 def sleepers(rounds):
     """Two shooters are stepped frame about, so that whatever disturbs one disturbs both."""
-    import random
-
     crowds = {
         "sleeping coroutines": lambda host: host.start_coroutine(host.nap()),
         "timers": lambda host: host.invoke(host.ring, 1e6),
@@ -143,23 +143,21 @@ def pooling(rounds):
 
 def streaming(rounds):
     """The longest frame while a piece of a world is added, against adding it in one frame."""
-    for count in (2000, 20_000):
+    for count, deferred in ((2000, False), (20_000, False), (20_000, True)):
         with tempfile.TemporaryDirectory() as folder:
-            _write_project(Path(folder), count)
-            times = interleave(
-                {
-                    "background": lambda: _longest_frame(folder, background=True),
-                    "at once": lambda: _longest_frame(folder, background=False),
-                },
-                rounds,
-            )
+            _write_project(Path(folder), count, deferred)
+            ways = {way: partial(_longest_frame, folder, way) for way in (True, False)}
+            times = interleave(ways, rounds)
         name = f"The longest frame while {count:,} objects load in the background"
-        yield Row(name, times["background"], "load_scene", times["at once"])
+        yield Row(
+            name + ", full collections put off" * deferred, times[True], "load_scene", times[False]
+        )
 
 
-def _write_project(root, count):
+def _write_project(root, count, deferred):
     (root / "assets").mkdir()
-    (root / "footlight.toml").write_text("format = 1\n")
+    collector = "[collector]\nthresholds = [700, 10, 1000000]\n" * deferred
+    (root / "footlight.toml").write_text(f"format = 1\n{collector}")
     (root / "assets/crab.py").write_text(
         "import footlight as fl\nclass Crab(fl.Behaviour):\n    speed: float = 1\n"
         "    def awake(self): self.home = self.transform.position\n"

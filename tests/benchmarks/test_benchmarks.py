@@ -41,3 +41,11 @@ def test_the_table_judges_the_median_of_paired_ratios(load):
 def test_contenders_take_turns_in_alternating_order(load):
     turn = iter(range(6)).__next__
     assert load("harness").interleave({"a": turn, "b": turn}, 3) == {"a": [0, 3, 4], "b": [1, 2, 5]}
+
+
+def test_the_scripting_benchmarks_pass_their_checks(load, monkeypatch):
+    bench = load("bench_scripting")
+    for name in ("SLEEPERS", "TASKS", "BURST"):
+        monkeypatch.setattr(bench, name, 20)
+    rows = [*bench.resuming(1), *bench.pooling(1), *bench.sleepers(1)]
+    assert all(row.scores[0] > 0 for row in rows)

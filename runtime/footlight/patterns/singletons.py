@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from footlight.errors import FootlightError
 from footlight.scenes import dont_destroy_on_load
-from footlight.scripting import Behaviour, find_objects_of_type
+from footlight.scripting import Behaviour, find_object_of_type
 from footlight.scripting.belongings import is_leaving
 from footlight.scripting.dispatcher import AWAKE, DOOMED
 from footlight.world import World, current_world, destroy
@@ -73,16 +73,22 @@ class Singleton(Behaviour, execution_order=-100):
 
     @classmethod
     def _fl_find(cls) -> Singleton | None:
-        instances = current_world().service(Singletons).instances
+        world = current_world()
+        if not world.playing:
+            return find_object_of_type(cls)
+        instances = world.service(Singletons).instances
         if found := instances.get(cls):
             return found
-        for candidate in find_objects_of_type(cls):
-            candidate._fl_sync()
-        return next((each for each in instances.values() if isinstance(each, cls) and each), None)
+        for candidate in list(instances.values()):
+            if isinstance(candidate, cls) and candidate:
+                return candidate
+        if found := find_object_of_type(cls):
+            found._fl_sync()
+        return instances.get(type(found)) or None
 
     def _fl_sync(self) -> None:
         waking = not self._fl_state & (AWAKE | DOOMED) and self.game_object._live
-        if not waking or self._fl_claim():
+        if not (waking and self.game_object._world.playing) or self._fl_claim():
             super()._fl_sync()
 
     def _fl_claim(self) -> bool:
@@ -94,7 +100,7 @@ class Singleton(Behaviour, execution_order=-100):
             destroy(self if holds_the_first or holder.game_object is owner else owner)
             return False
         instances[type(self)] = self
-        if self.persistent and holder is not self and owner._world.playing:
+        if self.persistent and holder is not self:
             owner.set_parent(None)
             dont_destroy_on_load(owner)
         return True

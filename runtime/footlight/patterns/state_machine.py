@@ -147,7 +147,7 @@ class StateMachine(Generic[S]):
 
     def stop(self) -> None:
         """Leave the current state for none."""
-        self._request(lambda: self.state is None or self._go(None, None, None, ()))
+        self._request(lambda: None if self.state is None else self._go(None, None, None, ()))
 
     def fire(self, event: Hashable, *arguments: Any) -> bool:
         """Take the transition for an event. False if there is none, or the event has to wait."""
@@ -163,7 +163,7 @@ class StateMachine(Generic[S]):
         if self._requests is not None:
             self._requests.append(work)
             return None
-        self._requests = waiting = deque()
+        waiting = self._requests = deque[Callable[[], object]]()
         try:
             result = work()
             for _ in range(LONGEST_CHAIN):

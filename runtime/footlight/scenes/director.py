@@ -143,8 +143,9 @@ class Director:
             self._world.log.exception(error, f"the scene {operation.scene.name}")
             operation.set_exception(error)
         else:
-            operation.progress = 1.0
-            operation.set_result(operation.scene)
+            if not operation.cancelled():
+                operation.progress = 1.0
+                operation.set_result(operation.scene)
         return True
 
     def _loading(

@@ -28,6 +28,7 @@ _RENAMED = {
     "IEnumerator": "Routine",
     "SerializeField": "field",
 }
+_ABOUT_NONE = re.compile(r"'NoneType' object|(is|not) None\b")
 
 
 def review(classes: Iterable[type], log: Log, sources: Collection[str] = ()) -> None:
@@ -57,10 +58,11 @@ def explain(error: BaseException) -> str:
         script = _failing_frame(error)[0].f_locals.get("self") if error.__traceback__ else None
         right = _name_in(script, error.name) if isinstance(type(script), ScriptType) else None
         return f"Did you mean self.{right}?" if right else ""
-    if not isinstance(error, AttributeError) or error.__traceback__ is None:
+    if error.__traceback__ and _ABOUT_NONE.search(text := str(error)):
+        empty, way_out = _empty_reference(*_failing_frame(error))
+        return empty if "inspector" in text else f"{empty} {way_out}".strip()
+    if not isinstance(error, AttributeError):
         return ""
-    if str(error).startswith("'NoneType' object"):
-        return _empty_reference(*_failing_frame(error))
     right = _name_in(error.obj, error.name) if error.name else None
     return f"Did you mean {right}?" if right and right != error.name else ""
 
@@ -166,11 +168,11 @@ def _failing_frame(error: BaseException) -> tuple[FrameType, int]:
     return chosen.tb_frame, chosen.tb_lasti
 
 
-def _empty_reference(frame: FrameType, offset: int) -> str:
-    """Name the empty field that the failing line reads, if it reads one."""
+def _empty_reference(frame: FrameType, offset: int) -> tuple[str, str]:
+    """Which empty field the failing line reads, if it reads one, and what to do about it."""
     script = frame.f_locals.get("self")
     if not isinstance(type(script), ScriptType) or not hasattr(script, "game_object") or not script:
-        return ""
+        return "", ""
     empty = {
         field.name: field.kind.cls.__name__
         for field in fields.schema(type(script))
@@ -179,7 +181,7 @@ def _empty_reference(frame: FrameType, offset: int) -> str:
     before = (
         [each for each in _instructions(frame.f_code) if each.offset <= offset] if empty else []
     )
-    if len(before) > 1 and before[-1].opname == "CALL":  # The engine was handed the None.
+    if len(before) > 1 and before[-1].opname.startswith("CALL"):  # The engine was handed the None.
         line = before[-1].positions.lineno
         read = [each for each in before if each.positions.lineno == line]
     else:
@@ -188,10 +190,10 @@ def _empty_reference(frame: FrameType, offset: int) -> str:
         if instruction.opname == "LOAD_ATTR" and instruction.argval in empty:
             name = instruction.argval
             return (
-                f"{type(script).__name__}.{name} of {script.game_object.name} is empty. "
-                f"Drag a {empty[name]} onto it in the inspector."
+                f"{type(script).__name__}.{name} of {script.game_object.name} is empty.",
+                f"Drag a {empty[name]} onto it in the inspector.",
             )
-    return ""
+    return "", ""
 
 
 @lru_cache(maxsize=32)

@@ -132,6 +132,6 @@ def _find_function(qualified_name: str, owner: object, module: dict[str, Any]) -
         in_module = getattr(in_module, name, None)
     in_classes = (vars(cls).get(rest[-1]) for cls in type(owner).__mro__) if rest else ()
     for found in (*in_classes, in_module):
-        if getattr(found, "__qualname__", None) == qualified_name:
+        if found is not None and getattr(found, "__qualname__", None) == qualified_name:
             return inspect.unwrap(getattr(found, "__func__", found))
     return None

@@ -224,6 +224,7 @@ class Scheduler:
     def _resume_all(self, due: list[Coroutine]) -> None:
         """`resume` for each, with the commonest case, another bare yield, kept short."""
         again = self._next_frame.append
+        outcome: tuple[Any, Exception | None]
         for coroutine in due:
             generator = coroutine._generator
             if generator is None:

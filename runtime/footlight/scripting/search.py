@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from footlight.world import ColumnComponent, Component, GameObject, Transform, World, current_world
@@ -34,21 +34,29 @@ def _search(kind: type[T], include_inactive: bool, most: int | None) -> list[T]:
         world.profiler.end()
 
 
-def _matches(world: World, kind: type, include_inactive: bool) -> Iterator[Any]:
+def _matches(world: World, kind: type[Any], include_inactive: bool) -> Iterator[Any]:
     active = world.entities.active
     if include_inactive or not world.playing or kind in (GameObject, Component, Transform):
         owners = [each for each in world.objects() if include_inactive or active[each._entity]]
         if kind is GameObject:
             return iter(owners)
         return (each for owner in owners for each in owner.get_components(kind))
+    tables = [table for cls, table in world.tables.items() if issubclass(cls, kind)]
+    in_columns = (
+        each
+        for table in tables
+        for row in table.arrays.entity[: table.count].data
+        if active[row]
+        for each in world.object(row)._components
+        if type(each) is table.cls
+    )
     if issubclass(kind, ColumnComponent):
-        tables = [table for cls, table in world.tables.items() if issubclass(cls, kind)]
-        rows = (row for table in tables for row in table.arrays.entity[: table.count].data)
-        return (world.object(row).get_component(kind) for row in rows if active[row])
-    return (
+        return in_columns
+    in_objects = (
         each
         for owner in world.entities.objects
         if owner is not None
         for each in owner._components
-        if isinstance(each, kind) and active[owner._entity]
+        if isinstance(each, kind) and active[owner._entity] and type(each) not in world.tables
     )
+    return chain(in_objects, in_columns)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from footlight.patterns.save_store import player_save_folder
+from footlight_editor.cli import main
 
 BODY = """
 def start(self):
@@ -124,6 +125,15 @@ def test_only_an_interactive_editor_plays_with_the_real_saves(
         assert editor.game.world.roots()[1].name == f"Play {count}"
         editor.run("play.stop")
     assert player_save_folder(editor.context.project).exists() == interactive
+
+
+@pytest.mark.parametrize("headless", [False, True])
+def test_only_a_run_in_a_window_uses_the_real_saves(with_actor, headless, monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    assert (
+        main(["run", str(with_actor(COUNTING)), "--frames", "1", *["--headless"] * headless]) == 0
+    )
+    assert any((tmp_path / "data").rglob("preferences.json")) != headless
 
 
 def test_reloading_the_scene_in_play_keeps_unsaved_edits(open_editor, with_actor, console):

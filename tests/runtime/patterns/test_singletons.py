@@ -111,3 +111,29 @@ def test_a_lazy_one_that_fails_is_tried_again_and_a_circle_is_an_error(running_g
     with pytest.raises(fl.FootlightError, match="while it is being made"):
         _ = Flaky.instance
     assert Flaky.instance is tries[1]
+
+
+def test_patterns_survive_a_hot_reload_and_call_the_new_code(folder):
+    text = """
+        class Boss(fl.Singleton, persistent=True):
+            dash = fl.Cooldown(5)
+            def awake(self):
+                self.log = []
+                self.dash.start()
+                self.invoke_repeating(self.note, 0, 1)
+                fl.Events.subscribe(int, self.note)
+                self.brain = fl.StateMachine().add_state("on", tick=self.note)
+                self.brain.start("on")
+            def note(self, *_): self.log.append("old")
+        """
+    folder.script("boss.py", text)
+    folder.actor("Boss")
+    with fl.Game(folder.root) as game:
+        boss = fl.find_object_of_type(fl.Singleton)
+        folder.script("boss.py", text.replace('"old"', '"newer"'))
+        game.world.assets.refresh()
+        game.step()
+        fl.Events.publish(1)
+        boss.brain.tick()
+        assert boss.log == ["newer"] * 3 and not boss.dash.ready
+        assert type(boss).instance is boss and not game.errors

@@ -119,6 +119,13 @@ def test_handing_an_empty_reference_to_the_engine_names_it_too(messages):
     assert "Ship.target of Player is empty" in message
 
 
+def test_instantiating_an_empty_prefab_field_names_it(messages):
+    (message,) = messages(
+        ["shot: fl.Prefab", "def start(self): fl.instantiate(self.shot, rotation=1)"]
+    )
+    assert "Ship.shot of Player is empty" in message and message.count("inspector") == 1
+
+
 @pytest.mark.parametrize("code", ["self.get_component('Gun').fire()", "time.sleep(1)", "[].Append"])
 def test_no_advice_is_given_that_does_not_apply(messages, code):
     (message,) = messages(["target: fl.GameObject", f"def start(self): self.target; {code}"])

@@ -1,3 +1,5 @@
+import pytest
+
 import footlight as fl
 
 
@@ -48,3 +50,15 @@ def test_a_search_shows_in_the_profiler(running_game):
     running_game.profiler.enabled = True
     running_game.step()
     assert running_game.profiler.frames[-1].marker("Search").calls == 2
+
+
+def test_a_required_component_is_there_in_awake_and_cannot_be_removed_first(running_game):
+    class Tinted(fl.Behaviour, requires=fl.SpriteRenderer):
+        def awake(self):
+            self.renderer = self.get_component(fl.SpriteRenderer)
+
+    script = fl.GameObject("Ship").add_component(Tinted)
+    with pytest.raises(fl.FootlightError, match="Tinted requires the SpriteRenderer of Ship"):
+        fl.destroy(script.renderer)
+    fl.destroy(script)
+    fl.destroy(script.renderer)

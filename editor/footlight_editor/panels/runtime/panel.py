@@ -29,6 +29,7 @@ from footlight_editor.widgets.parts import (
 )
 
 MOST_ROWS = 500
+MOST_SEARCHED = 10_000
 REFRESH_MS = 200
 #: Listing a crowd is slow, so the panel rests this many times as long as it worked.
 _REST = 30
@@ -91,10 +92,11 @@ class RuntimePanel(QWidget):
 
     def _show(self, section: Section, things: list[Any]) -> None:
         wanted, rows = self.search.text().casefold(), self.rows
-        lines = (rows.line(section, thing) for thing in things)
+        lines = (rows.line(section, thing) for thing in islice(things, MOST_SEARCHED))
         found = (line for line in lines if wanted in "\n".join(line.texts).casefold())
         shown = list(islice(found, MOST_ROWS + 1))
-        self.note.setText(f"The first {MOST_ROWS}" if len(shown) > MOST_ROWS else "")
+        cut = f"Among the first {MOST_SEARCHED:,}" if len(things) > MOST_SEARCHED else ""
+        self.note.setText(f"The first {MOST_ROWS}" if len(shown) > MOST_ROWS else cut)
         current, selection = rows.at(self.view.currentIndex()), self.view.selectionModel()
         # The highlight follows its row, and that is no choice of the user's.
         with QSignalBlocker(selection):
@@ -193,6 +195,7 @@ class _Table(QTreeView):
         self.hint = _NOT_PLAYING
         self._rows = rows
         self.setModel(rows)
+        self.setStyleSheet("QTreeView::item { padding: 3px 3px; }")
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)

@@ -51,7 +51,7 @@ def _wait_text(wait: object) -> str:
     if isinstance(wait, Coroutine):
         return f"The end of {_short(wait.name)}"
     if isinstance(wait, waits.WaitForSeconds):
-        return f"{type(wait).__name__}({wait.seconds:g})"
+        return f"{type(wait).__name__}({round(wait.seconds, 3):g})"
     progress = getattr(wait, "progress", None) if isinstance(wait, Future) else None
     return type(wait).__name__ + (f", {progress:.0%}" if isinstance(progress, float) else "")
 
