@@ -124,6 +124,7 @@ class StatusBar(QStatusBar):
         self._context = context
         self._messages = context.service(Messages)
         self.setSizeGripEnabled(False)
+        self.setContentsMargins(0, 0, 8, 0)
         self.message = ElidedLabel()
         self.message.setContentsMargins(6, 0, 0, 0)
         self.task_title = label(dim=True)

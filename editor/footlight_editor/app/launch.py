@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
 
@@ -26,7 +27,7 @@ def launch(root: Path | None, run_scripts: bool) -> None:
             run_scripts &= root in preferences.paths(TRUSTED)
         else:
             root = _sample()
-    with Editor(root, interactive=True, run_scripts=run_scripts) as editor:
+    with Editor(root, interactive=True, run_scripts=run_scripts) as editor, ExitStack() as cleanup:
 
         def report(_: type, error: BaseException, __: TracebackType | None) -> None:
             editor.context.report(error)
@@ -34,15 +35,15 @@ def launch(root: Path | None, run_scripts: bool) -> None:
         def interrupt(*_: object) -> None:
             QTimer.singleShot(0, editor.window.close)
 
+        def terminate(*_: object) -> None:
+            QApplication.exit()  # With no question: the edits stay in a recovery copy.
+
+        cleanup.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = report
-        signal.signal(signal.SIGINT, interrupt)
-        # Told to end, as at logging out: leave at once, with the edits in a recovery copy.
-        signal.signal(signal.SIGTERM, lambda *_: QApplication.exit())
-        try:
-            if editor.window.isVisible():
-                QApplication.exec()
-        finally:
-            sys.excepthook = sys.__excepthook__
+        for number, handler in ((signal.SIGINT, interrupt), (signal.SIGTERM, terminate)):
+            cleanup.callback(signal.signal, number, signal.signal(number, handler))
+        if editor.window.isVisible():
+            QApplication.exec()
 
 
 def _sample() -> Path:

@@ -84,7 +84,9 @@ def _new(
             context.window, "Start a project from a template.", form, title="New Project"
         )
         form.name.setFocus()
-        if dialog.run("Create"):
+        create = dialog.add_button("Create")
+        form.name.textChanged.connect(lambda name: create.setEnabled(bool(name.strip())))
+        if dialog.run():
             folder, template = form.folder, form.template.currentText()
     if folder is not None:
         context.project_wanted.emit(Project.open(create_project(Path(folder), template)), True)

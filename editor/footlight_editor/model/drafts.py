@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject
 
+from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight.files import new_id, read_text, write_atomic
 from footlight_editor.model.timers import every
@@ -87,6 +88,14 @@ class Drafts(QObject):
         if path is None:
             return UNTITLED
         return path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
+
+    def moved_to(self, draft: Draft, changes: Changes) -> Path | None:
+        """Where a draft's file went, if it was moved. A script has no id, so its stamp tells."""
+        name, root = self.name(draft), self._context.root
+        if name in changes.moved:
+            return root / changes.moved[name]
+        arrivals = (root / path for path in changes.changed if name in changes.removed)
+        return next((path for path in arrivals if _stamp(path) == self._synced[draft]), None)
 
     def save(self, draft: Draft) -> bool:
         """Save, first dealing with any change that another program made to the file."""

@@ -151,8 +151,8 @@ class SceneDraft(QObject):
             self._context.preferences.add_path(_LAST_SCENES, self.path, 100)
 
     def _follow_move(self, changes: Changes) -> None:
-        if moved := changes.moved.get(self._drafts.name(self)):
-            self._document.path = self._context.root / moved
+        if moved := self._drafts.moved_to(self, changes):
+            self._document.path = moved
             self._document.file_synced.emit()
 
 

@@ -3,6 +3,7 @@ import errno
 import pytest
 from PySide6.QtCore import Qt
 
+from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight_editor.model.projects import create_project
 
@@ -140,6 +141,7 @@ def test_the_open_scene_follows_its_file_to_a_new_name(qtbot, edited):
     qtbot.waitUntil(lambda: edited.document.path.name == "level.scene")
     edited.run("file.save")
     assert [path.name for path in assets.glob("*.scene")] == ["level.scene"]
+    assert Project.open(assets.parent).settings.start_scene == "assets/level.scene"
     assert not set_aside(edited)
 
 

@@ -108,6 +108,17 @@ def test_a_file_follows_the_disk_and_asks_before_losing_typing(qtbot, editor, op
     assert path.read_text() == "ba = 22\n" and not editor.context.panels["code"].files
 
 
+def test_an_edited_file_follows_a_rename(qtbot, editor, opened):
+    file = opened("a = 1\n")
+    old, new = file.path, file.path.with_name("other.py")
+    editor.context.project.assets.refresh()
+    qtbot.keyClicks(file, "b")
+    old.rename(new)
+    qtbot.waitUntil(lambda: file.path == new)
+    qtbot.keyClick(file, Key.Key_S, CONTROL)
+    assert new.read_text() == "ba = 1\n" and not old.exists()
+
+
 def test_files_that_cannot_be_edited_are_refused_by_name(editor, opened):
     with pytest.raises(FootlightError, match=r"assets/big\.txt: .* up to 2 MB"):
         opened("x" * (LARGEST_FILE + 1), name="big.txt")

@@ -29,7 +29,7 @@ class CodeFile(TextArea):
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__()
         self.path = path
-        self._shown = context.log.shown(str(path))
+        self._log = context.log
         self._drafts = context.service(Drafts)
         self._messages = context.service(Messages)
         self._is_python = path.suffix.lower() == ".py"
@@ -51,6 +51,10 @@ class CodeFile(TextArea):
     @property
     def revision(self) -> int:
         return self.document().revision()
+
+    @property
+    def _shown(self) -> str | None:
+        return self._log.shown(str(self.path))
 
     def text(self) -> str:
         # toPlainText would turn no-break spaces into plain ones.

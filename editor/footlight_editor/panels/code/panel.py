@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
+from footlight.assets import Changes
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
 from footlight_editor.panels.code.file import CodeFile
@@ -52,6 +53,7 @@ class CodePanel(QWidget):
         self.find_box.textEdited.connect(self._find_as_typed)
         self.tabs.currentChanged.connect(self._show_state)
         context.play.starting.connect(self._save_all)
+        context.assets_changed.connect(self._follow_moves)
         self._show_state()
 
     @property
@@ -112,7 +114,6 @@ class CodePanel(QWidget):
     def _add(self, path: Path) -> CodeFile:
         file = CodeFile(self._context, path)
         index = self.tabs.addTab(file, "")
-        self.tabs.setTabToolTip(index, plain_tip(self._drafts.name(file)))
         close = tool_button("close", "Close", lambda: self.close_file(file))
         close.setFixedSize(18, 18)
         close.setParent(self.tabs.tabBar())  # Or PySide would collect it under the tab bar.
@@ -131,10 +132,16 @@ class CodePanel(QWidget):
         self.setFocusProxy(self.current if files else self._hint)
         for index, file in enumerate(files):
             self.tabs.setTabText(index, plain_title(file.path.name + " •" * file.dirty))
+            self.tabs.setTabToolTip(index, plain_tip(self._drafts.name(file)))
         if files:
             marks, line = self.current.marks, self.current.line
             line = line if line in marks else min(marks, default=line)
             self._say(f"Line {line}: {marks[line]}" if marks else f"Line {line}", bool(marks))
+
+    def _follow_moves(self, changes: Changes) -> None:
+        for file in self.files:
+            file.path = self._drafts.moved_to(file, changes) or file.path
+        self._show_state()
 
     def _say(self, text: str, is_problem: bool) -> None:
         self.status.colour = theme.ERROR if is_problem else theme.DIM

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QUndoView
 
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Panel, Registry
-from footlight_editor.widgets.icons import icon
+from footlight_editor.widgets import theme
 
 
 def register(registry: Registry) -> None:
@@ -26,9 +26,8 @@ class _History(QUndoView):
         super().__init__()
         self._document = context.document
         self.setEmptyLabel("Before any edit")
-        self.setCleanIcon(icon("content-save-outline"))
         self.setUniformItemSizes(True)
-        self.setSpacing(1)
+        self.setStyleSheet(f"QListView::item {{ height: {theme.ROW_HEIGHT}px; padding-left: 6px }}")
         context.document.world_changed.connect(self._follow_stack)
         self._follow_stack()
 

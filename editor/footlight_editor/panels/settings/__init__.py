@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
@@ -34,7 +36,7 @@ def _build(context: Context) -> QWidget:
     return SettingsPanel(context)
 
 
-class SettingsFile:
+class SettingsFile(QObject):
     """footlight.toml as a `Draft`, so that changes made elsewhere are followed.
 
     It is never dirty, because each change is written at once.
@@ -43,10 +45,12 @@ class SettingsFile:
     dirty, busy, revision = False, False, 0
 
     def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._context = context
         self._drafts = context.service(Drafts)
         self.path = context.root / "footlight.toml"
         self._drafts.synced(self)
+        context.assets_changed.connect(self._follow_start_scene)
 
     def snapshot(self) -> Callable[[], str]:
         return lambda: ""
@@ -65,3 +69,10 @@ class SettingsFile:
         self._context.project.reload()  # Saving keeps what others wrote since the last look.
         self._context.settings_changed.emit()
         return True
+
+    def _follow_start_scene(self, changes: Changes) -> None:
+        settings = self._context.project.settings
+        if moved := changes.moved.get(settings.start_scene or ""):
+            settings.start_scene = moved
+            with self._context.reporting():
+                self.save()
