@@ -84,7 +84,9 @@ class Log:
             text = traceback.format_exception_only(error)[0].strip()
         for explain in explainers:
             with suppress(Exception):  # Advice reads scripts' objects, and must not hide the error.
-                text = f"{text.rstrip('.')}. {advice}" if (advice := explain(error)) else text
+                if advice := explain(error):
+                    # Python 3.12 and later make a guess of their own.
+                    text = f"{text.partition('. Did you ')[0].rstrip('.')}. {advice}"
         details = [f"{self.shown(file)}:{number} in {name}" for file, number, name in frames[::-1]]
         if cause := error.__cause__:
             details.append(f"Caused by {traceback.format_exception_only(cause)[0].strip()}")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import footlight as fl
@@ -100,6 +102,7 @@ def test_a_callback_of_the_wrong_shape_is_explained(messages, line, advice):
 def test_an_error_from_a_unity_name_gives_ours(messages, code, right):
     (message,) = messages([f"def start(self): {code}"])
     assert message.startswith("error assets/ship.py:3:") and f"Did you mean {right}?" in message
+    assert message.count("Did you") == 1
 
 
 @pytest.mark.parametrize(
@@ -129,7 +132,7 @@ def test_instantiating_an_empty_prefab_field_names_it(messages):
 @pytest.mark.parametrize("code", ["self.get_component('Gun').fire()", "time.sleep(1)", "[].Append"])
 def test_no_advice_is_given_that_does_not_apply(messages, code):
     (message,) = messages(["target: fl.GameObject", f"def start(self): self.target; {code}"])
-    assert "empty" not in message and "Did you mean" not in message
+    assert "empty" not in message and not re.search("Did you mean [^:]", message)
 
 
 def test_a_scene_with_no_camera_is_told_once_unless_a_script_makes_one(messages):
