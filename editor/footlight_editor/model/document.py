@@ -215,7 +215,7 @@ class Document(QObject):
             return False
         finally:
             self._turning = False
-            if lifted or self._prefabs_changed or any(each.structural for each in applied):
+            if lifted or self._prefabs_changed or any(map(instances.may_outdate, applied)):
                 lifted = lifted + self._catch_up()
         self._advance(applied, turn.state)
         if touches_scene(applied):
@@ -288,6 +288,11 @@ class Document(QObject):
     def dirty(self) -> bool:
         """Whether the scene differs from what was last opened or saved."""
         return self._state is not self._saved_state
+
+    @property
+    def extra(self) -> dict[str, Any]:
+        """The file's top-level keys besides its objects."""
+        return self._file.data.extra
 
     def records(self) -> SceneData:
         """The scene as it would be saved, and as Play loads it."""

@@ -78,6 +78,13 @@ def ids_are_free(world: World, records: list[Record]) -> bool:
     return True
 
 
+def may_outdate(operation: ops.Operation) -> bool:
+    """Whether undoing or redoing this can bring back an instance of a prefab as it once was."""
+    if isinstance(operation, ops.Insert):
+        return any(LINK in record for record in operation.records)
+    return isinstance(operation, ops.SetKept)
+
+
 def follow_prefabs(edit: Edit) -> None:
     """Bring each instance whose prefab has changed up to date, keeping its overrides."""
     world = edit.world

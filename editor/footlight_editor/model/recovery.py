@@ -19,6 +19,7 @@ from PySide6.QtGui import QGuiApplication
 from footlight.errors import FootlightError
 from footlight.files import TEMPORARY_SUFFIX, read_text, write_atomic
 from footlight_editor.model.drafts import Drafts, folder_name_for_now
+from footlight_editor.model.scene_text import SceneText
 from footlight_editor.model.timers import every
 
 if TYPE_CHECKING:
@@ -121,8 +122,11 @@ class Recovery(QObject):
         editing = revisions != self._revisions or QGuiApplication.mouseButtons()
         self._revisions = revisions
         # Copying a big scene is felt, so it waits for the user to pause, though not for ever.
-        is_felt = self._context.document.edit_world.entities.count > _OBJECTS_COPIED_UNFELT
-        if is_felt and editing and self._waited < _MOST_WAITS:
+        document = self._context.document
+        is_felt = document.edit_world.entities.count > _OBJECTS_COPIED_UNFELT
+        wanted = is_felt and document.dirty and not document.playing
+        unready = wanted and not self._context.service(SceneText).prepare()
+        if is_felt and (editing or unready) and self._waited < _MOST_WAITS:
             self._waited += 1
         else:
             self._update()

@@ -14,6 +14,7 @@ from footlight_editor.model.drafts import UNTITLED, Drafts
 from footlight_editor.model.recovery import Recovery
 from footlight_editor.model.registry import Action, Registry, Service
 from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.scene_text import SceneText
 from footlight_editor.model.upkeep import Upkeep
 
 _SCENES, _PREFABS = "Scenes (*.scene)", "Prefabs (*.prefab)"
@@ -99,7 +100,9 @@ class SceneDraft(QObject):
         return self._context.play.playing
 
     def snapshot(self) -> Callable[[], str]:
-        return partial(dump_scene, self._context.play.scene or self._document.records())
+        if scene := self._context.play.scene:
+            return partial(dump_scene, scene)
+        return self._context.service(SceneText).snapshot()
 
     def load(self) -> None:
         assert self.path is not None

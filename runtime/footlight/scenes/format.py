@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Container
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -120,15 +121,23 @@ def parse_scene(text: str, path: str) -> SceneData:
 
 def dump_scene(scene: SceneData) -> str:
     """The text of a file."""
-    lines = []
-    for record in scene.records:
-        listed = "overrides" if "prefab" in record and "components" not in record else "components"
-        head = _encode({key: value for key, value in record.items() if key != listed})
-        parts = ",\n  ".join(map(_encode, record.get(listed, ())))
-        body = f"[\n  {parts}\n]" if parts else "[]"
-        lines.append(f'{head[:-1]}, "{listed}": {body}}}')
-    objects = "\n" + ",\n".join(lines) if lines else ""
-    text = f'{_encode({"format": FORMAT, **scene.extra})[:-1]}, "objects": [{objects}\n]}}\n'
+    return join_scene(scene.extra, map(dump_record, scene.records))
+
+
+def dump_record(record: Record) -> str:
+    """The lines of one object."""
+    listed = "overrides" if "prefab" in record and "components" not in record else "components"
+    head = _encode({key: value for key, value in record.items() if key != listed})
+    parts = ",\n  ".join(map(_encode, record.get(listed, ())))
+    body = f"[\n  {parts}\n]" if parts else "[]"
+    return f'{head[:-1]}, "{listed}": {body}}}'
+
+
+def join_scene(extra: dict[str, Any], objects: Iterable[str]) -> str:
+    """The text of a file, from its other top-level keys and its objects' lines."""
+    lines = ",\n".join(objects)
+    head = _encode({"format": FORMAT, **extra})[:-1]
+    text = f'{head}, "objects": [\n{lines}\n]}}\n' if lines else f'{head}, "objects": [\n]}}\n'
     return text if text.isascii() else _LONE_SURROGATE.sub(lambda m: ascii(m[0])[1:-1], text)
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 import footlight as fl
 from footlight.scenes import dump_scene
 from footlight_editor.model.poses import PoseChange
+from footlight_editor.model.scene_text import SceneText
 
 # What a user may ask for and is told cannot be done.
 REFUSALS = ("its own child", "from the prefab", "only one", "A Transform", "requires", "clipboard")
@@ -169,6 +170,8 @@ def test_2000_random_actions_raise_nothing_and_undo_to_the_first_file(editor, qt
                 assert document.revision == before
             if document.revision != before:
                 changed.add(action.id)
+        if ran % 7 == 0:
+            assert context.service(SceneText).snapshot()() == dump_scene(document.records())
         if ran % 50 == 0:
             qtbot.wait(1)
         if ran == 300:
