@@ -1,5 +1,6 @@
 """The Footlight engine: `import footlight as fl`."""
 
+from footlight import ui
 from footlight.application import Application, Debug, Screen
 from footlight.assets import Asset, Atlas, Sheet, Sprite, TextAsset, Texture
 from footlight.errors import DestroyedError, FootlightError
@@ -30,7 +31,7 @@ from footlight.patterns import (
     release_to_pool,
 )
 from footlight.profiling import profile, profile_count
-from footlight.render import Bounds, Camera, Gizmos, SpriteRenderer
+from footlight.render import Bounds, Camera, Gizmos, Material, SpriteRenderer
 from footlight.scenes import (
     DataAsset,
     LoadSceneMode,
@@ -98,6 +99,7 @@ __all__ = [
     "LazySingleton",
     "LoadSceneMode",
     "LruCache",
+    "Material",
     "Mathf",
     "ObjectPool",
     "PlayerPrefs",
@@ -148,5 +150,6 @@ __all__ = [
     "profile",
     "profile_count",
     "release_to_pool",
+    "ui",
     "unload_group",
 ]

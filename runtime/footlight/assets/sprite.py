@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -205,9 +205,16 @@ def sprites_of(owner: Asset, keys: Iterable[str]) -> list[Sprite]:
     return [origin.database.resolve({"asset": part_id}, Sprite) for part_id in ids]
 
 
+#: What makes each sprite that needs no file, by its reference. Features add theirs.
+BUILT_IN_SPRITES: dict[str, Callable[[], Sprite]] = {
+    "builtin/square": Sprite.square,
+    "builtin/circle": Sprite.circle,
+}
+
+
 def built_in_sprite(name: str | None) -> Sprite | None:
     """The sprite that a reference such as "builtin/square" stands for, if any."""
-    make = {"builtin/square": Sprite.square, "builtin/circle": Sprite.circle}.get(name or "")
+    make = BUILT_IN_SPRITES.get(name or "")
     return make() if make else None
 
 

@@ -36,6 +36,9 @@ class Texture(Asset):
     and `height` when the import settings shrink the image.
     """
 
+    #: Rises when `pixels` is painted on in place, as a font's page is. A GPU must upload it again.
+    edits = 0
+
     def __init__(
         self, size: Size, produce: Callable[[], Pixels], settings: TextureSettings
     ) -> None:

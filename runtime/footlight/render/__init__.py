@@ -4,6 +4,7 @@ from footlight.render.bounds import Bounds
 from footlight.render.camera import Camera
 from footlight.render.draw_list import Batch, BatchReason, DrawList
 from footlight.render.gizmos import Gizmos
+from footlight.render.material import Material
 from footlight.render.pixels import to_rgba
 from footlight.render.renderer import Renderer, Stats, register_source
 from footlight.render.screen import ScreenSize
@@ -20,6 +21,7 @@ __all__ = [
     "Camera",
     "DrawList",
     "Gizmos",
+    "Material",
     "Renderer",
     "ScreenSize",
     "Sight",

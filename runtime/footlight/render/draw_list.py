@@ -9,16 +9,19 @@ import numpy as np
 from footlight.assets import Region, Texture, revision
 from footlight.jobs import helper, kernel
 from footlight.jobs.arrays import I32, I64, I32Rows
+from footlight.render import states
 
 # Columns of `DrawList.shapes`, in pixels from the target's top left: where the top left corner of
 # the source rectangle lands, then where its top edge and its left edge point.
 X, Y, ACROSS_X, ACROSS_Y, DOWN_X, DOWN_Y = range(6)
 # Columns of `DrawList.looks`. The source rectangle is in texels; TINT is premultiplied 0xAARRGGBB.
-SOURCE_X, SOURCE_Y, SOURCE_WIDTH, SOURCE_HEIGHT, TEXTURE, TINT, BLEND, ENTITY = range(8)
-# Values of the BLEND column.
-ALPHA, ADDITIVE = range(2)
+SOURCE_X, SOURCE_Y, SOURCE_WIDTH, SOURCE_HEIGHT, TEXTURE, TINT, STATE, ENTITY = range(8)
+# STATE is a row of `DrawList.states`. Every list has these two, which only blend.
+ALPHA, ADDITIVE, PLAIN_STATES = range(3)
 
 WHITE = 0xFFFFFFFF  # The tint that changes nothing.
+# A premultiplied pixel with no alpha hides nothing, so blending it is adding it.
+COLOR_ONLY = 0x00FFFFFF
 
 _FEWEST_WORTH_FORGETTING = 32
 
@@ -29,6 +32,8 @@ class BatchReason(IntEnum):
     FIRST = 0
     TEXTURE = 1
     BLEND = 2
+    #: Another material, clip or stencil, or the next batch of a canvas.
+    STATE = 3
 
 
 class Batch(NamedTuple):
@@ -62,7 +67,7 @@ def pack_tint(red: float, green: float, blue: float, alpha: float) -> int:
 
 
 @helper
-def _sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
+def radix_sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
     """A stable radix sort, on only those bytes in which the keys differ."""
     differing, ascending = 0, True
     for i in range(count):
@@ -91,16 +96,18 @@ def _sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
 def _sort_and_batch(
     count: int, keys: I64, looks: I32Rows, order: I32, starts: I32, reasons: I32, buckets: I64
 ) -> int:
-    _sort(count, keys, order, starts, buckets)
-    batches, texture, blend = 0, -1, -1
+    radix_sort(count, keys, order, starts, buckets)
+    batches, texture, state = 0, -1, -1
     for place in range(count):
         quad = order[place]
-        if looks[quad, TEXTURE] != texture or looks[quad, BLEND] != blend:
-            reason = BatchReason.TEXTURE if looks[quad, TEXTURE] != texture else BatchReason.BLEND
+        if looks[quad, TEXTURE] != texture or looks[quad, STATE] != state:
+            plain = max(state, looks[quad, STATE]) < PLAIN_STATES
+            reason = BatchReason.BLEND if plain else BatchReason.STATE
+            reason = BatchReason.TEXTURE if looks[quad, TEXTURE] != texture else reason
             reasons[batches] = reason.value if batches else BatchReason.FIRST.value
             starts[batches] = place
             batches += 1
-            texture, blend = looks[quad, TEXTURE], looks[quad, BLEND]
+            texture, state = looks[quad, TEXTURE], looks[quad, STATE]
     return batches
 
 
@@ -136,6 +143,9 @@ class DrawList:
 
     A source calls `reserve`, fills rows from `count` on, and raises `count`. After `finish`,
     `order` lists the rows from back to front; rows with equal keys keep their order.
+
+    The first `state_count` rows of `states` are in use; `render.states` explains them. A quad's
+    row of `cuts` means something only if its state has CUT.
     """
 
     def __init__(self, slots: TextureSlots) -> None:
@@ -144,19 +154,33 @@ class DrawList:
         self.shapes = np.empty((0, 6))
         self.looks = np.empty((0, 8), np.int32)
         self.keys = np.empty(0, np.int64)
+        self.cuts = np.empty((0, 6))
+        self.states = np.zeros((PLAIN_STATES, states.WIDTH))
+        self.states[ADDITIVE, states.BLEND] = states.ADD
+        self.state_count = PLAIN_STATES
         self.order, self._starts, self._reasons = np.empty((3, 0), np.int32)
         self._buckets = np.empty(256, np.int64)
 
     def clear(self) -> None:
         """Empty the list, keeping its memory."""
         self.count = self.batch_count = 0
+        self.state_count = PLAIN_STATES
+
+    def add_states(self, more: int) -> int:
+        """Add rows of zeros to `states`, which may replace it. Returns the first one's number."""
+        first = self.state_count
+        self.state_count += more
+        if self.state_count > len(self.states):
+            self.states = np.resize(self.states, (2 * self.state_count, states.WIDTH))
+        self.states[first : self.state_count] = 0
+        return first
 
     def reserve(self, more: int) -> None:
         """Make room for `more` quads. This may replace the arrays."""
         if self.count + more <= len(self.keys):
             return
         capacity = (self.count + more) * 3 // 2
-        for name in ("shapes", "looks", "keys"):
+        for name in ("shapes", "looks", "keys", "cuts"):
             old = getattr(self, name)
             new = np.empty((capacity, *old.shape[1:]), old.dtype)
             new[: self.count] = old[: self.count]

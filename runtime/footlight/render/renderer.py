@@ -1,7 +1,7 @@
 """Drawing a world: each view's sources fill a draw list, and a back end draws it."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
@@ -18,6 +18,7 @@ from footlight.render.bounds import Bounds
 from footlight.render.camera import enabled_cameras
 from footlight.render.draw_list import DrawList, TextureSlots
 from footlight.render.pixels import BLACK, pack_color
+from footlight.render.screen import ScreenSize
 from footlight.render.software.rasteriser import Pixels, Rasteriser
 from footlight.render.view import ALL_LAYERS, BoxArgument, Sight, View
 from footlight.world import World
@@ -32,6 +33,16 @@ class Source(Protocol):
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:
         """Add the quads that are in sight."""
+
+
+class Overlay(Source, Protocol):
+    """A source that also draws on the screen, over all that the cameras see."""
+
+    def settle(self) -> Hashable:
+        """Catch up with the world. Returns a value that changes when the screen's part does."""
+
+    def emit_screen(self, draw_list: DrawList, sight: Sight) -> None:
+        """Add the screen's part. Its world is the screen's pixels, from the bottom left."""
 
 
 _sources: list[Callable[[World], Source]] = []
@@ -54,15 +65,20 @@ class Stats(NamedTuple):
 class Renderer:
     """One world's service that draws it, and tells what is where.
 
-    `draw_lists` holds the last picture's lists, one for each camera, from back to front.
+    `draw_lists` holds the last picture's lists, one for each camera, from back to front, and
+    then the overlay's. A `View` shows the overlay lying in the world, a unit to a pixel.
     """
 
     def __init__(self, world: World) -> None:
         self.stats = Stats()
         self.draw_lists: list[DrawList] = []
         self.rasteriser = Rasteriser(profiler=world.profiler)
+        self.overlay: Overlay | None = None
         self._world = world
         self._slots = TextureSlots()
+        self._screen_list = DrawList(self._slots)
+        self._overlay_version: Hashable = None
+        self._screen_version: Hashable = None
         self._background = BLACK
         self._cull, self._sort, self._raster = (
             marker(name, "Rendering") for name in ("Cull", "Sort and batch", "Rasterise")
@@ -87,7 +103,7 @@ class Renderer:
         else:
             views = [view]
         self._background = pack_color(views[0].background, opaque=True) if views else BLACK
-        del lists[len(views) :]
+        lists[:] = [each for each in lists if each is not self._screen_list][: len(views)]
         lists += (DrawList(self._slots) for _ in range(len(lists), len(views)))
         size = max(width, 1), max(height, 1)
         for each, draw_list in zip(views, lists, strict=True):
@@ -98,7 +114,7 @@ class Renderer:
             sight = Sight(each.matrix(*size), each.box(*size), shown, each.culling_mask, matrices)
             profiler.begin(self._cull)
             try:
-                self._emit(draw_list, sight)
+                self._emit(draw_list, sight, with_screen=view is not None)
             finally:
                 profiler.end()
             profiler.begin(self._sort)
@@ -106,8 +122,24 @@ class Renderer:
                 draw_list.finish()
             finally:
                 profiler.end()
+        if self.overlay is not None and view is None:
+            lists.append(self._prepare_screen(self.overlay, size, matrices))
         batches = sum(each.batch_count for each in lists)
         self.stats = Stats(len(views), sum(each.count for each in lists), batches)
+
+    def _prepare_screen(
+        self, overlay: Overlay, size: tuple[int, int], matrices: NDArray[np.float64]
+    ) -> DrawList:
+        """The overlay's list, which is kept for as long as nothing in it changes."""
+        draw_list, screen = self._screen_list, self._world.service(ScreenSize)
+        if self._screen_version != (version := (self._overlay_version, size, self._slots.version)):
+            self._screen_version = version
+            matrix = size[0] / screen.width, 0.0, 0.0, -size[1] / screen.height, 0.0, float(size[1])
+            draw_list.clear()
+            sight = Sight(matrix, _EVERYWHERE, self._shown(()), ALL_LAYERS, matrices)
+            overlay.emit_screen(draw_list, sight)
+            draw_list.finish()
+        return draw_list
 
     def rasterise(self, target: Pixels) -> None:
         """The second half of `draw`: draw the prepared lists."""
@@ -167,12 +199,18 @@ class Renderer:
 
     def _settle(self) -> NDArray[np.float64]:
         self._world.settle()
+        if self.overlay is not None:
+            self._overlay_version = self.overlay.settle()
         self._slots.refresh()
         return self._world.service(ParentMatrices).refresh()
 
-    def _emit(self, draw_list: DrawList, sight: Sight) -> None:
+    def _emit(self, draw_list: DrawList, sight: Sight, with_screen: bool = True) -> None:
         for kind in _sources:
             self._world.service(kind).emit(draw_list, sight)
+        if self.overlay is not None:
+            self.overlay.emit(draw_list, sight)
+            if with_screen:
+                self.overlay.emit_screen(draw_list, sight)
 
     def _shown(self, hidden: Collection[int]) -> U8:
         shown = self._world.entities.arrays.active

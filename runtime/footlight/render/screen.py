@@ -9,3 +9,5 @@ class ScreenSize:
     def __init__(self, world: World) -> None:
         window = world.project.settings.window
         self.width, self.height = window.width, window.height
+        #: Its pixels to an inch, or 0 where that is unknown.
+        self.dpi = 0.0

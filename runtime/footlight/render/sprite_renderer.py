@@ -8,6 +8,7 @@ from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.maths import Color
 from footlight.render.bounds import Bounds
+from footlight.render.material import Material
 from footlight.world import ColumnComponent
 
 DEFAULT_SORTING_LAYER = "Default"
@@ -28,6 +29,7 @@ class SpriteRenderer(ColumnComponent, type_name="fl.SpriteRenderer"):
     )
     sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
     blend: Literal["alpha", "additive"] = field("alpha", tooltip="Additive suits light and fire")
+    material: Material | None = field(None, tooltip="Effects, and a blend mode that goes first")
 
     @property
     def bounds(self) -> Bounds:

@@ -10,7 +10,9 @@ from footlight.jobs import helper, kernel, share, take_piece, thread_count
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList, TextureSlots, pack_tint, sort_key
+from footlight.render.material import material_state
 from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER, SpriteRenderer
+from footlight.render.states import MATERIAL_WIDTH
 from footlight.render.view import BoxArgument, MatrixArgument, Sight
 from footlight.world import World
 from footlight.world.matrices import Matrix, apply, kept_matrix, multiply, world_matrix
@@ -92,6 +94,8 @@ def _emit(
     sorting_layers: I32,
     sorting_orders: I32,
     blends: I32,
+    materials: I32,
+    first_state: int,
     frames: F64Rows,
     sources: I32Rows,
     ranks: I32,
@@ -124,7 +128,9 @@ def _emit(
                 looks[quad, column] = sources[sprite, column]
             tint = pack_tint(colors[row, 0], colors[row, 1], colors[row, 2], colors[row, 3])
             looks[quad, columns.TINT] = tint
-            looks[quad, columns.BLEND] = blend_codes[blends[row]]
+            material = materials[row]
+            state = first_state + material if material else blend_codes[blends[row]]
+            looks[quad, columns.STATE] = state
             looks[quad, columns.ENTITY] = entity
             keys[quad] = sort_key(ranks[sorting_layers[row]], sorting_orders[row])
             count += 1
@@ -205,10 +211,21 @@ class SpriteSource:
             *(self._found, totals, entities.poses, parents, entities.arrays.layer),
             *(own.entity, own.enabled, own.sprite, own.color, own.flip_x, own.flip_y),
             *(own.sorting_layer, own.sorting_order, own.blend),
+            *(own.material, self._add_materials(draw_list)),
             *(sprites.frames, sprites.sources, self._ranks, self._blend_codes),
             *(draw_list.count, draw_list.shapes, draw_list.looks, draw_list.keys),
         )
         draw_list.count = _emit(*arguments)
+
+    def _add_materials(self, draw_list: DrawList) -> int:
+        """Add a state for each material of the palette, and return the first one's number."""
+        materials = self._table.palettes["material"].values
+        if len(materials) == 1:
+            return 0
+        first = draw_list.add_states(len(materials))
+        rows = draw_list.states[first : draw_list.state_count]
+        rows[:, :MATERIAL_WIDTH] = list(map(material_state, materials))
+        return first
 
     def _follow_names(self) -> None:
         layers, blends = self._table.palettes["sorting_layer"], self._table.palettes["blend"]

@@ -37,7 +37,7 @@ def field_data(component: Component, name: str) -> Any:
     kept = component._fl_stored.kept if component._fl_stored else {}
     if field is None or name in kept:
         return kept[name]
-    return field.kind.encode(getattr(component, name), WorldLinks(world))
+    return field.kind.encode(component._fl_saved(name), WorldLinks(world))
 
 
 def default_data(world: World, cls: Any) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def component_record(component: Component) -> Record:
     links = WorldLinks(world)
     built_in = isinstance(component, ColumnComponent)
     for field in fields.schema(cls):
-        value = getattr(component, field.name, None)
+        value = component._fl_saved(field.name)
         if not (built_in and value == field.default()):
             try:
                 record[field.name] = field.kind.encode(value, links)
@@ -125,6 +125,9 @@ def _transform_record(owner: GameObject) -> Record:
             record["local_rotation"] = rotation
         if scale_x != 1 or scale_y != 1:
             record["local_scale"] = [scale_x, scale_y]
+        for component in owner._components:
+            for name in component._fl_driven_pose():
+                record.pop(name, None)
     return record | stored.kept if stored else record
 
 

@@ -60,6 +60,13 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {nearest[0]}?" if nearest else ""
 
 
+class _OwnersRect:
+    """The RectTransform of a component's object. A script may use the name for its own ends."""
+
+    def __get__(self, component: Any, owner: type) -> RectTransform:
+        return self if component is None else component.game_object.rect_transform  # type: ignore
+
+
 class Component(fields.Referable):
     """A part of a GameObject. It is falsy once destroyed.
 
@@ -104,6 +111,8 @@ class Component(fields.Referable):
         if type_name:
             built_in_types[type_name] = cls
 
+    rect_transform = _OwnersRect()
+
     @property
     def name(self) -> str:
         """The name of its object."""
@@ -121,11 +130,6 @@ class Component(fields.Referable):
     @tag.setter
     def tag(self, tag: str) -> None:
         self.game_object.tag = tag
-
-    @property
-    def rect_transform(self) -> RectTransform:
-        """The RectTransform of its object, which any UI component brings."""
-        return self.game_object.rect_transform
 
     def compare_tag(self, tag: str) -> bool:
         """Whether its object has this tag."""

@@ -27,7 +27,8 @@ class Band(NamedTuple):
 
     pixels: int
     stride: int
-    width: int
+    left: int
+    right: int
     top: int
     bottom: int
 
@@ -88,8 +89,8 @@ def draw_upright(
     band: Band, paint: Paint, lines: I32Rows, x0: float, y0: float, x1: float, y1: float
 ) -> None:
     """Draw a quad whose source's top left lands on (x0, y0) and bottom right on (x1, y1)."""
-    left = first_pixel(min(x0, x1), 0, band.width)
-    count = first_pixel(max(x0, x1), 0, band.width) - left
+    left = first_pixel(min(x0, x1), band.left, band.right)
+    count = first_pixel(max(x0, x1), band.left, band.right) - left
     top = first_pixel(min(y0, y1), band.top, band.bottom)
     bottom = first_pixel(max(y0, y1), band.top, band.bottom)
     if count <= 0 or bottom <= top:
@@ -99,7 +100,7 @@ def draw_upright(
     target, pitch = band.pixels + top * band.stride + 4 * left, 4 * paint.texture_width
     corner = paint.texels + paint.y * pitch + 4 * paint.x
     on_texels = abs(du) == 1.0 and abs(dv) == 1.0 and x0 == np.floor(x0) and y0 == np.floor(y0)
-    line, room = _line(lines, LINE), band.width - left
+    line, room = _line(lines, LINE), band.right - left
     # Tables run to a whole number of vectors; the spare entries are clamped like the rest.
     entries = (count + LANES - 1) & -LANES
 
@@ -190,8 +191,8 @@ def draw_slanted(band: Band, paint: Paint, lines: I32Rows, corners: Corners) -> 
     top = first_pixel(min(a[1], b[1], c[1], d[1]), band.top, band.bottom)
     for row in range(top, first_pixel(max(a[1], b[1], c[1], d[1]), band.top, band.bottom)):
         y = row + 0.5
-        start = max(_crossing(left_1, y), _crossing(left_2, y), 0.0)
-        end = min(_crossing(right_1, y), _crossing(right_2, y), float(band.width))
+        start = max(_crossing(left_1, y), _crossing(left_2, y), float(band.left))
+        end = min(_crossing(right_1, y), _crossing(right_2, y), float(band.right))
         if not start < end:
             continue
         left = math.ceil(start - 0.5)
@@ -206,4 +207,4 @@ def draw_slanted(band: Band, paint: Paint, lines: I32Rows, corners: Corners) -> 
             for done in range(0, count, LANES):
                 simd.sample_nearest(line + 4 * done, done, texels, width, across, down)
         target = band.pixels + row * band.stride + 4 * left
-        spans.blend(target, line, spans.pad(line, count, band.width - left), paint.tint)
+        spans.blend(target, line, spans.pad(line, count, band.right - left), paint.tint)

@@ -1,21 +1,21 @@
 """Drawing a draw list: the target is cut into bands of rows, which the threads share."""
 
 import math
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from footlight.jobs import helper, kernel, share, take_piece, thread_count
-from footlight.jobs.arrays import I32, I64, F64Rows, I32Rows, I64Rows
+from footlight.jobs.arrays import I32, I64, F64Rows, I32Rows, I64Rows, U32Rows
 from footlight.profiling import Profiler, marker
 from footlight.render import draw_list as columns
+from footlight.render import states as state_columns
 from footlight.render.draw_list import DrawList, TextureSlots
-from footlight.render.software import quads, spans
+from footlight.render.software import quads, spans, staging
 from footlight.render.software.quads import LINE_COUNT, Band, Corners, Paint, first_pixel, snap
 from footlight.render.software.simd import LANES
-
-Pixels = Annotated[NDArray[np.uint32], "u4[:, :]"]
+from footlight.render.software.staging import Pixels, shape_at
 
 BAND_ROWS = 48  # A band stays in the processor's cache, and few small sprites straddle two.
 _KEEP = -1  # In place of a background: draw over what is there.
@@ -89,11 +89,15 @@ def _measure(
 
 @helper
 def _draw_quad(
-    band: Band, quad: int, shapes: F64Rows, looks: I32Rows, textures: I64Rows, lines: I32Rows
+    band: Band,
+    quad: int,
+    shapes: F64Rows,
+    looks: I32Rows,
+    textures: I64Rows,
+    lines: I32Rows,
+    kept: int,
 ) -> None:
     slot = looks[quad, columns.TEXTURE]
-    # A premultiplied pixel with no alpha hides nothing, so blending it is adding it.
-    kept = 0x00FFFFFF if looks[quad, columns.BLEND] == columns.ADDITIVE else columns.WHITE
     paint = Paint(
         textures[slot, _ADDRESS],
         textures[slot, _WIDTH],
@@ -124,13 +128,18 @@ def _draw_bands(
     shapes: F64Rows,
     looks: I32Rows,
     textures: I64Rows,
+    states: F64Rows,
+    cuts: F64Rows,
     scratch: I32Rows,
+    stages: U32Rows,
+    stencils: bool,
 ) -> None:
     height, width = target.shape
     pixels: Any = np.int64(target.ctypes.data)
     stride = target.strides[0]
     first_line = lane * (LINE_COUNT + 1)
     lines, found = scratch[first_line : first_line + LINE_COUNT], scratch[first_line + LINE_COUNT]
+    stage, stencil = stages[2 * lane * BAND_ROWS :], stages[(2 * lane + 1) * BAND_ROWS :]
     while True:
         top = take_piece(tickets) * BAND_ROWS
         if top >= height:
@@ -139,7 +148,9 @@ def _draw_bands(
         if background != _KEEP:
             for row in range(top, bottom):
                 spans.fill(pixels + row * stride, width, background)
-        band = Band(pixels, stride, width, top, bottom)
+        band = Band(pixels, stride, 0, width, top, bottom)
+        if stencils:
+            staging.clear(band, stencil, top)
         for start in range(0, count, _CHUNK):
             # Gathering a chunk's quads without a branch spares a misprediction for each.
             hits = 0
@@ -147,7 +158,23 @@ def _draw_bands(
                 found[hits] = place
                 hits += (rows[place, 0] < bottom) & (rows[place, 1] > top)
             for hit in range(hits):
-                _draw_quad(band, order[found[hit]], shapes, looks, textures, lines)
+                quad = order[found[hit]]
+                state = looks[quad, columns.STATE]
+                area, onto, staged, adds = band, band, False, state == columns.ADDITIVE
+                if columns.PLAIN_STATES <= state < len(states):
+                    if states[state, state_columns.CLIPPED]:
+                        area = staging.within(band, shape_at(states, state, state_columns.CLIP))
+                    staged = staging.is_needed(states, state, cuts, quad)
+                    adds = states[state, state_columns.BLEND] == state_columns.ADD and not staged
+                    onto = area
+                    if staged:
+                        area = staging.within(area, shape_at(shapes, quad, 0))
+                        onto = staging.clear(area, stage, top)
+                kept = columns.COLOR_ONLY if adds else columns.WHITE
+                _draw_quad(onto, quad, shapes, looks, textures, lines, kept)
+                if staged:
+                    shape, cut = shape_at(shapes, quad, 0), shape_at(cuts, quad, 0)
+                    staging.present(target, area, top, stage, stencil, shape, states, state, cut)
 
 
 class Rasteriser:
@@ -158,6 +185,7 @@ class Rasteriser:
         self._profiler, self._marker = profiler, marker("Rasterise bands", "Rendering")
         self._rows = np.empty((0, 2), np.int32)
         self._scratch = np.empty((0, 0), np.int32)
+        self._stages = np.empty((0, 0), np.uint32)
         self._textures = np.empty((0, 4), np.int64)
         self._texels: list[NDArray[np.uint32]] = []  # Keeps the addresses in `_textures` valid.
         #: The size of the textures that it has drawn from and still holds.
@@ -186,7 +214,13 @@ class Rasteriser:
         if self._scratch.shape[0] < lines or self._scratch.shape[1] < length:
             self._scratch = np.empty((lines, (length + 15) & -16), np.int32)
         fill = _KEEP if background is None else background
-        share(self._work, threads, target, fill, count, order, self._rows, *arrays, self._scratch)
+        states, stencils = draw_list.states[: draw_list.state_count], False
+        if len(states) > columns.PLAIN_STATES:
+            stencils = bool(states[:, state_columns.STENCIL_TEST : state_columns.HIDDEN].any())
+            if len(self._stages) < 2 * threads * BAND_ROWS or self._stages.shape[1] < length:
+                self._stages = np.empty((2 * self.threads * BAND_ROWS, length), np.uint32)
+        extras = states, draw_list.cuts, self._scratch, self._stages, stencils
+        share(self._work, threads, target, fill, count, order, self._rows, *arrays, *extras)
 
     def _work(self, lane: int, *arguments: Any) -> None:
         profiler = self._profiler if lane else None  # The caller's own share is in its marker.

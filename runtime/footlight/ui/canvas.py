@@ -1,0 +1,162 @@
+"""The components that hold, scale and fade whole trees of UI."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from footlight.fields import field
+from footlight.maths import Vec2
+from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.ui import nodes as bits
+from footlight.ui.component import UIComponent
+from footlight.ui.nodes import Nodes
+from footlight.ui.rect_transform import RectTransform
+
+REFERENCE_PIXELS_PER_UNIT = 100.0
+_UNITS_AN_INCH = {"centimeters": 2.54, "millimeters": 25.4, "inches": 1, "points": 72, "picas": 6}
+_SMALLEST_FACTOR = 0.01
+
+
+class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
+    """Draws the UI below it, in hierarchy order. Each canvas is batched by itself.
+
+    Nesting one keeps its changes from rebatching the rest. Disabling one hides it at no cost.
+    """
+
+    render_mode: Literal["screen_space_overlay", "world_space"] = field(
+        "screen_space_overlay", tooltip="A nested canvas follows its root's"
+    )
+    override_sorting: bool = field(False, tooltip="Nested: sort by itself, and escape all masks")
+    sorting_layer: str = field(
+        DEFAULT_SORTING_LAYER, choices="sorting_layers", tooltip="In the world, among the sprites"
+    )
+    sorting_order: int = field(0, dtype=np.int32, tooltip="Higher is in front")
+    receives_events: bool = field(True, tooltip="Whether its own graphics take the pointer")
+
+    @property
+    def root_canvas(self) -> Canvas:
+        """The outermost canvas above it, or itself."""
+        world = self.game_object._world
+        *_, top = (each for each in world.entities.ancestry(self._entity) if each in self._table)
+        return world.object(top).get_component(Canvas) or self
+
+    @property
+    def is_root_canvas(self) -> bool:
+        """Whether no canvas lies above it."""
+        return self.root_canvas is self
+
+    @property
+    def scale_factor(self) -> float:
+        """The screen pixels to a unit of the canvas; in the world, the pixels of its text."""
+        root, screen = self.root_canvas, self._ui.screen
+        scaler = root._scaler()
+        if scaler is None:
+            return 1.0
+        if root.render_mode == "world_space":
+            factor = scaler.dynamic_pixels_per_unit
+        else:
+            factor = scaler.factor_for(screen.width, screen.height)
+        return max(factor, _SMALLEST_FACTOR) if math.isfinite(factor) else 1.0
+
+    @property
+    def reference_pixels_per_unit(self) -> float:
+        """A sprite with this many pixels per unit shows at one pixel to a unit of the canvas."""
+        scaler = self.root_canvas._scaler()
+        return scaler.reference_pixels_per_unit if scaler else REFERENCE_PIXELS_PER_UNIT
+
+    def _scaler(self) -> CanvasScaler | None:
+        scaler = self.get_component(CanvasScaler)
+        return scaler if scaler and scaler.enabled else None
+
+    @property
+    def _fills_screen(self) -> bool:
+        return self.render_mode == "screen_space_overlay" and self.is_root_canvas
+
+    def _fit(self) -> None:
+        """On the screen, take its size and a pose in which the world's units are its pixels."""
+        pose, screen = self.transform, self._ui.screen
+        if not self._fills_screen:
+            if self._held:
+                self._let_go()
+                pose.local_scale = Vec2.one
+            return
+        if rect := self.get_component(RectTransform):
+            factor, size = self.scale_factor, Vec2(screen.width, screen.height)
+            above = pose.parent.lossy_scale if pose.parent else Vec2.one
+            pose.rotation, pose.position = 0.0, size / 2
+            pose.local_scale = Vec2(factor / (above.x or 1), factor / (above.y or 1))
+            rect._placed = position = pose.local_position
+            for axis in (0, 1):
+                values = {"anchor_min": 0.0, "anchor_max": 0.0, "pivot": 0.5}
+                values |= {"size_delta": size[axis] / factor, "anchored_position": position[axis]}
+                rect._drive(self, axis, values.items())
+
+    def _changed(self, name: str, before: Any) -> None:
+        self._ui.touch_canvas(self, name)
+
+    def _publish(self, nodes: Nodes) -> None:
+        if not self.override_sorting:
+            nodes.flag(self._entity, bits.SPLITS)
+
+    def _fl_driven_pose(self) -> tuple[str, ...]:
+        return ("local_rotation", "local_scale") if self._held or self._fills_screen else ()
+
+
+class CanvasScaler(UIComponent, type_name="fl.ui.CanvasScaler", requires=Canvas):
+    """Scales a root canvas with the screen."""
+
+    ui_scale_mode: Literal[
+        "constant_pixel_size", "scale_with_screen_size", "constant_physical_size"
+    ] = "constant_pixel_size"
+    scale_factor: float = field(1.0, min=_SMALLEST_FACTOR, header="Constant pixel size")
+    reference_resolution: Vec2 = field(Vec2(800, 600), header="Scale with screen size")
+    screen_match_mode: Literal["match_width_or_height", "expand", "shrink"] = field(
+        "match_width_or_height", tooltip="Expand never crops the reference; shrink never adds to it"
+    )
+    match_width_or_height: float = field(0.0, min=0, max=1, tooltip="0 is width, 1 is height")
+    physical_unit: Literal["centimeters", "millimeters", "inches", "points", "picas"] = field(
+        "points", header="Constant physical size"
+    )
+    fallback_screen_dpi: float = field(96.0, min=1, tooltip="Used where the screen's is unknown")
+    dynamic_pixels_per_unit: float = field(
+        1.0, min=_SMALLEST_FACTOR, header="Any mode", tooltip="In the world: how sharp text is"
+    )
+    reference_pixels_per_unit: float = field(REFERENCE_PIXELS_PER_UNIT, min=0.001)
+
+    def factor_for(self, width: float, height: float) -> float:
+        """The scale factor on a screen of this many pixels."""
+        if self.ui_scale_mode == "constant_pixel_size":
+            return self.scale_factor
+        if self.ui_scale_mode == "constant_physical_size":
+            dpi = self._ui.screen.dpi or self.fallback_screen_dpi
+            return dpi / _UNITS_AN_INCH[self.physical_unit]
+        reference, match = self.reference_resolution, min(max(self.match_width_or_height, 0), 1)
+        across, up = width / max(reference.x, 1), height / max(reference.y, 1)
+        if self.screen_match_mode == "match_width_or_height":
+            return across ** (1 - match) * up**match
+        return min(across, up) if self.screen_match_mode == "expand" else max(across, up)
+
+    def _changed(self, name: str, before: Any) -> None:
+        self._ui.touch_canvas(self, name)
+
+
+class CanvasGroup(UIComponent, type_name="fl.ui.CanvasGroup", requires=RectTransform):
+    """Fades, locks or lets the pointer through its object and all below it."""
+
+    alpha: float = field(1.0, min=0, max=1, tooltip="At 0 nothing draws, but clicks are taken")
+    interactable: bool = field(True, tooltip="Whether its controls respond")
+    blocks_raycasts: bool = field(True, tooltip="Whether its graphics take the pointer")
+    ignore_parent_groups: bool = False
+
+    def _changed(self, name: str, before: Any) -> None:
+        super()._changed(name, before)
+        if name not in ("alpha", "blocks_raycasts"):
+            self._ui.republish_below(self._entity)
+
+    def _publish(self, nodes: Nodes) -> None:
+        nodes.cells["alpha"][self._entity] = min(max(0.0, self.alpha), 1.0)
+        nodes.flag(self._entity, bits.GROUPS | bits.IGNORES_GROUPS * self.ignore_parent_groups)
+        nodes.flag(self._entity, 0 if self.blocks_raycasts else bits.LETS_RAYS_PASS)

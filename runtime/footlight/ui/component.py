@@ -1,0 +1,117 @@
+"""What UI components share: each change to a field is told to the world's UI system."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from footlight import fields
+from footlight.ui.changes import Dirty
+from footlight.ui.nodes import Nodes
+from footlight.world import ColumnComponent, GameObject, Table, World
+from footlight.world.component import Tombstone
+
+if TYPE_CHECKING:
+    from footlight.ui.layout.passes import LayoutPass, Sizes
+    from footlight.ui.pipeline.system import UISystem
+
+
+def ui_system(world: World) -> UISystem:
+    """A world's UI. It is imported on first use, so that other games never load its kernels."""
+    from footlight.ui.pipeline.system import UISystem
+
+    return world.service(UISystem)
+
+
+class UIComponent(ColumnComponent):
+    """The base of the components of `fl.ui`. Assigning the value that a field has does nothing."""
+
+    __slots__ = ("_held", "_ui")
+
+    if TYPE_CHECKING:
+        _ui: UISystem
+        #: The RectTransforms in which it drives some fields.
+        _held: dict[Any, None]
+    #: What a change to each field makes out of date, and to any other field.
+    _dirties: ClassVar[dict[str, Dirty]] = {}
+    _dirties_else: ClassVar[Dirty] = Dirty.BATCH
+    #: Its rank among those that measure one object, or None if it measures nothing.
+    _layout_rank: ClassVar[int | None] = None
+    _fl_declared: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        # The slots of a subclass may be annotated, and are no fields.
+        for name in vars(cls)["__slots__"]:
+            cls.__annotations__.pop(name, None)
+        super().__init_subclass__(**options)
+        for name in ("enabled", *fields.schema(cls).saved):
+            plain = vars(ColumnComponent if name == "enabled" else cls)[name]
+            getter, setter = cls._accessors(name, plain.fget, plain.fset)
+            cls._fl_setters[name] = setter
+            setattr(cls, name, property(getter, setter, doc=plain.__doc__))
+
+    @classmethod
+    def _accessors(
+        cls, name: str, read: Callable[[Any], Any], write: Callable[[Any, Any], None]
+    ) -> tuple[Callable[[Any], Any], Callable[[Any, Any], None]]:
+        def write_and_tell(view: UIComponent, value: Any) -> None:
+            before = read(view)
+            write(view, value)
+            if read(view) != before:
+                view._changed(name, before)
+
+        return read, write_and_tell
+
+    @property
+    def is_active_and_enabled(self) -> bool:
+        """Whether it exists, is enabled, and its object is active."""
+        return bool(self) and self.enabled and self.game_object.active_in_hierarchy
+
+    def _changed(self, name: str, before: Any) -> None:
+        """A field has a new value, or the component was "added" or is being "removed"."""
+        self._let_go()
+        self._ui.touch(self, name, self._dirties.get(name, self._dirties_else))
+
+    def _publish(self, nodes: Nodes) -> None:
+        """Catch up with its fields. It is enabled, and below a canvas."""
+
+    def _measure(self, axis: int, layout: LayoutPass) -> Sizes:
+        """The minimum, preferred and flexible size. A negative one says nothing."""
+        raise NotImplementedError
+
+    def _let_go(self) -> None:
+        """Stop driving the fields of RectTransforms."""
+        while self._held:
+            if rect := self._held.popitem()[0]:
+                rect._release(self)
+
+    @classmethod
+    def _fl_view(cls, game_object: GameObject, table: Table) -> Self:
+        view = super()._fl_view(game_object, table)
+        world = game_object._world
+        view._ui = getattr(table, "ui", None) or vars(table).setdefault("ui", ui_system(world))
+        view._held = {}
+        view._begin()
+        return view
+
+    def _begin(self) -> None:
+        """Set up the slots of a new instance. Its fields cannot be read yet."""
+
+    @classmethod
+    def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:
+        view = super()._fl_create(game_object, values)
+        view._changed("added", None)
+        return view
+
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        for name in self._fl_link_fields:
+            if value := self._fl_saved(name):
+                setattr(self, name, copy.deepcopy(value, copies))
+
+    def _fl_release(self, tombstone: Tombstone) -> None:
+        if tombstone.of_component:
+            self._changed("removed", None)
+        elif self._held and not self.game_object._world.closed:
+            self._let_go()
+        super()._fl_release(tombstone)

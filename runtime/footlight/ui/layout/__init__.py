@@ -1,0 +1,1 @@
+"""Automatic layout: groups, fitters, and the passes that run them."""

@@ -1,0 +1,121 @@
+"""Following the hierarchy: which canvases are active, and which objects each one draws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from footlight.jobs.arrays import I32
+from footlight.ui import nodes as bits
+from footlight.ui.canvas import Canvas
+from footlight.ui.changes import Dirty
+from footlight.ui.pipeline import placing
+from footlight.ui.pipeline.canvas_state import CanvasState
+
+if TYPE_CHECKING:
+    from footlight.ui.pipeline.system import UISystem
+
+
+def follow_hierarchy(ui: UISystem) -> None:
+    """Walk every active canvas, and dirty those whose objects have come, gone or moved.
+
+    Any change in the world, such as a new bullet, leads here, so finding none must be quick.
+    """
+    world, entities = ui.world, ui.world.entities
+    ui.nodes.reserve(entities.capacity)
+    table, links = world.table(Canvas), entities.arrays
+    active = [each for each in table.arrays.entity[: table.count].tolist() if entities.active[each]]
+    waiting: list[tuple[int, CanvasState | None, int]] = [
+        (entity, None, 0)
+        for entity in reversed(active)
+        if not any(above in table for above in entities.ancestry(entities.parent[entity]))
+    ]
+    found, canvases, changed = np.empty((3, entities.count), np.int32), [], []
+    while waiting:
+        entity, parent, place = waiting.pop()
+        canvas, state = world.object(entity).get_component(Canvas), ui.by_entity.get(entity)
+        assert canvas is not None
+        if state is None or state.canvas is not canvas:
+            state = CanvasState(ui, canvas)
+        state.needs_placing |= state.parent is not parent
+        state.parent, state.place_in_parent, state.children = parent, place, []
+        if parent:
+            parent.children.append(state)
+        canvases.append(state)
+        count = placing.walk(
+            entity, links.first_child, links.next, links.parent, links.active, table.rows, found
+        )
+        tree = found[:, :count]
+        handles = links.generation.take(tree[0]).astype(np.int64) << 32 | tree[0]
+        if not (np.array_equal(handles, state.handles) and np.array_equal(tree, state.tree)):
+            changed.append((state, tree.copy(), handles))
+        if len(active) > 1:
+            nested = np.flatnonzero(table.rows.take(tree[0], mode="clip"))[:0:-1].tolist()
+            waiting += [(int(tree[0, i]), state, i) for i in nested if int(tree[0, i]) in table]
+    if changed or canvases != ui.canvases:
+        _adopt(ui, canvases, changed)
+
+
+def _adopt(
+    ui: UISystem,
+    canvases: list[CanvasState],
+    changed: list[tuple[CanvasState, np.ndarray, np.ndarray]],
+) -> None:
+    own, links = ui.nodes.arrays, ui.world.entities.arrays
+    present = {state.entity: state for state in canvases}
+    gone = [state for state in ui.canvases if present.get(state.entity) is not state]
+    before = [(state, state.nodes, state.handles) for state in (*gone, *(c[0] for c in changed))]
+    was_in = own.canvas.copy()
+    for _, nodes, _ in before:
+        own.canvas[nodes] = 0
+    for state, tree, handles in changed:
+        state.tree, state.handles, state.needs_placing = tree, handles, True
+    ui.canvases, ui.by_entity = canvases, present
+    for state in canvases:  # Nested ones come later, and so own their own entities.
+        own.canvas[state.nodes] = state.entity
+    for state, nodes, handles in before:
+        _note_leavers(ui, state, nodes[1:], handles[1:], was_in)
+    for state, tree, handles in changed:
+        nodes, parents = tree[0], links.parent.take(tree[0])
+        known = own.handle.take(nodes) == handles
+        entered = ~known | (was_in.take(nodes) == 0)
+        adopted = ~entered & (own.parent.take(nodes) != parents)
+        shuffled = ~entered & (own.sibling.take(nodes) != tree[2])
+        shuffled[0] = False
+        tops = entered & ~entered.take(tree[1])
+        tops[0] = entered[0] and state.parent is None
+        own.handle[nodes], own.parent[nodes], own.sibling[nodes[1:]] = handles, parents, tree[2, 1:]
+        own.mesh[nodes[entered | adopted | (was_in.take(nodes) != own.canvas.take(nodes))]] = (
+            bits.STALE
+        )
+        for entity in nodes[adopted | tops].tolist():
+            ui.leave_layouts(entity)
+        for what, chosen in (("created", tops & ~known), ("active", tops & known)):
+            for entity in nodes[chosen].tolist():
+                ui.note(state, entity, what, Dirty.ALL)
+        for entity in nodes[adopted].tolist():
+            ui.note(state, entity, "parent", Dirty.ALL)
+            ui.republish_below(entity)
+        for entity in nodes[shuffled][:1].tolist() if not state.changes else ():
+            ui.note(state, entity, "order", Dirty.BATCH | Dirty.LAYOUT)
+        ui.unpublished.update(nodes[entered].tolist())
+        ui.layout_dirt.update(parents[entered | adopted | shuffled].tolist())
+    ui.rearranged()
+
+
+def _note_leavers(ui: UISystem, state: CanvasState, nodes: I32, handles: I32, was_in: I32) -> None:
+    """Tell a canvas of the topmost objects that it has lost, and their layouts of all."""
+    entities, own = ui.world.entities, ui.nodes.arrays
+    alive = entities.arrays.generation.take(nodes) == handles >> 32
+    moved = entities.arrays.parent.take(nodes) != own.parent.take(nodes)
+    left = nodes[~alive | moved | (own.canvas.take(nodes) == 0)]
+    parents = own.parent.take(left)
+    ui.layout_dirt.update(parents.tolist())
+    for entity in left[~np.isin(parents, left)].tolist():
+        if entities.from_handle(int(own.handle[entity])) is None:
+            ui.note(state, 0, "destroyed", Dirty.BATCH | Dirty.LAYOUT)
+        elif own.canvas[entity] != was_in[entity]:
+            reparented = entities.parent[entity] != own.parent[entity]
+            ui.note(state, entity, "parent" if reparented else "active", Dirty.BATCH | Dirty.LAYOUT)
+            ui.leave_layouts(entity)

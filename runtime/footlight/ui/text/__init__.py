@@ -1,0 +1,1 @@
+"""Text: fonts, shaping by Qt, and the pages that glyphs are drawn from."""

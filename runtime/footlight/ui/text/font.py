@@ -1,0 +1,36 @@
+"""Font files as assets."""
+
+from typing import Self
+
+from footlight.assets import Asset, Source
+from footlight.errors import FootlightError
+
+FONT_ENDINGS = (".ttf", ".otf", ".ttc")
+MAX_FONT_BYTES = 128 << 20
+
+_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
+
+
+class Font(Asset):
+    """A TrueType or OpenType font. A missing one shows as the system's font."""
+
+    data = b""
+
+    @property
+    def memory_bytes(self) -> int:
+        return super().memory_bytes + len(self.data)
+
+    @classmethod
+    def read(cls, source: Source) -> Self:
+        """Import a font file."""
+        font = cls()
+        try:
+            if source.file.stat().st_size > MAX_FONT_BYTES:
+                reason = f"A font can have up to {MAX_FONT_BYTES >> 20} MB."
+                raise FootlightError(reason, source.path)
+            font.data = source.file.read_bytes()
+        except OSError as error:
+            raise FootlightError(f"It cannot be read: {error.strerror}.", source.path) from None
+        if not font.data.startswith(_SIGNATURES):
+            raise FootlightError("This is not a TrueType or OpenType font.", source.path)
+        return font
