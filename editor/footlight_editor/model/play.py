@@ -86,6 +86,7 @@ class PlaySession(QObject):
             context.log.listeners.remove(self._note_error)
             self.state_changed.emit()
             return
+        self.game.world.interactive = True
         self.game.profiler.enabled = self.recording
         context.document.enter_play(self.game.world)
         self.started.emit()

@@ -206,7 +206,8 @@ def _declared_in(classes: tuple[type, ...]) -> Declared:
     for cls in reversed(classes):
         own = vars(cls)["_fl_declared"] if "_fl_declared" in vars(cls) else _own_fields(cls)
         for name in merged.keys() & vars(cls).keys() - own.keys():
-            del merged[name]  # A property or method took the field's place.
+            if not hasattr(vars(cls)[name], "_fl_holds_field"):
+                del merged[name]  # A property or method took the field's place.
         merged |= own
     return merged
 

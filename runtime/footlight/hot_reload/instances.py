@@ -24,15 +24,16 @@ def follow_classes(world: World, patched: list[type]) -> None:
         world.service(DataAssets).refresh()
     dispatcher = world.service(Dispatcher)
     groups = {}
-    for cls, group in dispatcher.groups.items():
+    for cls, group in list(dispatcher.groups.items()):
         if issubclass(cls, changed):
             known = group.plan.schema
             try:
-                group.read_class()
+                group = dispatcher.renew(group)
             except (TypeError, ValueError) as error:
                 world.log.exception(error, cls.__name__)
             else:
-                groups[group] = _differing_fields(known, group.plan.schema)
+                differing = _differing_fields(known, group.plan.schema)
+                groups[group] = [each for each in differing if each.name not in group.carried]
     scripts = [each for each in _components(world, Behaviour) if each._fl_group in groups]
     for script in scripts:
         for field in groups[script._fl_group]:

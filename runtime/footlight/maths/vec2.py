@@ -102,7 +102,8 @@ class Vec2(msgspec.Struct, gc=False):
     @property
     def magnitude(self) -> float:
         """The length."""
-        return math.hypot(self.x, self.y)
+        # Not math.hypot, whose last digit differs between Python and compiled code.
+        return math.sqrt(self.x * self.x + self.y * self.y)
 
     @property
     def sqr_magnitude(self) -> float:
@@ -112,7 +113,7 @@ class Vec2(msgspec.Struct, gc=False):
     @property
     def normalized(self) -> Vec2:
         """The same direction with length 1. Zero stays zero."""
-        length = math.hypot(self.x, self.y)
+        length = math.sqrt(self.x * self.x + self.y * self.y)
         return Vec2(self.x / length, self.y / length) if length else self
 
     @property
@@ -139,7 +140,8 @@ class Vec2(msgspec.Struct, gc=False):
     def distance(self: Vec2Like, other: Vec2Like) -> float:
         """The distance between two points."""
         a, b = to_vec2(self), to_vec2(other)
-        return math.hypot(a.x - b.x, a.y - b.y)
+        x, y = a.x - b.x, a.y - b.y
+        return math.sqrt(x * x + y * y)
 
     def signed_angle(self: Vec2Like, other: Vec2Like) -> float:
         """The anticlockwise turn to `other` in degrees, from -180 to 180."""

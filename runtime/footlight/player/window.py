@@ -107,6 +107,7 @@ def open_window(game: Game) -> Iterator[GameWindow]:
     warm_up()  # Compiling on a first run must not freeze the window, or count as game time.
     if QGuiApplication.instance() is None:
         QGuiApplication(["Footlight"])  # PySide keeps it alive.
+    game.world.interactive = True
     window = GameWindow(game)
     try:
         window.show()

@@ -17,6 +17,7 @@ from footlight.world import Phase, World
 
 if TYPE_CHECKING:
     from footlight.scripting.behaviour import Behaviour
+    from footlight.world.component import Tombstone
 
 # Bits of `Behaviour._fl_state`. RUNNING holds from on_enable until on_disable.
 ENABLED, AWAKE, RUNNING, STARTED, DOOMED, FINISHED, GONE = (1 << bit for bit in range(7))
@@ -38,6 +39,8 @@ class Group:
         self.members: list[Behaviour | None] = []
         self.holes = 0
         self.listed = False
+        #: The fields whose values the last `read_class` has brought over by itself.
+        self.carried: set[str] = set()
         self.read_class()
 
     def read_class(self) -> None:
@@ -56,6 +59,35 @@ class Group:
                 self.callbacks[name] = function, marker(f"{cls.__name__}.{name}", "Scripts", source)
         self.per_frame = not self.callbacks.keys().isdisjoint(PER_FRAME)
         self.scheduled = self.per_frame or "start" in self.callbacks
+
+    # Where the instances are kept. The group of a compiled class keeps them in columns.
+
+    def furnish(self, behaviour: Behaviour) -> None:
+        """Give a new instance its fields."""
+        self.plan.set_defaults(behaviour)
+
+    def add(self, behaviour: Behaviour) -> None:
+        """Give an instance its per-frame callbacks from now on."""
+        behaviour._fl_slot = len(self.members)
+        self.members.append(behaviour)
+
+    def remove(self, behaviour: Behaviour) -> None:
+        self.members[behaviour._fl_slot] = None
+        self.holes += 1
+        behaviour._fl_slot = NO_SLOT
+
+    def release(self, behaviour: Behaviour, tombstone: Tombstone) -> None:
+        """Forget an instance that is being destroyed."""
+        self.dispatcher.dismiss(behaviour)
+
+    def copies_by_columns(self, behaviour: Behaviour) -> bool:
+        return False
+
+    def hand_over(self) -> None:
+        """Leave every instance as a plain Python object, for another kind of group to `take`."""
+
+    def take(self, behaviour: Behaviour) -> None:
+        behaviour._fl_group = self
 
     def call(self, behaviour: Behaviour, name: str, *arguments: Any) -> bool:
         """Call one callback, if the class defines it. An exception is logged and gives False."""
@@ -127,31 +159,52 @@ class Dispatcher:
     def group(self, cls: type[Behaviour]) -> Group:
         found = self.groups.get(cls)
         if found is None:
-            found = self.groups[cls] = Group(self, cls)
+            found = self.groups[cls] = self._kind_of_group(cls)(self, cls)
             # A project's own classes are reviewed as they are imported.
             if not hasattr(sys.modules.get(cls.__module__), "__footlight_classes__"):
                 review([cls], self.world.log)
         return found
 
+    def _kind_of_group(self, cls: type[Behaviour]) -> Callable[[Dispatcher, Any], Group]:
+        return cls.__fl_group__ if self.world.playing else Group
+
+    def renew(self, old: Group) -> Group:
+        """The group of a class that was reloaded, and may have gained or lost `@compiled`."""
+        kind = self._kind_of_group(old.cls)
+        if kind is type(old):
+            old.read_class()
+            return old
+        FieldPlan(old.cls)  # Raises for a bad default, while nothing has changed yet.
+        old.hand_over()
+        new = self.groups[old.cls] = kind(self, old.cls)
+        new.listed = old.listed
+        for name, groups in self._passes.items():
+            self._passes[name] = [new if group is old else group for group in groups]
+        every = [c for owner in self.world.entities.objects if owner for c in owner._components]
+        for behaviour in [each for each in every if type(each) is old.cls]:
+            behaviour._fl_slot = NO_SLOT
+            new.take(behaviour)
+        return new
+
     def enlist(self, behaviour: Behaviour) -> None:
         """Schedule a script that has just been enabled."""
-        group = behaviour._fl_group
         self._pending[id(behaviour)] = behaviour
-        if not group.listed:
-            group.listed = True
-            for name in group.callbacks.keys() & PER_FRAME:
-                # A new list, since a pass may be running over the old one.
-                self._passes[name] = sorted([*self._passes[name], group], key=_BY_ORDER)
+        if not behaviour._fl_group.listed:
+            self.list_group(behaviour._fl_group)
+
+    def list_group(self, group: Group) -> None:
+        """Give a group its place in the passes."""
+        group.listed = True
+        for name in group.callbacks.keys() & PER_FRAME:
+            # A new list, since a pass may be running over the old one.
+            self._passes[name] = sorted([*self._passes[name], group], key=_BY_ORDER)
 
     def dismiss(self, behaviour: Behaviour) -> None:
         """Take a script that has just been disabled off the schedule."""
         if behaviour._fl_slot == NO_SLOT:
             self._pending.pop(id(behaviour), None)
         else:
-            group = behaviour._fl_group
-            group.members[behaviour._fl_slot] = None
-            group.holes += 1
-            behaviour._fl_slot = NO_SLOT
+            behaviour._fl_group.remove(behaviour)
 
     def reschedule(self, groups: list[Group], instances: list[Behaviour]) -> None:
         """Follow classes that were reloaded, and may have other callbacks or another order."""
@@ -184,8 +237,7 @@ class Dispatcher:
         if self._pending.pop(key, None) is None:
             return False
         if group.per_frame:
-            behaviour._fl_slot = len(group.members)
-            group.members.append(behaviour)
+            group.add(behaviour)
         return True
 
     def _run_pass(self, name: str) -> None:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from footlight.errors import FootlightError
 from footlight.maths import Vec2Like, to_vec2
 from footlight.profiling import marker
 from footlight.world import activity
-from footlight.world.column_component import ColumnComponent
-from footlight.world.component import Component, Tombstone
+from footlight.world.component import Component
+from footlight.world.crowd import Crowd
 from footlight.world.current import current_world
 from footlight.world.entities import ACTIVE_SELF, POSE_WIDTH, ROOT
 from footlight.world.game_object import GameObject
@@ -84,24 +83,6 @@ def instantiate(
     return made
 
 
-class Crowd(Sequence[GameObject]):
-    """The objects that `instantiate_many` made. Each GameObject is made when first asked for."""
-
-    def __init__(self, world: World, name: str, handles: NDArray[np.int64]) -> None:
-        self._world = world
-        self._name = name
-        self.handles = handles
-
-    def __len__(self) -> int:
-        return len(self.handles)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return Crowd(self._world, self._name, self.handles[index])
-        found = self._world.from_handle(int(self.handles[index]))
-        return found or GameObject._destroyed(self._world, Tombstone(self._name))
-
-
 def instantiate_many(
     original: GameObject | Template | None,
     count: int,
@@ -110,8 +91,8 @@ def instantiate_many(
 ) -> Crowd:
     """Make `count` copies. `position` is an array of `count` world positions, or one for all.
 
-    An object with no scripts and no children is copied by whole columns, with no Python object
-    for each copy.
+    An object with no children is copied by whole columns, with no Python object for each copy,
+    if its scripts are all `fl.Data`, or compiled and without callbacks that stay Python.
     """
     source = _source(original)
     world, entity = source._world, source._entity
@@ -123,7 +104,7 @@ def instantiate_many(
         if points.shape not in ((2,), (count, 2)):
             raise ValueError(f"Expected {count} positions of 2 numbers, not shape {points.shape}.")
         points = np.broadcast_to(points, (count, 2))
-    plain = all(isinstance(each, ColumnComponent) for each in source._components)
+    plain = all(each._fl_copies_by_columns() for each in source._components)
     if not plain or entities.first_child[entity] or count < 2:
         places = [None] * count if points is None else points.tolist()
         copies = (instantiate(source, place, parent=parent) for place in places)
@@ -137,14 +118,15 @@ def instantiate_many(
         if first in table:
             table.add_many(rest, first)
     world.profiler.count("Instantiated", len(rest))
-    made = np.insert(rest, 0, first)
+    made = np.empty(count, np.intp)
+    made[0], made[1:] = first, rest
     if points is not None:
         if parent is not None:
             frame = parent.transform
             axes = [frame.inverse_transform_vector(axis) for axis in ((1, 0), (0, 1))]
             points = (points - np.array(frame.position)) @ np.array(axes)
         entities.poses[made, 0], entities.poses[made, 1] = points.T
-    return Crowd(world, name, entities.arrays.generation[made].astype(np.int64) << 32 | made)
+    return Crowd(world, name, entities.handles(made))
 
 
 def _source(original: object) -> GameObject:

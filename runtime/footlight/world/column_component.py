@@ -51,7 +51,7 @@ class ColumnComponent(Component, metaclass=_Slotted):
         for name, field in fields.schema(cls).all.items():
             if _may_link(field):
                 cls._fl_link_fields.append(name)
-            getter, cls._fl_setters[name] = _accessors(field)
+            getter, cls._fl_setters[name] = accessors(field)
             setattr(cls, name, property(getter, cls._fl_setters[name], doc=field.options.tooltip))
 
     def __new__(cls, *_: object, **__: object) -> Self:
@@ -107,9 +107,18 @@ class ColumnComponent(Component, metaclass=_Slotted):
             if (copy := copies.get(id(getattr(self, name)))) is not None:
                 setattr(self, name, copy)
 
+    def _fl_copies_by_columns(self) -> bool:
+        linked = (getattr(self, name) for name in self._fl_link_fields)
+        return not self._fl_lively and not any(map(self._fl_is_own, linked))
+
     def _fl_release(self, tombstone: Tombstone) -> None:
         self._table.remove(self._entity)
         self._entity = tombstone
+
+
+# Compiled scripts share the accessors, and must leave the plain names to their authors.
+for _name in ("_table", "_entity"):
+    setattr(ColumnComponent, f"_fl{_name}", vars(ColumnComponent)[_name])
 
 
 def _may_link(field: fields.Field) -> bool:
@@ -119,51 +128,52 @@ def _may_link(field: fields.Field) -> bool:
     return not (number_column(field) or isinstance(kind, fields.TextKind | fields.ChoiceKind))
 
 
-def _accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
+def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
+    """The getter and setter of a field, for anything with a `_fl_table` and a `_fl_entity`."""
     name, column, coerce = field.name, number_column(field), field.kind.coerce
 
-    def checked(view: ColumnComponent, value: Any) -> Any:
+    def checked(view: Any, value: Any) -> Any:
         try:
             return coerce(value)
         except (TypeError, ValueError) as error:
             raise type(error)(f"{type(view).__name__}.{name}: {error}") from None
 
-    def get_number(view: ColumnComponent) -> Any:
-        table = view._table
-        return table.cells[name][table.row_of[view._entity]]
+    def get_number(view: Any) -> Any:
+        table = view._fl_table
+        return table.cells[name][table.row_of[view._fl_entity]]
 
-    def set_number(view: ColumnComponent, value: Any) -> None:
-        table, number = view._table, checked(view, value)
+    def set_number(view: Any, value: Any) -> None:
+        table, number = view._fl_table, checked(view, value)
         cells = table.cells[name]
         try:
-            cells[table.row_of[view._entity]] = number
+            cells[table.row_of[view._fl_entity]] = number
         except ValueError:
             limits = np.iinfo(cells.obj.dtype)
             reason = f"must be from {limits.min} to {limits.max}, not {number}"
             raise ValueError(f"{type(view).__name__}.{name} {reason}.") from None
 
-    def get_vector(view: ColumnComponent) -> Any:
-        table = view._table
-        start = table.row_of[view._entity] * width
+    def get_vector(view: Any) -> Any:
+        table = view._fl_table
+        start = table.row_of[view._fl_entity] * width
         return vector(*table.cells[name][start : start + width])
 
-    def set_vector(view: ColumnComponent, value: Any) -> None:
-        table = view._table
+    def set_vector(view: Any, value: Any) -> None:
+        table = view._fl_table
         cells = table.cells[name]
-        for index, number in enumerate(checked(view, value), table.row_of[view._entity] * width):
+        for index, number in enumerate(checked(view, value), table.row_of[view._fl_entity] * width):
             cells[index] = number
 
-    def get_listed(view: ColumnComponent) -> Any:
-        table = view._table
-        return table.palettes[name].values[table.cells[name][table.row_of[view._entity]]]
+    def get_listed(view: Any) -> Any:
+        table = view._fl_table
+        return table.palettes[name].values[table.cells[name][table.row_of[view._fl_entity]]]
 
-    def set_listed(view: ColumnComponent, value: Any) -> None:
-        table = view._table
+    def set_listed(view: Any, value: Any) -> None:
+        table = view._fl_table
         try:
             index = table.palettes[name].indices[value]
         except (KeyError, TypeError):
             index = table.intern(name, checked(view, value))
-        table.cells[name][table.row_of[view._entity]] = index
+        table.cells[name][table.row_of[view._fl_entity]] = index
 
     if column is None:
         return get_listed, set_listed

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from footlight.errors import FootlightError
+from footlight.jobs import kernel
+from footlight.jobs.arrays import I32
 from footlight.world.columns import Column, Columns
 
 #: Row 0 is the parent of every top-level object. It also ends each list of siblings.
@@ -17,6 +20,8 @@ MAX_ENTITIES = 1 << 23
 POSE_WIDTH = 5
 IDENTITY_POSE = np.array([0.0, 0.0, 0.0, 1.0, 1.0]).data
 UNTAGGED = "Untagged"
+# Below this many rows the interpreter is quick enough, and nothing has to be loaded or compiled.
+FEWEST_WORTH_A_KERNEL = 256
 
 # Bits of the `flags` column. DOOMED is set on all that a pending destroy will take.
 ALIVE, ACTIVE_SELF, DOOMED_SELF, DOOMED = 1, 2, 4, 8
@@ -37,6 +42,18 @@ _LAYOUT = {
 }
 
 
+@kernel
+def _unlink(rows: I32, parent: I32, first_child: I32, following: I32, previous: I32) -> None:
+    for entity in rows:
+        above, earlier, later = parent[entity], previous[entity], following[entity]
+        first = first_child[above]
+        if first == entity:
+            first_child[above] = later
+        else:
+            following[earlier] = later
+        previous[later if later else first] = earlier
+
+
 class Entities(Columns):
     """Rows are reused but never move. A row's generation rises each time it is freed."""
 
@@ -52,6 +69,10 @@ class Entities(Columns):
         self.objects: list[Any] = []
         #: Rises on each change to the hierarchy, a name, an active state or a set of components.
         self.version = 0
+        #: The top-level transforms that have a cached basis, by their `id`.
+        self.watched: dict[int, Any] = {}
+        #: If it is a list, the entities whose active state changes are added to it.
+        self.stirred: list[int] | None = None
         self._free: list[int] = []
         self._children: dict[int, list[int]] = {}
         super().__init__(_LAYOUT)
@@ -140,6 +161,30 @@ class Entities(Columns):
         if self._children:
             self._children.pop(entity, None)
 
+    def free_leaves(self, rows: NDArray[np.int32]) -> None:
+        """Unlink and give back rows that have no children, components or Python objects."""
+        arrays = self.arrays
+        links = arrays.parent, arrays.first_child, arrays.next, arrays.previous
+        unlink = _unlink if len(rows) >= FEWEST_WORTH_A_KERNEL else vars(_unlink)["__wrapped__"]
+        unlink(rows, *links)
+        index = rows.astype(np.intp)
+        arrays.generation[index] += 1
+        for array in (arrays.flags, arrays.active, arrays.layer, arrays.origin, arrays.parent):
+            array[index] = 0
+        names, tags, listed = self.names, self.tags, rows.tolist()
+        for entity in listed:
+            names[entity], tags[entity] = "", UNTAGGED
+        self._free += listed
+        self._children.clear()
+        self.version += 1
+
+    @contextmanager
+    def freeing_in_order(self) -> Iterator[None]:
+        """Have the rows that are freed within reused alike, in whatever order they are freed."""
+        start = len(self._free)
+        yield
+        self._free[start:] = sorted(self._free[start:])
+
     def link(self, entity: int, parent: int, before: int = ROOT) -> None:
         """Put an unlinked entity among the children of `parent`: before a sibling, or last."""
         previous, first = self.previous, self.first_child[parent]
@@ -206,6 +251,19 @@ class Entities(Columns):
     def handle(self, entity: int) -> int:
         """A number for this entity that no later user of its row will have."""
         return self.generation[entity] << 32 | entity
+
+    def handles(self, entities: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+        """The handle of each entity."""
+        handles = self.arrays.generation.take(entities).astype(np.int64)
+        handles <<= 32
+        handles |= entities
+        return handles
+
+    def alive(self, handles: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which of these handles name an entity that has not been destroyed."""
+        rows, arrays = handles & 0xFFFFFFFF, self.arrays
+        alive = arrays.generation.take(rows, mode="clip") == handles >> 32
+        return alive & (arrays.flags.take(rows, mode="clip") != 0) & (rows < self.count)
 
     def from_handle(self, handle: int) -> int | None:
         """The entity of a handle, or None if it has been destroyed."""

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import heapq
 import itertools
+from functools import partial
+from operator import is_
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from footlight.errors import FootlightError
 from footlight.world import activity
 from footlight.world.component import Component, ComponentTombstone, Tombstone
+from footlight.world.crowd import Crowd
+from footlight.world.current import current_world
 from footlight.world.entities import DOOMED, DOOMED_SELF, ROOT
 from footlight.world.game_object import GameObject
 from footlight.world.time import TIME_SLACK
@@ -17,23 +24,46 @@ from footlight.world.transform import Transform
 if TYPE_CHECKING:
     from footlight.world.world import World
 
+Handles = NDArray[np.int64]
 
-def destroy(target: GameObject | Component | None, delay: float = 0.0) -> None:
+
+def destroy(target: GameObject | Component | Crowd | Handles | None, delay: float = 0.0) -> None:
     """Destroy an object with all below it, or one component, after `delay` scaled seconds.
 
     Its scripts are disabled at once. It can still be used until the running phase ends.
-    Destroying None or something already destroyed does nothing.
+    Destroying None or something already destroyed does nothing. A crowd, or an array of handles,
+    is destroyed by whole columns.
     """
     if type(target) is not GameObject:
+        if isinstance(target, Crowd | np.ndarray):
+            _destroy_many(target, delay)
+            return
         if target is None or not _destroyable(target):
             return
     elif type(target._entity) is not int:
         return
-    reaper = target.game_object._world.reaper
-    if delay > 0:
-        reaper.doom_later(target, delay)
+    world = target.game_object._world
+    if world.deferred is not None:
+        plain = target.handle if type(target) is GameObject and not delay else None
+        world.deferred.append(plain or partial(destroy, target, delay))
+    elif delay > 0:
+        world.reaper.doom_later(target, delay)
     else:
-        reaper.doom(target)
+        world.reaper.doom(target)
+
+
+def _destroy_many(target: Crowd | Handles, delay: float) -> None:
+    world = target._world if isinstance(target, Crowd) else current_world()
+    handles = target.handles if isinstance(target, Crowd) else target
+    if handles.size and handles.dtype != np.int64:
+        raise TypeError(f"Handles are int64, as in crowd.handles, not {handles.dtype}.")
+    handles = handles.astype(np.int64).ravel()
+    if world.deferred is not None:
+        world.deferred.append(partial(destroy, handles, delay))
+    elif delay > 0:
+        world.reaper.doom_later(handles, delay)
+    elif not world.closed:
+        world.reaper.doom_many(handles)
 
 
 def destroy_immediate(target: GameObject | Component | None) -> None:
@@ -74,7 +104,8 @@ class Reaper:
         self._world = world
         self._entities = world.entities
         self._due: list[GameObject | Component] = []
-        self._delayed: list[tuple[float, int, GameObject | Component]] = []
+        self._crowds: list[Handles] = []
+        self._delayed: list[tuple[float, int, GameObject | Component | Handles]] = []
         self._serial = itertools.count()
         self.doomed_components: set[int] = set()
 
@@ -82,7 +113,18 @@ class Reaper:
         self._due.append(target)
         self.disable(target)
 
-    def doom_later(self, target: GameObject | Component, delay: float) -> None:
+    def doom_many(self, handles: Handles) -> None:
+        entities, flags = self._entities, self._entities.arrays.flags
+        handles = handles[entities.alive(handles) & (handles != self._world.shelf)]
+        self._crowds.append(handles)
+        rows = handles & 0xFFFFFFFF
+        plain = self._plain(rows)
+        flags[rows[plain]] |= DOOMED_SELF | DOOMED
+        for handle in handles[~plain].tolist():
+            if owner := self._world.from_handle(handle):
+                self.disable(owner)
+
+    def doom_later(self, target: GameObject | Component | Handles, delay: float) -> None:
         due = self._world.clock.now.time + delay
         heapq.heappush(self._delayed, (due, next(self._serial), target))
 
@@ -103,13 +145,18 @@ class Reaper:
         """Remove all that is due, and whatever its `on_destroy` destroys."""
         delayed = self._delayed
         while delayed and delayed[0][0] <= self._world.clock.now.time + TIME_SLACK:
-            if target := heapq.heappop(delayed)[2]:
-                self.doom(target)
-        if self._due:
+            later = heapq.heappop(delayed)[2]
+            if isinstance(later, np.ndarray):
+                self.doom_many(later)
+            elif later:
+                self.doom(later)
+        while self._due or self._crowds:
             for target in self._due:
                 self.remove(target)
             self._world.profiler.count("Destroyed", len(self._due))
             self._due.clear()
+            if self._crowds:
+                self._remove_crowds()
 
     def remove(self, target: GameObject | Component) -> None:
         """Remove something that has been disabled, unless it is gone already."""
@@ -150,7 +197,34 @@ class Reaper:
                     self._bury(owner)
             entities.objects.clear()
             self._due.clear()
+            self._crowds.clear()
             self._delayed.clear()
+
+    def _plain(self, rows: Handles) -> NDArray[np.bool_]:
+        """Which of these entities have neither children nor a Python object."""
+        entities = self._entities
+        plain = entities.arrays.first_child.take(rows) == 0
+        owners = list(map(entities.objects.__getitem__, rows.tolist()))
+        if owners.count(None) < len(owners):
+            plain &= np.frombuffer(bytes(map(is_, owners, itertools.repeat(None))), np.bool_)
+        return plain
+
+    def _remove_crowds(self) -> None:
+        world, entities = self._world, self._entities
+        handles, self._crowds = np.concatenate(self._crowds), []
+        handles = handles[entities.alive(handles)]
+        world.profiler.count("Destroyed", len(handles))
+        plain = self._plain(handles & 0xFFFFFFFF)
+        rows = np.sort(handles[plain].astype(np.int32))
+        with entities.freeing_in_order():
+            if len(rows):
+                rows = rows[np.append(True, rows[1:] != rows[:-1])]
+                for table in world.tables.values():
+                    table.remove_many(rows)
+                entities.free_leaves(rows)
+            for handle in handles[~plain].tolist():
+                if owner := world.from_handle(handle):
+                    self.remove(owner)
 
     def _remove_component(self, component: Component) -> None:
         if component:

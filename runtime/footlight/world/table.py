@@ -11,19 +11,21 @@ from footlight import fields
 from footlight.world.columns import Column, Columns
 
 if TYPE_CHECKING:
-    from footlight.world.column_component import ColumnComponent
+    from footlight.world.component import Component
+    from footlight.world.game_object import GameObject
 
 _FEWEST_WORTH_TIDYING = 64
+_MOST_FLAGS = 8
 
 
 class Palette:
     """The distinct values of a field that is not a number. Its column holds their indices."""
 
-    def __init__(self, default: Any) -> None:
-        self.values = [default]
-        self.indices = {default: 0}
+    def __init__(self, field: fields.Field) -> None:
+        self.values = list(options_of(field) or [field.default()])
+        self.indices = {value: index for index, value in enumerate(self.values)}
         self.version = 0
-        self.limit = _FEWEST_WORTH_TIDYING
+        self.limit = max(_FEWEST_WORTH_TIDYING, 2 * len(self.values))
 
     def drop_unused(self, column: NDArray[np.int32]) -> None:
         """Forget the values that no row has, and renumber the rest."""
@@ -50,6 +52,21 @@ def number_column(field: fields.Field) -> Column | None:
     return None
 
 
+def options_of(field: fields.Field) -> tuple[Any, ...]:
+    """Every value of an enum or a Literal, its default first. Their indices never change."""
+    kind = field.kind
+    if not isinstance(kind, fields.ChoiceKind):
+        return ()
+    options = list(kind.options.values())
+    if kind.flags:
+        if len(kind.flags) > _MOST_FLAGS:
+            return ()
+        options = [kind.flags(0)]
+        for flag in kind.flags:
+            options += [option | flag for option in options]
+    return tuple(dict.fromkeys([field.default(), *options]))
+
+
 class Table(Columns):
     """Rows stay in the order they were added. A row whose `entity` is 0 is a hole.
 
@@ -57,19 +74,34 @@ class Table(Columns):
     for an entity that has no row.
     """
 
-    def __init__(self, cls: type[ColumnComponent]) -> None:
+    def __init__(self, cls: Any) -> None:
         self.cls = cls
         self.palettes: dict[str, Palette] = {}
-        layout = {"entity": Column(np.int32), "enabled": Column(np.bool_, True)}
-        for field in fields.schema(cls).all.values():
-            column = number_column(field)
-            layout[field.name] = column or Column(np.int32)
-            if column is None:
-                self.palettes[field.name] = Palette(field.default())
+        layout = {"entity": Column(np.int32), "enabled": Column(np.bool_, True)} | self._lay_out()
         self.holes = 0
         self.rows = np.zeros(0, np.int32)
         self._cover(64)
         super().__init__(layout)
+
+    def _lay_out(self) -> dict[str, Column]:
+        """The columns of the fields. It makes their palettes too."""
+        layout = {}
+        for field in fields.schema(self.cls).all.values():
+            column = number_column(field)
+            layout[field.name] = column or Column(np.int32)
+            if column is None:
+                self.palettes[field.name] = Palette(field)
+        return layout
+
+    def view(self, owner: GameObject) -> Component:
+        """The component of an object that has a row, but had no Python object until now."""
+        return self.cls._fl_view(owner, self)
+
+    def rows_for(self, entity_count: int) -> NDArray[np.int32]:
+        """The row of each entity, for at least this many."""
+        if len(self.rows) < entity_count:
+            self._cover(entity_count)
+        return self.rows
 
     def reserve(self, capacity: int) -> None:
         super().reserve(capacity)
@@ -108,9 +140,12 @@ class Table(Columns):
         self._make_room(len(entities))
         self._cover(int(entities.max()))
         rows = slice(self.count, self.count + len(entities))
-        for array in vars(self.arrays).values():
-            if not np.array_equal(array[self.row_of[like]], array[0]):
-                array[rows] = array[self.row_of[like]]
+        source = self.row_of[like]
+        for name, (_, _, width) in self.layout.items():
+            cells, start = self.cells[name], source * width
+            if name != "entity" and cells[start : start + width] != cells[:width]:
+                array = getattr(self.arrays, name)
+                array[rows] = array[source]
         self.arrays.entity[rows] = entities
         self.rows[entities] = np.arange(rows.start, rows.stop, dtype=np.int32)
         self.count = rows.stop
@@ -119,6 +154,13 @@ class Table(Columns):
         self._entity[self.row_of[entity]] = 0
         self.row_of[entity] = 0
         self.holes += 1
+
+    def remove_many(self, entities: NDArray[np.int32]) -> None:
+        """Take away the rows of those of these entities that have one."""
+        rows = self.rows_for(int(entities.max()) + 1).take(entities)
+        self.arrays.entity[rows] = 0
+        self.rows[entities] = 0
+        self.holes += int(np.count_nonzero(rows))
 
     def intern(self, name: str, value: Any) -> int:
         """The index of `value` in a field's palette, added if it is new."""

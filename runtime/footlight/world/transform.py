@@ -18,6 +18,7 @@ from footlight.world.basis import WORLD, Basis
 from footlight.world.component import Component, Tombstone
 
 if TYPE_CHECKING:
+    from footlight.world.entities import Entities
     from footlight.world.game_object import GameObject
 
 # The quick path through unturned parents recurses, so it stops at this depth.
@@ -301,6 +302,7 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
             parent = node._parent
             if parent is None:
                 node.__class__ = _WatchedTop
+                node.game_object._world.entities.watched[id(node)] = node
             else:
                 parent._dependents[id(node)] = node
             node._upright = basis[:4] == WORLD[:4] and basis.depth <= _DEEPEST_UPRIGHT
@@ -309,6 +311,7 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
     def _forget_basis(self) -> None:
         if self._parent is None:
             self.__class__ = _Top
+            self.game_object._world.entities.watched.pop(id(self), None)
         else:
             self._parent._dependents.pop(id(self), None)
         stale = [self]
@@ -398,6 +401,12 @@ def lay_over_row(game_object: GameObject, parent: Transform | None) -> Transform
     transform._basis = transform._fl_stored = None
     transform._upright = False
     return transform
+
+
+def forget_bases(entities: Entities) -> None:
+    """Call it after writing rotations or scales straight into the poses."""
+    for top in list(entities.watched.values()):
+        top._forget_basis()
 
 
 def destroyed_transform(game_object: GameObject) -> Transform:

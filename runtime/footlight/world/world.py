@@ -60,6 +60,11 @@ class World:
         #: While the editor runs a script's method: gives the temporary instance of a script that
         #: is held as data, and any other component as it is.
         self.stand_in: Callable[[Any], Any] | None = None
+        #: While a compiled class's loop runs: the calls that wait for its end. A number stands
+        #: for destroying the object with that handle.
+        self.deferred: list[Callable[[], object] | int] | None = None
+        #: Whether someone is watching, so that a frame must not wait for the compiler.
+        self.interactive = False
         self._services: dict[Any, Any] = {}
         self._work: dict[Phase, list[Callable[[], None]]] = {phase: [] for phase in Phase}
         self._markers = {phase: marker(phase, _CATEGORIES.get(phase, "Engine")) for phase in Phase}
@@ -167,7 +172,7 @@ class World:
             found = object.__new__(GameObject)._adopt(self, int(entity))
             for table in self.tables.values():
                 if entity in table:
-                    found._components.append(table.cls._fl_view(found, table))
+                    found._components.append(table.view(found))
         return found
 
     def from_handle(self, handle: int) -> GameObject | None:
