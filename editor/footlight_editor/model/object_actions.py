@@ -1,6 +1,6 @@
 """The actions that make, copy, arrange and remove objects.
 
-Those under the GameObject menu take `parent` and a world `position`, as context menus give them.
+Those that create take `parent` and a world `position`, as context menus give them.
 """
 
 from collections.abc import Callable, Iterable
@@ -191,7 +191,8 @@ def _reparent(
         # From the last, so that objects that are in their places already record nothing.
         for top in reversed(tops):
             edit.move(top, parent, before)
-            before = top
+            if top:
+                parent, before = top.parent, top
 
 
 def _first(context: Context) -> None:

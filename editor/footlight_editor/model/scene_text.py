@@ -94,7 +94,7 @@ class SceneText(QObject):
         self._texts = np.concatenate([self._texts, np.full(count - known, None)])
         self._texts[stale] = None
         order = descendants(entities)
-        self._waiting = order[np.equal(self._texts[order], None)][::-1].tolist()
+        self._waiting = order[np.equal(self._texts[order], np.array(None))][::-1].tolist()
 
     def _write_a_slice(self) -> None:
         self._find_changes()

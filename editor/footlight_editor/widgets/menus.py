@@ -1,5 +1,6 @@
 """Menus and buttons made from the registry's actions."""
 
+import inspect
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
@@ -44,7 +45,10 @@ def add_action(menu: QMenu, context: Context, action_id: str, /, **arguments: An
 
 
 def add_menu(menu: QMenu, context: Context, path: str, skip: str = "", /, **arguments: Any) -> None:
-    """Add all that is registered under a menu path, such as "GameObject", but the path `skip`."""
+    """Add all that is registered under a menu path, such as "GameObject", but the path `skip`.
+
+    An action gets `arguments` if it takes them.
+    """
     prefix = f"{path}/"
     below = [a for a in context.registry.actions.values() if f"{a.menu}/".startswith(prefix)]
     below = [action for action in below if action.menu != skip]
@@ -55,7 +59,7 @@ def add_menu(menu: QMenu, context: Context, path: str, skip: str = "", /, **argu
         for action in actions:
             name = f"{action.menu}/".removeprefix(prefix).partition("/")[0]
             if not name:
-                add_action(menu, context, action.id, **arguments)
+                add_action(menu, context, action.id, **_if_taken(action, arguments))
             elif name not in submenus:
                 submenus.add(name)
                 add_menu(menu.addMenu(plain_title(name)), context, prefix + name, **arguments)
@@ -111,6 +115,14 @@ class ActionButton(QToolButton):
     def _run(self) -> None:
         self._context.run(self._action.id)
         self.refresh()
+
+
+def _if_taken(action: Action, arguments: dict[str, Any]) -> dict[str, Any]:
+    try:
+        inspect.signature(action.run).bind_partial(**arguments)
+    except TypeError:
+        return {}
+    return arguments
 
 
 def _on_trigger(

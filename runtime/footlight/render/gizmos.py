@@ -7,6 +7,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from footlight.errors import FootlightError
 from footlight.maths import Color, ColorLike, Vec2, Vec2Like, to_color, to_vec2
@@ -18,22 +22,42 @@ MOST_DEBUG_LINES = 50_000
 WHITE = Color(1, 1, 1, 1)
 
 _CIRCLE_SIDES = 48
-_CIRCLE = [
-    (math.cos(angle), math.sin(angle))
-    for angle in (math.tau * side / _CIRCLE_SIDES for side in range(_CIRCLE_SIDES))
-]
+
+
+class Lines(NamedTuple):
+    #: [line, end, xy]
+    ends: NDArray[np.float64]
+    #: Premultiplied 0xAARRGGBB.
+    colors: NDArray[np.int64]
+    owners: NDArray[np.int32]
 
 
 class Sketch:
     """What one pass of gizmo callbacks drew, in world units."""
 
     def __init__(self) -> None:
-        #: Four numbers for each line: x0, y0, x1, y1.
-        self.lines: list[float] = []
-        #: For each line, premultiplied 0xAARRGGBB.
-        self.colors: list[int] = []
-        self.fills: list[tuple[list[tuple[float, float]], Color]] = []
+        #: The entity to which what is drawn next belongs.
+        self.owner = 0
+        #: Rows of six numbers: x0, y0, x1, y1, packed colour, owner.
+        self.segments: list[float] = []
+        #: Rows of five numbers: x, y, radius, packed colour, owner.
+        self.rings: list[float] = []
+        self.polygons: list[tuple[list[Vec2], Color]] = []
+        self.discs: list[tuple[Vec2, float, Color]] = []
         self.labels: list[tuple[Vec2, str, Color]] = []
+
+    def lines(self) -> Lines:
+        """The segments, and then the sides of the rings."""
+        rings = np.array(self.rings, np.float64).reshape(-1, 1, 5)
+        angles = np.linspace(0, math.tau, _CIRCLE_SIDES, endpoint=False)
+        around = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        sides = np.empty((len(rings), _CIRCLE_SIDES, 6))
+        with np.errstate(all="ignore"):
+            sides[..., :2] = rings[..., :2] + rings[..., 2:3] * around
+        sides[..., 2:4], sides[..., 4:] = np.roll(sides[..., :2], -1, axis=1), rings[..., 3:]
+        rows = np.concatenate([np.reshape(self.segments, (-1, 6)), sides.reshape(-1, 6)])
+        ends = rows[:, :4].reshape(-1, 2, 2)
+        return Lines(ends, rows[:, 4].astype(np.int64), rows[:, 5].astype(np.int32))
 
 
 class _Gizmos:
@@ -69,33 +93,30 @@ class _Gizmos:
 
     def draw_line_strip(self, points: Iterable[Vec2Like], looped: bool = False) -> None:
         """Lines through some points, and back to the first if `looped`."""
-        self._stroke([(point.x, point.y) for point in map(to_vec2, points)], looped)
+        sketch, path = self._open(), list(map(to_vec2, points))
+        for start, end in pairwise(path + path[:1] if looped else path):
+            sketch.segments += start.x, start.y, end.x, end.y, self._packed, sketch.owner
 
     def draw_wire_cube(self, center: Vec2Like, size: Vec2Like, rotation: float = 0.0) -> None:
         """The edge of a rectangle, turned by some degrees."""
-        self._stroke(_rectangle(center, size, rotation), looped=True)
+        self.draw_line_strip(_rectangle(center, size, rotation), looped=True)
 
     def draw_cube(self, center: Vec2Like, size: Vec2Like, rotation: float = 0.0) -> None:
         """A filled rectangle, turned by some degrees."""
-        self._open().fills.append((_rectangle(center, size, rotation), self._color))
+        self._open().polygons.append((_rectangle(center, size, rotation), self._color))
 
     def draw_wire_sphere(self, center: Vec2Like, radius: float) -> None:
         """The edge of a circle."""
-        self._stroke(_circle(center, radius), looped=True)
+        sketch = self._open()
+        sketch.rings += *to_vec2(center), float(radius), self._packed, sketch.owner
 
     def draw_sphere(self, center: Vec2Like, radius: float) -> None:
         """A filled circle."""
-        self._open().fills.append((_circle(center, radius), self._color))
+        self._open().discs.append((to_vec2(center), float(radius), self._color))
 
     def draw_label(self, position: Vec2Like, text: object) -> None:
         """Text, centred above a point. It keeps its size at any zoom."""
         self._open().labels.append((to_vec2(position), str(text), self._color))
-
-    def _stroke(self, points: list[tuple[float, float]], looped: bool) -> None:
-        sketch = self._open()
-        for start, end in pairwise(points + points[:1] if looped else points):
-            sketch.lines += start + end
-            sketch.colors.append(self._packed)
 
     def _open(self) -> Sketch:
         if self._sketch is None:
@@ -120,15 +141,10 @@ def sketching() -> Iterator[Sketch]:
         Gizmos._sketch = outer
 
 
-def _rectangle(center: Vec2Like, size: Vec2Like, rotation: float) -> list[tuple[float, float]]:
+def _rectangle(center: Vec2Like, size: Vec2Like, rotation: float) -> list[Vec2]:
     middle, (x, y) = to_vec2(center), to_vec2(size) / 2
     corners = (Vec2(-x, -y), Vec2(x, -y), Vec2(x, y), Vec2(-x, y))
-    return [(point.x, point.y) for point in (middle + each.rotated(rotation) for each in corners)]
-
-
-def _circle(center: Vec2Like, radius: float) -> list[tuple[float, float]]:
-    (x, y), radius = to_vec2(center), float(radius)
-    return [(x + radius * cos, y + radius * sin) for cos, sin in _CIRCLE]
+    return [middle + corner.rotated(rotation) for corner in corners]
 
 
 class DebugLines:

@@ -10,10 +10,6 @@ from footlight.render.software.lines import draw_lines
 BLACK, WHITE = 0xFF000000, 0xFFFFFFFF
 
 
-def ends(sketch):
-    return np.array(sketch.lines).reshape(-1, 2, 2)
-
-
 def drawn(*lines, color=WHITE, thickness=1.0, size=(8, 12)):
     target = np.full(size, BLACK, np.uint32)
     draw_lines(target, np.array(lines, np.float64), np.array([color]), thickness)
@@ -25,18 +21,19 @@ def test_wire_shapes_are_closed_loops_in_the_current_colour():
         fl.Gizmos.draw_wire_cube((1, 1), (4, 2), rotation=90)
         fl.Gizmos.color = (1, 0, 0, 1)
         fl.Gizmos.draw_wire_sphere((5, 0), 2)
-    box, circle = ends(sketch)[:4], ends(sketch)[4:]
+    ends, colors, _ = sketch.lines()
+    box, circle = ends[:4], ends[4:]
     assert box[:, 0].tolist() == [[2, -1], [2, 3], [0, 3], [0, -1]]
     assert np.allclose(np.hypot(*(circle[:, 0] - (5, 0)).T), 2)
     for loop in (box, circle):
         assert np.array_equal(loop[:, 1], np.roll(loop[:, 0], -1, axis=0))
-    assert sketch.colors == [WHITE] * 4 + [0xFFFF0000] * len(circle)
+    assert colors.tolist() == [WHITE] * 4 + [0xFFFF0000] * len(circle)
 
 
 def test_a_bad_point_leaves_the_sketch_whole():
     with sketching() as sketch, pytest.raises(TypeError):
         fl.Gizmos.draw_line((0, 0), "there")
-    assert sketch.lines == sketch.colors == []
+    assert not len(sketch.lines().ends)
 
 
 def test_gizmos_outside_their_callbacks_point_to_debug_lines():

@@ -63,7 +63,10 @@ class Canvas:
         hidden = context.service(SceneState).hidden.covered_rows
         background = PREFAB_BACKGROUND if context.document.prefab_path else BACKGROUND
         view = View(viewpoint.center, viewpoint.half_height, background=background, hidden=hidden)
-        context.document.world.service(Renderer).draw(pixels, view)
+        renderer = context.document.world.service(Renderer)
+        games_stats = renderer.stats
+        renderer.draw(pixels, view)
+        renderer.stats = games_stats  # The Game view shows them.
         if context.preferences.get(GRID, True):
             self._draw_grid(pixels)
 

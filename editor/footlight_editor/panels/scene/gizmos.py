@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
@@ -16,7 +17,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from footlight.maths import Color, Vec2
 from footlight.render import Bounds, Camera
 from footlight.render.camera import enabled_cameras
-from footlight.render.gizmos import WHITE, DebugLines, Gizmos, Sketch, sketching
+from footlight.render.gizmos import WHITE, DebugLines, Gizmos, Lines, Sketch, sketching
 from footlight.scenes import class_of
 from footlight.world import Component
 from footlight.world.bulk import with_descendants, world_matrices
@@ -38,15 +39,13 @@ ICON_SIZE = 24
 C = TypeVar("C", bound=Component)
 
 _LINE_REACH = 3  # Pixels.
+_SECONDS_A_LISTING = 0.5
 _CAMERA_EDGE = Color(0.85, 0.87, 0.9, 0.55)
 
 
 class _Drawing(NamedTuple):
     sketch: Sketch
-    #: [line, end, xy]
-    lines: Floats
-    #: The entity that drew each line.
-    owners: NDArray[np.int32]
+    lines: Lines
     cameras: list[int]
 
 
@@ -61,11 +60,13 @@ class GizmoLayer(QObject):
         #: How many components drew nothing because there were too many.
         self.left_out = 0
         self._failed: dict[str, dict[int, Component]] = {}
+        self._listed: list[Component] = []
+        self._listed_at = -math.inf
         document = context.document
         document.edited.connect(self._follow_edit)
         self._viewpoint.changed.connect(self._follow_view)
         for signal in (document.world_changed, context.assets_changed, document.scripts_changed):
-            signal.connect(self._forgive)
+            signal.connect(self._start_afresh)
         for signal in (document.changed, document.selection.changed, self._hidden.changed):
             signal.connect(self._forget)
         for signal in (context.play.frame_finished, context.action_ran, context.settings_changed):
@@ -75,20 +76,24 @@ class GizmoLayer(QObject):
 
     def lines(self) -> tuple[Floats, NDArray[np.int64]]:
         """Every line, as [line, end, xy], and each one's packed colour."""
-        drawing = self._drawing
+        lines = self._drawing.lines
         debug = self._context.document.world.service(DebugLines).lines if self._shown else ()
         timed = np.fromiter(chain.from_iterable(debug), np.float64, 6 * len(debug)).reshape(-1, 6)
-        colors = np.concatenate([drawing.sketch.colors, timed[:, 4]]).astype(np.int64)
-        return np.concatenate([drawing.lines, timed[:, :4].reshape(-1, 2, 2)]), colors
+        colors = np.concatenate([lines.colors, timed[:, 4]]).astype(np.int64)
+        return np.concatenate([lines.ends, timed[:, :4].reshape(-1, 2, 2)]), colors
 
     def paint(self, painter: QPainter) -> None:
         """Fills, labels and icons."""
         drawing, to_screen = self._drawing, self._viewpoint.to_screen
         painter.setPen(Qt.PenStyle.NoPen)
-        for points, color in drawing.sketch.fills:
+        for points, color in drawing.sketch.polygons:
             if math.isfinite(sum(chain.from_iterable(points))):
                 painter.setBrush(_ink(color))
-                painter.drawPolygon(QPolygonF([to_screen(Vec2(*point)) for point in points]))
+                painter.drawPolygon(QPolygonF(list(map(to_screen, points))))
+        for center, radius, color in drawing.sketch.discs:
+            if math.isfinite(center.x + center.y + radius):
+                painter.setBrush(_ink(color))
+                painter.drawEllipse(to_screen(center), *[radius * self._viewpoint.zoom] * 2)
         for position, text, color in drawing.sketch.labels:
             if self._in_sight(at := to_screen(position)):
                 at -= QPointF(painter.fontMetrics().horizontalAdvance(text) / 2, 5)
@@ -106,13 +111,13 @@ class GizmoLayer(QObject):
 
     def lines_at(self, point: Vec2) -> list[int]:
         """The entities that drew a line through a world point."""
-        drawing = self._drawing
-        start, end = (drawing.lines - tuple(point)).swapaxes(0, 1)
+        lines = self._drawing.lines
+        start, end = (lines.ends - tuple(point)).swapaxes(0, 1)
         with np.errstate(all="ignore"):
             along = end - start
             share = np.clip(-(start * along).sum(axis=1) / (along * along).sum(axis=1), 0, 1)
             distance = np.hypot(*(start + share[:, None] * along).T)
-        return drawing.owners[distance <= _LINE_REACH / self._viewpoint.zoom][::-1].tolist()
+        return lines.owners[distance <= _LINE_REACH / self._viewpoint.zoom][::-1].tolist()
 
     def icons_at(self, point: Vec2) -> list[int]:
         reach = ICON_SIZE / 2 / self._viewpoint.zoom
@@ -120,7 +125,7 @@ class GizmoLayer(QObject):
 
     def owners_in(self, bounds: Bounds) -> list[int]:
         """The entities that drew a line and whose own position is inside a box."""
-        rows = np.unique(self._drawing.owners)
+        rows = np.unique(self._drawing.lines.owners)
         points = world_matrices(self._context.document.world, rows)[:, 4:]
         inside = (points >= tuple(bounds.min)) & (points <= tuple(bounds.max))
         return rows[inside.all(axis=1)].tolist()
@@ -134,26 +139,28 @@ class GizmoLayer(QObject):
     @cached_property
     def _drawing(self) -> _Drawing:
         cameras: list[int] = []
-        owners: list[int] = []
-        starts: list[int] = []
 
         def begin(component: Component) -> None:
-            owners.append(component.game_object._entity)
-            starts.append(len(sketch.colors))
-            Gizmos.color = WHITE
+            sketch.owner, Gizmos.color = component.game_object._entity, WHITE
 
         self.left_out = 0
         with sketching() as sketch:
             if self._shown:
                 for camera in self._nearest(enabled_cameras(self._context.document.world)):
                     begin(camera)
-                    cameras.append(owners[-1])
+                    cameras.append(sketch.owner)
                     self._draw_camera(camera)
-                self._call(ALWAYS, self._context.service(Previews).defining(ALWAYS), begin)
+                self._call(ALWAYS, self._defining_anywhere(), begin)
                 self._call(SELECTED, self._defining_in_selection(), begin)
-        lines = np.array(sketch.lines, np.float64).reshape(-1, 2, 2)
-        counts = np.diff(np.array([*starts, len(lines)]))
-        return _Drawing(sketch, lines, np.repeat(np.array(owners, np.int32), counts), cameras)
+        return _Drawing(sketch, sketch.lines(), cameras)
+
+    def _defining_anywhere(self) -> list[Component]:
+        """Looking through all objects is too slow for every frame of a game that spawns."""
+        play, now = self._context.play, time.monotonic()
+        if play.playing and not play.paused and now < self._listed_at + _SECONDS_A_LISTING:
+            return list(filter(None, self._listed))
+        self._listed, self._listed_at = self._context.service(Previews).defining(ALWAYS), now
+        return self._listed
 
     def _draw_camera(self, camera: Camera) -> None:
         height, pose = 2 * camera.orthographic_size, camera.transform
@@ -218,8 +225,9 @@ class GizmoLayer(QObject):
                 if not component or component.game_object.id in edited:
                     del failed[key]
 
-    def _forgive(self, *_: object) -> None:
+    def _start_afresh(self, *_: object) -> None:
         self._failed.clear()
+        self._listed, self._listed_at = [], -math.inf
 
 
 def _ink(color: Color) -> QColor:

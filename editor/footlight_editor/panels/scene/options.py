@@ -16,7 +16,6 @@ class Step(NamedTuple):
     name: str
     title: str
     default: float
-    unit: str = ""
 
     def of(self, context: Context) -> float:
         value = context.preferences.get(self.name, self.default)
@@ -30,9 +29,9 @@ class Step(NamedTuple):
         return Vec2(self.snap(context, point.x), self.snap(context, point.y))
 
 
-MOVE_STEP = Step("scene.move_step", "Move", 0.5, " units")
-TURN_STEP = Step("scene.turn_step", "Rotate", 15.0, "°")
-SCALE_STEP = Step("scene.scale_step", "Scale", 0.25)
+MOVE_STEP = Step("scene.move_step", "Move (units)", 0.5)
+TURN_STEP = Step("scene.turn_step", "Rotate (degrees)", 15.0)
+SCALE_STEP = Step("scene.scale_step", "Scale (factor)", 0.25)
 
 
 def snapping(context: Context, ctrl: bool) -> bool:

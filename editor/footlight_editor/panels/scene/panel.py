@@ -1,15 +1,17 @@
 """The Scene view, under its bar of tools and options."""
 
-from functools import partial
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QFrame, QHBoxLayout, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.panels.scene import options
 from footlight_editor.panels.scene.tool import Toolbox
 from footlight_editor.panels.scene.view import SceneView
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields.numbers import NumberBox
 from footlight_editor.widgets.menus import ActionButton
 from footlight_editor.widgets.parts import PanelBar, column, label, tool_button
 
@@ -71,17 +73,31 @@ class _Steps(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         form = QFormLayout(self)
-        for step in (options.MOVE_STEP, options.TURN_STEP, options.SCALE_STEP):
-            box = QDoubleSpinBox()
-            box.setObjectName(step.name)
-            box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-            box.setDecimals(5)
-            box.setRange(1e-5, 1e5)
-            box.setSuffix(step.unit)
-            box.setValue(step.of(context))
-            box.valueChanged.connect(partial(context.preferences.set, step.name))
+        steps = (options.MOVE_STEP, options.TURN_STEP, options.SCALE_STEP)
+        self._boxes = [_StepBox(context, step) for step in steps]
+        for step, box in zip(steps, self._boxes, strict=True):
             form.addRow(step.title, box)
         form.addRow(label("Ctrl turns snapping on or off for one drag.", dim=True))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for box in self._boxes:
+            box.finish()
+
+
+class _StepBox(NumberBox):
+    def __init__(self, context: Context, step: options.Step) -> None:
+        super().__init__(low=1e-6, high=1e6)
+        self._context, self._option = context, step
+        self.setObjectName(step.name)
+        self.show_number(step.of(context))
+        self.changed.connect(self._keep)
+        self.refused.connect(context.say)
+
+    def _keep(self, change: Callable[[float], float], _: object) -> None:
+        context, step = self._context, self._option
+        with context.reporting():
+            context.preferences.set(step.name, change(step.of(context)))
+        self.show_number(step.of(context))
 
 
 def _divider() -> QFrame:

@@ -16,6 +16,8 @@ from footlight_editor.panels.scene.handles import MoveDrag
 from footlight_editor.panels.scene.tool import Gesture, Pointer
 from footlight_editor.widgets import theme
 
+_BACKDROP_SHARE = 1 / 3
+
 
 def objects_at(context: Context, point: Vec2) -> list[int]:
     """The entities that a click here could mean, the likeliest first."""
@@ -48,6 +50,14 @@ def _pickable(context: Context, rows: list[int]) -> list[int]:
             mask = marks.mask.data
             rows = [row for row in rows if not mask[row]]
     return list(dict.fromkeys(rows))
+
+
+def _is_backdrop(context: Context, entity: int) -> bool:
+    """Whether it fills so much of the view that a drag on it more likely means a box."""
+    view = context.service(Viewpoint)
+    bounds = context.document.world.service(Renderer).bounds([entity])
+    width, height = bounds.size * view.zoom if bounds else (0.0, 0.0)
+    return min(width / view.width, 1) * min(height / view.height, 1) > _BACKDROP_SHARE
 
 
 class Selecting(Gesture):
@@ -102,7 +112,7 @@ class Selecting(Gesture):
         # Only the front one counts, or a selected backdrop would take every drag.
         if found and not selected.isdisjoint(world.entities.ancestry(found[0])):
             return MoveDrag(context, start)
-        if not found or start.shift:
+        if not found or start.shift or _is_backdrop(context, found[0]):
             return _BoxSelect(context, start)
         self._selection.set_rows([whole_of(context, found[0])])
         return MoveDrag(context, start)

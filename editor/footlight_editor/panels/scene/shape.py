@@ -51,11 +51,11 @@ class SelectionShape(QObject):
 
     @cached_property
     def child_quads(self) -> Floats:
-        """What the objects below them draw."""
+        """What the active objects below them draw."""
         entities, rows = self._document.world.entities, self._document.selection.rows
         if not entities.arrays.first_child[rows].any():
             return self._quads(rows[:0])
-        below = with_descendants(entities, rows)
+        below = with_descendants(entities, rows) & entities.arrays.active[: entities.count]
         below[rows] = 0
         return self._quads(np.flatnonzero(below))
 

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from footlight_editor.model.asset_drags import assets_drag, object_ids_in
+from footlight_editor.model.registry import Action
 from footlight_editor.panels.hierarchy.rows import look_of
 
 Keys, LEFT = Qt.KeyboardModifier, Qt.MouseButton.LeftButton
@@ -226,6 +227,14 @@ def test_context_menus(editor, qtbot, family, rows, listed, choose):
     assert listed() == ["Main Camera", "A", " Square", "B", "Camera", "GameObject"]
 
 
+def test_an_item_that_creates_nothing_is_not_told_where(editor, family, rows, choose):
+    ran = []
+    editor.context.registry.add(Action("plugin.ping", "Ping", ran.append, menu="GameObject"))
+    open_menu(rows, "A")
+    choose("plugin.ping")
+    assert ran == [editor.context]
+
+
 def test_the_eye_hides_and_the_lock_locks(family, rows, mouse, view, selected):
     family("A").transform.y = 0.5
     at = mouse.pixel((1.25, 0.75))
@@ -257,9 +266,8 @@ def cast(editor, add):
     return editor.document.find
 
 
-@pytest.mark.parametrize(
-    ("text", "found"),
-    [
+def test_search_by_name_or_component(qtbot, cast, listed, press_keys):
+    for text, found in (
         ("ORC", ["Orc chief", "Orc ghost", "Torch"]),
         ("gh orc", ["Orc ghost"]),
         ("strasse", ["Straße"]),
@@ -269,12 +277,11 @@ def cast(editor, add):
         ("t:brain orc", ["Orc chief"]),
         ("t:lost", ["Orc ghost"]),
         ("enemy", []),
-    ],
-)
-def test_search_by_name_or_component(qtbot, cast, listed, press_keys, text, found):
-    press_keys("Ctrl+F")
-    qtbot.keyClicks(QApplication.focusWidget(), text)
-    assert listed() == found
+    ):
+        press_keys("Ctrl+F")
+        qtbot.keyClicks(QApplication.focusWidget(), text)
+        assert listed() == found, text
+        press_keys("Esc")
 
 
 def test_search_follows_edits_and_leads_back_to_the_tree(editor, qtbot, cast, listed, press_keys):

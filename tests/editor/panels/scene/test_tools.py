@@ -1,11 +1,12 @@
 """The Move, Rotate, Scale and Rectangle tools. A unit is 40 pixels, so an axis is 2 long."""
 
 import json
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolButton
 
 import footlight as fl
 from footlight.scenes import dump_scene
@@ -116,9 +117,9 @@ def test_ctrl_reverses_snapping_to_the_grid(editor, qtbot, mouse, add, view):
 def test_the_snapping_step_can_be_set(qtbot, mouse, box, view):
     qtbot.mouseClick(view.parent().steps_button, Qt.MouseButton.LeftButton)
     popup = QApplication.activePopupWidget()
-    field = popup.findChild(QDoubleSpinBox, "scene.move_step")
+    field = popup.findChild(QLineEdit, "scene.move_step")
     field.selectAll()
-    qtbot.keyClicks(field, "2")
+    qtbot.keyClicks(field, "32/16")
     popup.close()
     mouse.drag((1, 1), (3.3, -1.4), keys=CTRL)
     assert box.transform.position == (4, -2)
@@ -201,9 +202,9 @@ def test_scaling_about_the_centre_spreads_the_objects(editor, mouse, box, add, p
     assert (pose(other), pose(box)) == ((-2, 1, 0, 2, 1), (2, 1, 0, 2, 1))
 
 
-@pytest.mark.parametrize(
-    ("path", "keys", "expected"),
-    [
+def test_the_rectangle_resizes_against_its_far_side(mouse, box, press_keys):
+    press_keys("T")
+    for path, keys, expected in (
         ([(1.5, 1), (3.5, 2)], Keys.NoModifier, (2, 1, 0, 3, 1)),
         ([(0.5, 0.5), (-0.5, -1.5)], Keys.NoModifier, (0.5, 0, 0, 2, 3)),
         ([(1.5, 1.5), (3.5, 2)], SHIFT, (2, 2, 0, 3, 3)),
@@ -211,12 +212,10 @@ def test_scaling_about_the_centre_spreads_the_objects(editor, mouse, box, add, p
         ([(1.5, 1), (2.4, 1)], CTRL, (1.5, 1, 0, 2, 1)),
         ([(1.5, 1), (-0.5, 1)], Keys.NoModifier, (0, 1, 0, -1, 1)),
         ([(1, 1), (2, 3)], Keys.NoModifier, (2, 3, 0, 1, 1)),
-    ],
-)
-def test_the_rectangle_resizes_against_its_far_side(mouse, box, press_keys, path, keys, expected):
-    press_keys("T")
-    mouse.drag(*path, keys=keys)
-    assert pose(box) == expected
+    ):
+        mouse.drag(*path, keys=keys)
+        assert pose(box) == expected
+        press_keys("Ctrl+Z")
 
 
 def test_the_rectangle_turns_with_one_object_and_holds_several(editor, mouse, box, add, view):
@@ -331,6 +330,15 @@ def test_a_plugins_tool_gets_a_button_and_the_mouse_while_it_applies(editor, mou
     assert not stamp.isVisible()
     mouse.drag((1, 1), (2, 2))
     assert editor.document.find("Box").transform.position == (2, 2)
+
+
+def test_the_manuals_tool_works(editor, mouse):
+    page = (Path(__file__).parents[4] / "docs/scene-editing.md").read_text(encoding="utf-8")
+    exec(page.rpartition("```python")[2].partition("```")[0], plugin := {})
+    plugin["register"](editor.context.registry)
+    editor.run("tool.scatter")
+    mouse.drag((0, 0), (2, 1))
+    assert editor.document.find("Marker").transform.position == (2, 1)
 
 
 def test_a_tool_that_fails_is_reported_once_and_taken_back(editor, mouse, stamp, console):

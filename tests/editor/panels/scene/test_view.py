@@ -132,11 +132,14 @@ def test_a_box_selects_adds_and_takes_away(mouse, add, selected, press_keys):
     assert selected() == ["Main Camera"]
 
 
-def test_a_box_drawn_on_a_backdrop_leaves_it_out(mouse, add, selected):
+def test_a_drag_on_a_backdrop_draws_a_box_unless_it_is_selected(mouse, add, selected):
     backdrop = add("Backdrop", local_scale=(30, 30))
     add("A", (3, 2))
-    mouse.drag((2, 1), (4, 3), keys=SHIFT)
+    mouse.drag((2, 1), (4, 3))
     assert selected() == ["A"] and backdrop.transform.position == (0, 0)
+    mouse.click((-3, -2))
+    mouse.drag((-3, -2), (-4, -2))
+    assert backdrop.transform.position == (-1, 0)
 
 
 def test_the_selection_and_its_children_are_outlined(editor, add, colour):
@@ -202,6 +205,21 @@ def test_the_view_and_its_marks_are_remembered_for_each_scene(editor, view, add,
     assert view.grab().toImage().pixelColor(at).red() < 100
     again.run("object.show_all")
     assert view.grab().toImage().pixelColor(at).red() == 255
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{ cut short",
+        '{"assets/main.scene": [1]}',
+        '{"assets/main.scene": {"view": [1e999, 0.0, 0.0], "hidden": [[]], "locked": 3}}',
+    ],
+)
+def test_a_damaged_memory_of_the_view_is_ignored(open_editor, project_dir, console, text):
+    (project_dir / ".footlight").mkdir(exist_ok=True)
+    (project_dir / ".footlight/scenes.json").write_text(text)
+    editor = open_editor(project_dir)
+    assert editor.show_panel("scene").view.viewpoint.center == (0, 0) and not console(editor)
 
 
 def test_the_context_menu_creates_where_it_was_opened_and_acts_on_what_is_there(
