@@ -3,10 +3,14 @@
 from footlight import ui
 from footlight.application import Application, Debug, Screen
 from footlight.assets import Asset, Atlas, Sheet, Sprite, TextAsset, Texture
+from footlight.compiler import Compiler, compiled, defer
+from footlight.ecs import Data, Query, Tag, query, system
 from footlight.errors import DestroyedError, FootlightError
 from footlight.fields import field
 from footlight.game import Game
 from footlight.input import Input
+from footlight.jobs import FrameArena
+from footlight.jobs.native_jobs import job
 from footlight.loading import acquire, load, load_async, load_group, unload_group
 from footlight.maths import Color, Vec2
 from footlight.maths import mathf as Mathf
@@ -30,6 +34,7 @@ from footlight.patterns import (
     Timers,
     release_to_pool,
 )
+from footlight.patterns.spatial_grid import SpatialGrid
 from footlight.profiling import profile, profile_count
 from footlight.render import Bounds, Camera, Gizmos, Material, SpriteRenderer
 from footlight.scenes import (
@@ -62,7 +67,9 @@ from footlight.scripting import (
 from footlight.scripting.buttons import button
 from footlight.world import (
     Component,
+    Crowd,
     GameObject,
+    Random,
     Time,
     Transform,
     destroy,
@@ -70,6 +77,7 @@ from footlight.world import (
     instantiate,
     instantiate_many,
 )
+from footlight.world.job_system import JobHandle, Jobs
 
 __all__ = [
     "Application",
@@ -79,10 +87,13 @@ __all__ = [
     "Bounds",
     "Camera",
     "Color",
+    "Compiler",
     "Component",
     "Cooldown",
     "Coroutine",
+    "Crowd",
     "CustomYieldInstruction",
+    "Data",
     "DataAsset",
     "Debug",
     "DestroyedError",
@@ -90,12 +101,15 @@ __all__ = [
     "EventBus",
     "Events",
     "FootlightError",
+    "FrameArena",
     "Game",
     "GameObject",
     "GameObjectPool",
     "Gizmos",
     "Input",
     "Inventory",
+    "JobHandle",
+    "Jobs",
     "LazySingleton",
     "LoadSceneMode",
     "LruCache",
@@ -106,6 +120,8 @@ __all__ = [
     "PoolError",
     "Prefab",
     "PriorityQueue",
+    "Query",
+    "Random",
     "Routine",
     "SaveGame",
     "Scene",
@@ -115,12 +131,14 @@ __all__ = [
     "Screen",
     "Sheet",
     "Singleton",
+    "SpatialGrid",
     "Sprite",
     "SpriteRenderer",
     "Stack",
     "State",
     "StateMachine",
     "Subscription",
+    "Tag",
     "TextAsset",
     "Texture",
     "Time",
@@ -136,6 +154,8 @@ __all__ = [
     "WaitWhile",
     "acquire",
     "button",
+    "compiled",
+    "defer",
     "destroy",
     "destroy_immediate",
     "dont_destroy_on_load",
@@ -144,12 +164,15 @@ __all__ = [
     "find_objects_of_type",
     "instantiate",
     "instantiate_many",
+    "job",
     "load",
     "load_async",
     "load_group",
     "profile",
     "profile_count",
+    "query",
     "release_to_pool",
+    "system",
     "ui",
     "unload_group",
 ]

@@ -66,7 +66,6 @@ class _Cached(_Native):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._loaded: Any = None
-        _registry.append(self)
 
     @cached_property
     def _signature(self) -> str:
@@ -132,12 +131,14 @@ class Callback(_Cached):
 
 def kernel(function: Function) -> Function:
     """Native code called from Python. It releases the GIL, and cannot allocate arrays."""
-    return cast(Function, Kernel(function))
+    _registry.append(code := Kernel(function))
+    return cast(Function, code)
 
 
 def callback(function: Callable[..., Any]) -> Callback:
     """Native code called from C, through its `address`."""
-    return Callback(function)
+    _registry.append(code := Callback(function))
+    return code
 
 
 def helper(function: Function) -> Function:

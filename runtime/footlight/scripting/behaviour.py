@@ -94,6 +94,7 @@ class Behaviour(Component, metaclass=ScriptType):
             deferred.append(partial(setattr, self, "enabled", enabled))
             return
         self._fl_state = state | ENABLED if enabled else state & ~ENABLED
+        self._fl_group.note_state(self)
         if state & AWAKE:
             self._fl_sync()
 
@@ -294,6 +295,8 @@ class Behaviour(Component, metaclass=ScriptType):
     def _fl_clone(self, game_object: GameObject) -> Self:
         twin = self._fl_new(game_object, self._fl_group)
         twin._fl_state &= self._fl_state
+        if not twin._fl_state:
+            self._fl_group.note_state(twin)
         for name in self._fl_group.plan.shared:
             setattr(twin, name, getattr(self, name))
         return twin
@@ -323,6 +326,7 @@ class Behaviour(Component, metaclass=ScriptType):
             if "awake" in group.callbacks:
                 if not group.call(self, "awake"):
                     self._fl_state &= ~ENABLED
+                    group.note_state(self)
                 self._fl_sync()
                 return
         if live and state & ENABLED:

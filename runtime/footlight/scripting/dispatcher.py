@@ -80,6 +80,9 @@ class Group:
         """Forget an instance that is being destroyed."""
         self.dispatcher.dismiss(behaviour)
 
+    def note_state(self, behaviour: Behaviour) -> None:
+        """An instance has been enabled or disabled."""
+
     def copies_by_columns(self, behaviour: Behaviour) -> bool:
         return False
 
@@ -175,16 +178,22 @@ class Dispatcher:
             old.read_class()
             return old
         FieldPlan(old.cls)  # Raises for a bad default, while nothing has changed yet.
+        owners = [id(each.game_object) for each in self._instances(old.cls)]
+        if len(set(owners)) < len(owners):
+            raise ValueError("An object has two of this class, so it cannot be compiled.")
         old.hand_over()
         new = self.groups[old.cls] = kind(self, old.cls)
         new.listed = old.listed
         for name, groups in self._passes.items():
             self._passes[name] = [new if group is old else group for group in groups]
-        every = [c for owner in self.world.entities.objects if owner for c in owner._components]
-        for behaviour in [each for each in every if type(each) is old.cls]:
+        for behaviour in self._instances(old.cls):
             behaviour._fl_slot = NO_SLOT
             new.take(behaviour)
         return new
+
+    def _instances(self, cls: type) -> list[Any]:
+        owners = (owner for owner in self.world.entities.objects if owner is not None)
+        return [each for owner in owners for each in owner._components if type(each) is cls]
 
     def enlist(self, behaviour: Behaviour) -> None:
         """Schedule a script that has just been enabled."""

@@ -231,6 +231,8 @@ class Reaper:
             component._fl_finish()
         self.doomed_components.discard(id(component))
         if component:
+            for table in self._world.tables.values():
+                table.forget(component)
             owner = component.game_object
             owner._components = [each for each in owner._components if each is not component]
             self._entities.version += 1

@@ -162,6 +162,9 @@ class Table(Columns):
         self.rows[entities] = 0
         self.holes += int(np.count_nonzero(rows))
 
+    def forget(self, component: Component) -> None:
+        """A component is about to be destroyed, while its object lives on."""
+
     def intern(self, name: str, value: Any) -> int:
         """The index of `value` in a field's palette, added if it is new."""
         palette = self.palettes[name]

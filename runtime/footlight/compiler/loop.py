@@ -1,0 +1,237 @@
+"""Running one callback or system over its rows: natively where it can, else interpreted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from footlight.compiler.cache import Build
+from footlight.compiler.calls import Entries
+from footlight.compiler.control import Status, Workshop
+from footlight.compiler.scratch import CALLS, QUEUED, SPENT
+from footlight.compiler.sources import NoSource
+from footlight.compiler.table import RUNNING
+from footlight.compiler.translate.program import Subject, Translation, translate
+from footlight.compiler.turns import EndlessLoop, Turns
+from footlight.scripting import ScriptLibrary
+from footlight.world import GameObject, World
+from footlight.world.column_access import rows_of
+from footlight.world.entities import DOOMED
+from footlight.world.transform import forget_bases
+
+#: A count of rows, and the first of them in each of the subject's tables.
+Span = tuple[int, ...]
+
+#: A mistake that every one of 100,000 objects makes must not freeze the game.
+MOST_ERRORS = 100
+_MOST_VERSIONS = 16
+
+
+class _Abandoned(Exception):
+    """The rest of a pass is left out."""
+
+
+class _Version:
+    """A loop for one set of types of the variables that it shares."""
+
+    def __init__(self, translation: Translation) -> None:
+        self.translation = translation
+        self.build: Build | None = None
+        self.native: Callable[..., int] | None = None
+        self.failed = translation.problem is not None
+        self.turns: Turns | None = None
+
+
+class Loop:
+    def __init__(self, world: World, subject: Subject, title: str, marker: int) -> None:
+        self.title, self.marker = title, marker
+        #: How many objects the latest pass was for.
+        self.calls = 0
+        self._world, self._subject = world, subject
+        self._workshop, self._library = world.service(Workshop), world.service(ScriptLibrary)
+        self._key = subject.parameters[0] if subject.sifted else subject.function, title
+        self._revision = -1
+        self._versions: list[_Version] = []
+        self._version: _Version | None = None
+        #: The arguments of the native loop, if the next pass is to use it.
+        self._arguments: tuple[Any, ...] | None = None
+        self._halted = False
+        self._errors = 0
+
+    @property
+    def translation(self) -> Translation | None:
+        """What the next pass will run, if that is native code."""
+        return self._version.translation if self._version and self._arguments is not None else None
+
+    def prepare(self) -> None:
+        """Choose how the next pass runs. Nothing may happen between this and `run`."""
+        if self._revision != self._library.revision:
+            self._revision, self._versions, self._halted = self._library.revision, [], False
+        for version in self._versions:
+            if (arguments := version.translation.gather()) is not None:
+                break
+        else:
+            version, arguments = self._add_version()
+        status: Status = "interpreted"
+        if self._workshop.enabled and not version.failed and arguments is not None:
+            status = "compiled" if version.native else self._make_native(version)
+        self._version = version
+        self._arguments = arguments if status == "compiled" and not self._halted else None
+        self._workshop.statuses[self._key] = status
+
+    def _add_version(self) -> tuple[_Version, Any]:
+        if len(self._versions) == _MOST_VERSIONS:
+            return self._versions[-1], None
+        translation = translate(self._world, self._subject)
+        self._versions.append(version := _Version(translation))
+        if problem := translation.problem:
+            log = self._world.log
+            report = log.warning if isinstance(problem, NoSource) else log.error
+            text = f"{self.title} cannot be compiled, so it runs interpreted. {problem.reason}"
+            report(text, problem.path, problem.line)
+        elif len(self._versions) == _MOST_VERSIONS:
+            self._tell(
+                "uses a shared variable whose text or type keeps changing, and is not compiled "
+                "again for it. Keep a number or an enum there."
+            )
+        return version, translation.gather()
+
+    def _make_native(self, version: _Version) -> Status:
+        world = self._world
+        if version.build is None:
+            version.build = Build(self.title, version.translation.text, world.project.root)
+        if world.interactive:
+            waiting = version.build.needs_compiling and not self._workshop.start(version.build)
+            if waiting or version.build.busy:
+                return "compiling"
+        try:
+            version.native = version.build.load()
+        except Exception as error:
+            version.failed = True
+            self._tell(f"runs interpreted: the compiler failed on it with {type(error).__name__}.")
+            return "interpreted"
+        return "compiled"
+
+    def _tell(self, text: str) -> None:
+        code = self._subject.function.__code__
+        self._world.log.error(f"{self.title} {text}", code.co_filename, code.co_firstlineno)
+
+    def run(self, spans: Sequence[Span], reached: tuple[int, int] | None = None) -> Entries:
+        """One pass. Returns the calls that it has deferred.
+
+        `reached` is what `run_ahead` returned, if the pass was begun with that.
+        """
+        entries: Entries = []
+        if reached is None:
+            self.calls = 0
+        if self._halted:
+            return entries
+        self._errors = 0
+        try:
+            if self._arguments is None:
+                for span in spans:
+                    self._interpret(span, np.arange(span[0]), entries)
+            else:
+                self._run_native(spans, reached or self.run_ahead(spans), entries)
+        except _Abandoned:
+            pass
+        return entries
+
+    def run_ahead(self, spans: Sequence[Span], place: int = 0, index: int = 0) -> tuple[int, int]:
+        """Run native code until it ends or needs Python. Any thread may do this.
+
+        Returns the span and the index to go on from, or the complement of an index that faulted.
+        """
+        version, arguments = self._version, self._arguments
+        assert version and version.native and arguments is not None
+        if not place and not index:
+            self.calls = 0
+        cells = version.translation.scratch.cells
+        while place < len(spans):
+            cells[SPENT] = 0
+            index = version.native(index, *spans[place], *arguments)
+            self.calls += cells[CALLS]
+            if index < 0:
+                break
+            if index == spans[place][0]:
+                place, index = place + 1, 0
+        return place, index
+
+    def _run_native(
+        self, spans: Sequence[Span], reached: tuple[int, int], entries: Entries
+    ) -> None:
+        assert self._version is not None
+        translation = self._version.translation
+        scratch = translation.scratch
+        while True:
+            place, index = reached
+            if translation.turns_things and self._world.entities.watched:
+                forget_bases(self._world.entities)
+            if translation.queue and (queued := scratch.cells[QUEUED]):
+                scratch.cells[QUEUED] = 0
+                views = scratch.queue[:queued].tolist(), scratch.float_queue[:queued].tolist()
+                entries += translation.queue.read(zip(*views, strict=True))
+            if index >= 0:
+                return
+            self._interpret(spans[place], np.array([~index]), entries)
+            reached = self.run_ahead(spans, place, ~index + 1)
+
+    def _interpret(self, span: Span, indices: Any, entries: Entries) -> None:
+        world, subject, version = self._world, self._subject, self._version
+        assert version is not None
+        turns = version.turns = version.turns or Turns(version.translation.looping)
+        function, finders = subject.function, [self._finder(cls) for cls in subject.parameters]
+        entities, objects = self._entities(indices + span[1]), world.entities.objects
+        remaining = iter(entities)
+        outer, world.deferred = world.deferred, entries
+        try:
+            with turns.counted():
+                while True:
+                    try:
+                        for entity in remaining:
+                            owner, turns.taken = objects[entity], 0
+                            if owner is None:
+                                if not world.entities.flags[entity]:
+                                    continue  # Code that cannot be compiled has destroyed it.
+                                owner = world.object(entity)
+                            self.calls += 1
+                            if len(finders) == 1:
+                                function(finders[0](owner))
+                            else:
+                                function(*[find(owner) for find in finders])
+                        break
+                    except Exception as error:
+                        self._report(error)
+        finally:
+            world.deferred = outer
+
+    def _finder(self, cls: type) -> Callable[[GameObject], Any]:
+        scripts = getattr(self._world.tables.get(cls), "scripts", None)
+        if scripts is not None:
+            return lambda owner: scripts[owner._entity]
+        return lambda owner: owner if cls is GameObject else owner.get_component(cls)
+
+    def _entities(self, rows: Any) -> list[int]:
+        """The entities of those rows that the native loop would not pass over."""
+        world, subject = self._world, self._subject
+        columns, arrays = subject.tables[0].arrays, world.entities.arrays
+        entities = columns.entity[rows]
+        if subject.sifted:
+            live = (arrays.active[entities] != 0) & (arrays.flags[entities] & DOOMED == 0)
+            entities = entities[live & (columns._fl_running[rows] == RUNNING)]
+        for cls in (*subject.having, *subject.lacking):
+            entities = entities[(rows_of(world, cls, entities) != 0) == (cls in subject.having)]
+        return entities.tolist()
+
+    def _report(self, error: Exception) -> None:
+        self._errors += 1
+        if isinstance(error, EndlessLoop):
+            self._halted = True
+            error.reason += " It is not called again until a script is saved."
+        self._world.log.exception(error, self.title)
+        if self._errors == MOST_ERRORS:
+            self._tell(f"failed for {MOST_ERRORS} objects. The rest are left out of this pass.")
+        if self._halted or self._errors == MOST_ERRORS:
+            raise _Abandoned
