@@ -12,7 +12,8 @@ import builtins
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from types import ModuleType
+from functools import cached_property
+from types import FunctionType, ModuleType
 from typing import Any
 
 from footlight.hot_reload import statements
@@ -42,6 +43,14 @@ class ModuleUpdate:
         self._moved_class = moved_class
         old, self._tree = statements.parse(old_text), statements.parse(new_text)
         self._edited = statements.edited(old.body, self._tree.body)
+        self._preamble = statements.import_preamble(new_text)
+        self._old_body = old.body
+        self._old_calls = set(map(ast.dump, _hollow_calls(old.body)))
+        self._binders: dict[str, list[ast.stmt]] = {}
+        for statement in self._tree.body:
+            for name in statements.bound_names(statement):
+                self._binders.setdefault(name, []).append(statement)
+        self._rebound: set[str] = set()
         self._old_places = {ast.dump(each, include_attributes=True) for each in old.body}
         self._old_bodies = statements.class_bodies(old)
         self._new_bodies = statements.class_bodies(self._tree)
@@ -69,11 +78,14 @@ class ModuleUpdate:
             self._import_again(statement)
             return
         affected = self._affected(statement)
-        if affected or self._defines_elsewhere(statement):
+        if affected or self._defines_elsewhere(statement) or self._overrides(statement):
             names = statements.bound_names(statement)
             self._execute(statement)
+            self._rebound.update(names)
             for name in filter(self._scope.__contains__, names):
-                self._scope[name] = self._merged(self._before.get(name), self._scope[name])
+                # The old value is that of the name's last definition, as with many called `_`.
+                if not isinstance(statement, Definition) or statement is self._binders[name][-1]:
+                    self._scope[name] = self._merged(self._before.get(name), self._scope[name])
             # A class is patched, so the objects that were made of it need not be made again.
             same_class = isinstance(statement, ast.ClassDef) and self._is_same(statement.name)
             if affected and not same_class:
@@ -97,9 +109,51 @@ class ModuleUpdate:
             self._note([*followed, *(local for _, local in names if not self._is_same(local))])
 
     def _affected(self, statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.Expr) and not statements.grown_names(statement):
+            return self._must_call_again(statement)
+        return self._touched(statement) or self._starts_growing_value(statement)
+
+    def _touched(self, statement: ast.stmt) -> bool:
         return statement in self._edited or self._reads_changed(
             statements.chains_read(statement), set()
         )
+
+    def _must_call_again(self, statement: ast.Expr) -> bool:
+        """A call such as `subscribe(Hit, on_hit)` need not: the function that it gave follows."""
+        [call] = _hollow_calls([statement])
+        if statement in self._edited and ast.dump(call) not in self._old_calls:
+            return True
+        called = {ast.unparse(each.func) for each in ast.walk(call) if isinstance(each, ast.Call)}
+        read = {
+            chain
+            for chain in statements.chains_read(call)
+            if ".".join(chain) in called
+            or not (isinstance(self._scope.get(chain[0]), FunctionType) and self._is_same(chain[0]))
+        }
+        return self._reads_changed(read, set())
+
+    def _starts_growing_value(self, statement: ast.stmt) -> bool:
+        """`waves = []` runs again when a `waves.append(...)` below it has changed or gone."""
+        if not isinstance(statement, ast.Assign | ast.AnnAssign):
+            return False
+        names = set(statements.bound_names(statement))
+        before, after = (
+            [each for each, grown in growers if grown & names] for growers in self._growers
+        )
+        return len(before) != len(after) or any(map(self._touched, after))
+
+    @cached_property
+    def _growers(self) -> list[list[tuple[ast.stmt, set[str]]]]:
+        """The old statements and the new that add to values, each with the names of those."""
+        return [
+            [(each, grown) for each in body if (grown := statements.grown_names(each))]
+            for body in (self._old_body, self._tree.body)
+        ]
+
+    def _overrides(self, statement: ast.stmt) -> bool:
+        """Whether it sets a name that a statement above has just set again."""
+        plain = isinstance(statement, Definition | ast.Assign | ast.AnnAssign | ast.If)
+        return plain and not self._rebound.isdisjoint(statements.bound_names(statement))
 
     def _reads_changed(self, chains: set[Chain], seen: set[str]) -> bool:
         """Whether any of these names has changed, or is a function that uses one that has."""
@@ -126,7 +180,8 @@ class ModuleUpdate:
 
     def _execute(self, statement: ast.stmt) -> None:
         flags, file = __future__.annotations.compiler_flag, self._scope["__file__"]
-        code = compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
+        module = ast.Module([*self._preamble, statement], [])
+        code = compile(module, file, "exec", flags, dont_inherit=True)
         exec(code, self._scope)
 
     def _merged(self, old: Any, new: Any) -> Any:
@@ -187,3 +242,7 @@ class ModuleUpdate:
 
     def _note(self, names: Iterable[str]) -> None:
         self._changed.update([(id(self._module), name) for name in names])
+
+
+def _hollow_calls(body: list[ast.stmt]) -> list[ast.stmt]:
+    return statements.hollow_lambdas(each for each in body if isinstance(each, ast.Expr))

@@ -25,6 +25,10 @@ class Patcher:
     def __init__(self) -> None:
         self._undo: list[Callable[[], object]] = []
         self.classes: list[type] = []
+        #: Each new function or class, by `id`, with the old one that stands for it.
+        self.twins: dict[int, tuple[Any, Any]] = {}
+        #: What the user is to be told did not follow, each with its line if that is known.
+        self.warnings: dict[str, int | None] = {}
         #: The classes that could not be patched, whose instances keep the old code.
         self.replaced: list[type] = []
         #: The code that gave way to code that does something else.
@@ -49,7 +53,19 @@ class Patcher:
             return type(old)(self.merge(old.__func__, new.__func__))
         if isinstance(old, cached_property):
             new.func = self.merge(old.func, new.func)
+        elif hasattr(type(old), "cache_clear") and hasattr(old, "__wrapped__"):
+            self.merge(old.__wrapped__, new.__wrapped__)
+            old.cache_clear()
         return new
+
+    def replace_code(self, function: FunctionType, code: CodeType) -> None:
+        """Have a function run `code`, which needs no variable that it does not hold."""
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        closure = tuple(cells[name] for name in code.co_freevars)
+        new = FunctionType(code, function.__globals__, None, function.__defaults__, closure)
+        new.__kwdefaults__, new.__doc__ = function.__kwdefaults__, function.__doc__
+        vars(new).update(vars(function))
+        self._merge_function(function, new)
 
     def patch_class(
         self, old: type, new: type, kept: Collection[str], removed: Collection[str]
@@ -57,8 +73,11 @@ class Patcher:
         """Make `old` act as `new`, but for its variables `kept`. Returns the one to use."""
         if type(old) is not type(new) or not self._rebase(old, new):
             self.replaced.append(old)
+            text = f"The bases or slots of {old.__name__} changed. Its objects follow on next Play."
+            self.warnings[text] = None
             return new
         self.classes.append(old)
+        self.twins[id(new)] = new, old
         if dataclasses.is_dataclass(old):
             kept = set(kept) - {field.name for field in dataclasses.fields(old)}
         skipped = {*_OWN, *kept}
@@ -91,6 +110,7 @@ class Patcher:
     def _patch_members(self, old: Any, new: Any) -> set[str]:
         """Keep each member that keeps its name, so that `state is State.IDLE` stays true."""
         members: dict[str, Any] = {}
+        values = {name: member.value for name, member in old.__members__.items()}
         for name, fresh in new.__members__.items():
             known = old.__members__.get(name)
             if fresh.name != name:
@@ -101,9 +121,19 @@ class Patcher:
                         self._set(known, key, value)
                 members[name] = known
             else:
+                if known is not None and known.name == name:
+                    text = f"The values of {old.__name__} changed. Objects keep the old members"
+                    self.warnings[f"{text} until the next Play."] = None
                 fresh.__class__ = fresh.__objclass__ = old
                 members[name] = fresh
         by_value = {}
+        if issubclass(old, enum.Flag) and all(
+            name in members and members[name].value == value for name, value in values.items()
+        ):
+            # Flags compare by identity, so the combinations that objects hold must stay.
+            by_value = {key: each for key, each in old._value2member_map_.items() if key >= 0}
+            for each in by_value.values():
+                vars(each).pop("_inverted_", None)
         for member in reversed(members.values()):
             with suppress(TypeError):
                 by_value[member.value] = member
@@ -117,7 +147,8 @@ class Patcher:
 
     def _merge_function(self, old: FunctionType, new: FunctionType) -> FunctionType:
         before, after = old.__code__, new.__code__
-        if _essence(before) != _essence(after):
+        self.twins[id(new)] = new, old
+        if essence(before) != essence(after):
             self.outdated += [before, *vars(old).get("_fl_moved_code", ())]
         else:
             # A coroutine may be running this code, and must be named when a later edit changes it.
@@ -126,6 +157,7 @@ class Patcher:
             self._set(old, "__code__", _forwarding_code(before))
             self._set(old, "__defaults__", None)
             self._set(old, "__kwdefaults__", {"_fl_successor": new})
+            del self.twins[id(new)]
             return new
         for name in ("__code__", "__defaults__", "__kwdefaults__", "__doc__", "__annotations__"):
             self._set(old, name, getattr(new, name))
@@ -209,7 +241,7 @@ def outer({names}):
     return scope["outer"](*code.co_freevars).__code__
 
 
-def _essence(code: CodeType) -> CodeType:
+def essence(code: CodeType) -> CodeType:
     """Code without its place in the file."""
-    constants = [_essence(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    constants = [essence(each) if isinstance(each, CodeType) else each for each in code.co_consts]
     return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))

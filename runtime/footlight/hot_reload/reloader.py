@@ -8,10 +8,12 @@ from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.hot_reload import statements
+from footlight.hot_reload.closures import update_closures
 from footlight.hot_reload.coroutines import StaleCoroutines
 from footlight.hot_reload.instances import follow_classes, revive_missing_scripts
 from footlight.hot_reload.module_update import Changed, ModuleUpdate
 from footlight.hot_reload.patching import Patcher
+from footlight.hot_reload.registries import Registries
 from footlight.scripting import ScriptLibrary
 from footlight.world import World
 
@@ -46,9 +48,6 @@ class ScriptReloader:
             return
         library.index_classes()
         log.info(f"Reloaded {', '.join(library.shown(library.files[name]) for name in done)}.")
-        for cls in (cls for patcher in patchers for cls in patcher.replaced):
-            text = f"The bases or slots of {cls.__name__} changed. Its objects follow on next Play."
-            log.warning(text, library.path_of(cls))
         self._world.service(StaleCoroutines).note([code for p in patchers for code in p.outdated])
         follow_classes(self._world, [cls for patcher in patchers for cls in patcher.classes])
         revive_missing_scripts(self._world)
@@ -117,9 +116,10 @@ class ScriptReloader:
         library, file = self._library, self._library.files[name]
         assert file is not None
         try:
-            library.compile(text, file)
+            code = library.compile(text, file)
             module, running = library.modules[name], library.sources[name]
             update = ModuleUpdate(module, running, text, changed, self._moved_class)
+            registries = Registries(library.modules.values())
             with library.importing(file):
                 update.run()
         except KeyboardInterrupt:
@@ -127,6 +127,10 @@ class ScriptReloader:
         except BaseException as error:
             library.note_failure(file, error)
             return None
+        registries.settle(update.patcher.twins)
+        if text != running:
+            update_closures(vars(module), library.compile(running, file), code, update.patcher)
+        self._warn(update.patcher, name)
         library.sources[name] = text
         library.errors.pop(library.shown(file), None)
         return update.patcher
@@ -138,11 +142,16 @@ class ScriptReloader:
         def run(name: str, text: str) -> None:
             update = ModuleUpdate(sys.modules[name], "", text, changed, self._moved_class)
             update.run()
+            self._warn(update.patcher, name)
             patchers.append(update.patcher)
             done.append(name)
 
         library.import_missing(run)
         return done
+
+    def _warn(self, patcher: Patcher, name: str) -> None:
+        for text, line in patcher.warnings.items():
+            self._world.log.warning(text, self._library.shown(self._library.files[name]), line)
 
     def _moved_class(self, new: type) -> type | None:
         library = self._library

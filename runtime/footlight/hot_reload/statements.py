@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import copy
+import symtable
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -11,6 +13,8 @@ from importlib.util import resolve_name
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 #: A name with the attributes taken from it, such as ("config", "SPEED").
 Chain = tuple[str, ...]
+
+_GROWING = ("append", "extend", "insert", "add")
 
 
 @lru_cache(maxsize=256)
@@ -53,6 +57,37 @@ def edited(old: Iterable[ast.stmt], new: Iterable[ast.stmt]) -> set[ast.stmt]:
         if remaining[key] < 0:
             found.add(statement)
     return found
+
+
+def grown_names(statement: ast.AST) -> set[str]:
+    """The names whose values a statement adds to, so that running it twice would add twice."""
+    if isinstance(statement, Definition | ast.Lambda):
+        return set()
+    match statement:
+        case ast.AugAssign(target=ast.Name(name)):
+            return {name}
+        case ast.Call(func=ast.Attribute(ast.Name(name), method)) if method in _GROWING:
+            return {name}
+    return {name for child in ast.iter_child_nodes(statement) for name in grown_names(child)}
+
+
+def hollow_lambdas(body: Iterable[ast.stmt]) -> list[ast.stmt]:
+    """Copies of statements, without the bodies of their lambdas."""
+    copies = [copy.deepcopy(each) for each in body]
+    for node in (node for each in copies for node in ast.walk(each)):
+        if isinstance(node, ast.Lambda):
+            node.body = ast.Constant(None)
+    return copies
+
+
+def import_preamble(text: str) -> list[ast.stmt]:
+    """Imports that never run. With them a statement compiles as it does in its whole module.
+
+    Python compiles `name.call()` in another way if it knows that `name` was imported.
+    """
+    symbols = symtable.symtable(text, "<script>", "exec").get_symbols()
+    names = [each.get_name() for each in symbols if each.is_imported()]
+    return ast.parse(f"if False: import {', '.join(names)}").body if names else []
 
 
 def class_bodies(node: ast.AST, prefix: str = "") -> dict[str, list[ast.stmt]]:

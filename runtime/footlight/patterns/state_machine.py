@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import deque
 from collections.abc import Callable, Hashable
+from types import MethodType
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from footlight.errors import FootlightError
@@ -32,6 +33,18 @@ class State:
 
     def exit(self) -> None:
         """Called when the machine leaves it."""
+
+
+def _hook_of(handler: State, name: str) -> Hook:
+    """A method that the state lacks is looked for at each call, since a reload may add it."""
+
+    def call_if_defined(state: State, *arguments: Any) -> None:
+        if getattr(type(state), name) is not getattr(State, name):
+            getattr(state, name)(*arguments)
+
+    method = getattr(handler, name)
+    lacking = getattr(method, "__func__", None) is getattr(State, name)
+    return MethodType(call_if_defined, handler) if lacking else method
 
 
 class Change(NamedTuple):
@@ -113,7 +126,9 @@ class StateMachine(Generic[S]):
         if state is None or state in self._states:
             raise FootlightError(f"A state needs a name of its own, not {state!r}.")
         if handler is not None:
-            enter, tick, exit = enter or handler.enter, tick or handler.tick, exit or handler.exit
+            enter = enter or _hook_of(handler, "enter")
+            tick = tick or _hook_of(handler, "tick")
+            exit = exit or _hook_of(handler, "exit")
         self._adopt(enter, tick, exit)
         self._states[state] = _Hooks(enter, tick, exit)
         return self

@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from footlight.profiling import native
 from footlight.profiling.allocations import Lane, immortal, new_counters
@@ -226,3 +227,14 @@ class Collector:
                 self._editor_total = 0
                 _heap.sweep()
                 self._freeze()
+
+
+def referrers(target: object) -> list[Any]:
+    """What refers to an object. `gc.get_referrers` alone overlooks whatever is frozen."""
+    frozen = gc.get_freeze_count() > 0
+    gc.unfreeze()
+    try:
+        return gc.get_referrers(target)
+    finally:
+        if frozen:
+            gc.freeze()
