@@ -16,6 +16,7 @@ from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData
 from footlight.scenes.operations import PERSISTENT, READY, LoadSceneMode, Scene, SceneOperation
 from footlight.scenes.prefabs import expand_scene, follow_scene
+from footlight.scenes.prefabs.following import forget_scene
 from footlight.scenes.staging import Stage, tear_down
 from footlight.scripting.events import Event
 from footlight.world import GameObject, Phase, World
@@ -76,7 +77,7 @@ class Director:
         for record in expanded.records:
             builder.add_object(record)
         builder.link()
-        follow_scene(world, data, expanded, builder.objects)
+        follow_scene(world, data, expanded, builder.objects, scene.handle)
         builder.wake()
         self._announce(scene, LoadSceneMode.SINGLE)
 
@@ -206,6 +207,7 @@ class Director:
         yield from tear_down(self._world, [scene.handle for scene in scenes])
         for scene in scenes:
             del self.scenes[scene.handle]
+            forget_scene(self._world, scene.handle)
 
     def _refuse_last(self, scene: Scene) -> None:
         if list(self.scenes.values()) == [scene]:

@@ -68,7 +68,7 @@ class Stage:
             entities.arrays.previous[tops[1:]] = tops[:-1]
             entities.previous[entities.first_child[ROOT]] = tops[-1]
             entities.arrays.active[list(self._to_activate)] = 1
-        follow_scene(self._world, self._data, self._expanded, self.builder.objects)
+        follow_scene(self._world, self._data, self._expanded, self.builder.objects, self._handle)
         self.builder.wake()
 
     def discard(self) -> None:

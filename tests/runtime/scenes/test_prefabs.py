@@ -127,7 +127,7 @@ def test_a_crowd_follows_and_an_object_in_a_reused_row_does_not(game, folder):
     assert stranger.color.g == 1
 
 
-def test_a_saved_scene_changes_values_and_says_what_does_not_follow(game, folder):
+def test_a_saved_scene_changes_values_and_a_prefab_says_what_does_not_follow(game, folder):
     entries = []
     game.log.listeners.append(entries.append)
     script("A").speed = 50
@@ -136,9 +136,10 @@ def test_a_saved_scene_changes_values_and_says_what_does_not_follow(game, folder
     save(game, folder, "main.scene", *objects)
     assert (script("A").speed, script("A").lives, script("Enemy").speed) == (50, 8, 5)
     assert not entries
-    save(game, folder, "main.scene", *objects, {"id": "new", "name": "New"})
-    assert fl.GameObject.find("New") is None
-    assert "main.scene: Values follow" in entries[0]
+    spawned = fl.instantiate(fl.load("enemy.prefab"))
+    save(game, folder, "enemy.prefab", *enemy(), {"id": "new", "name": "New", "parent": "top"})
+    assert fl.GameObject.find("A/New") and len(spawned.children) == 1
+    assert "enemy.prefab: Values follow" in entries[0]
 
 
 @pytest.mark.parametrize("fate", ["half written", "a circle"])

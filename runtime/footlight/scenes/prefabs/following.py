@@ -1,4 +1,4 @@
-"""Carrying the values that change in a saved scene or prefab over to a running game's objects."""
+"""Carrying what changes in a saved scene or prefab over to a running game's objects."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from footlight.scenes.copies import targets_in
 from footlight.scenes.format import LINK, Record, SceneData, root_among
 from footlight.scenes.links import WorldLinks
 from footlight.scenes.prefabs.plan import Plan
+from footlight.scenes.prefabs.restructuring import LoadedCopy
 from footlight.scenes.prefabs.sources import Prefabs
 from footlight.scenes.prefabs.values import (
     NOTHING,
@@ -29,11 +30,17 @@ from footlight.world import Component, GameObject, World
 
 
 def follow_scene(
-    world: World, scene: SceneData, expanded: SceneData, objects: Mapping[str, GameObject]
+    world: World, scene: SceneData, expanded: SceneData, objects: dict[str, GameObject], handle: int
 ) -> None:
     """Have the objects that were built from a scene follow its file and its prefabs."""
     if world.project.root is not None:
-        world.service(Follower).add_scene(scene, expanded.records, objects)
+        world.service(Follower).add_scene(scene, expanded.records, objects, handle)
+
+
+def forget_scene(world: World, handle: int) -> None:
+    """Stop following for a scene that has been unloaded."""
+    if world.project.root is not None:
+        world.service(Follower).remove_scene(handle)
 
 
 @dataclass
@@ -51,6 +58,8 @@ class _Scene(_File):
     asset: SceneAsset | None = None
     #: What the file held. It differs from `loaded` when the editor plays unsaved edits.
     saved: SceneData | None = None
+    #: Each load of it, by its handle.
+    copies: dict[int, LoadedCopy] = field(default_factory=dict)
 
 
 class _Change(NamedTuple):
@@ -84,14 +93,19 @@ class Follower:
         self._mark(file, built)
 
     def add_scene(
-        self, scene: SceneData, records: list[Record], built: Mapping[str, GameObject]
+        self, scene: SceneData, records: list[Record], built: dict[str, GameObject], handle: int
     ) -> None:
         file = self._scenes.setdefault(scene.path, _Scene())
         file.records, file.loaded = records, scene
+        file.copies[handle] = LoadedCopy(self._world, handle, built)
         if scene.path in self._world.assets.index.files:
             file.asset = self._world.assets.resolve({"path": scene.path}, SceneAsset)
             file.saved = file.asset.data
         self._mark(file, built)
+
+    def remove_scene(self, handle: int) -> None:
+        for file in self._scenes.values():
+            file.copies.pop(handle, None)
 
     def _mark(self, file: _File, built: Mapping[str, GameObject]) -> None:
         column, origins = self._world.entities.origin, file.origins
@@ -137,7 +151,7 @@ class Follower:
         changed = {}
         for record in records:
             old = before.get(record["id"])
-            if old is None or old.get("parent") != record.get("parent"):
+            if old is None or old.get("parent") != record.get("parent") or _mended(old, record):
                 self._left_out = True
             if old is None or old == record or _is_placeholder(old):
                 continue
@@ -152,10 +166,15 @@ class Follower:
             for owner, origin in zip(owners, origins[rows].tolist(), strict=True):
                 if owner:  # Switching an earlier one on or off may have destroyed it.
                     self._carry_over(owner, *changed[origin])
-        if self._left_out:
+        if self._left_out and isinstance(file, _Scene):
+            self._world.activate()
+            for copy in list(file.copies.values()):
+                copy.follow(before, replace(file.loaded, records=records))
+                self._mark(file, copy.objects)
+        elif self._left_out:
             text = (
-                "Values follow in the running game. Changes to its objects, components and "
-                "references between them show when it is next loaded or instantiated."
+                "Values follow in the copies that scripts have made. Changes to its objects, "
+                "components and references between them show in later copies."
             )
             self._world.log.info(text, path)
 
@@ -227,3 +246,7 @@ class Follower:
 
 def _is_placeholder(record: Record) -> bool:
     return LINK in record and not record[LINK]["version"]
+
+
+def _mended(old: Record, new: Record) -> bool:
+    return _is_placeholder(old) and not _is_placeholder(new)
