@@ -7,7 +7,7 @@ from pathlib import Path
 
 from footlight.assets import Project
 from footlight.errors import FootlightError
-from footlight.files import write_atomic
+from footlight.files import new_id, write_atomic
 
 DEFAULT_TEMPLATE = "empty"
 DEBUG_PORT = 5678
@@ -42,6 +42,8 @@ def create_project(folder: Path, template: str = DEFAULT_TEMPLATE) -> Path:
         raise FootlightError(f"The project cannot be made: {error.strerror}.", folder) from None
     project = Project.open(root)
     project.settings.name = root.name
+    # Projects of one name must not share their players' saves, nor lose them to a new name.
+    project.settings.save_folder = f"{root.name[:40]}-{new_id()[:6]}"
     project.save()
     _write_if_absent(root / ".gitignore", _GITIGNORE)
     set_up_vs_code(root)

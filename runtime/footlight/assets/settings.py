@@ -39,6 +39,7 @@ class Settings(Struct):
 
     name: str = "Untitled"
     start_scene: str | None = None
+    save_folder: str | None = None
     tags: list[Name] = field(default_factory=lambda: ["Untagged", "MainCamera", "Player"])
     layers: Annotated[list[str], Meta(min_length=1, max_length=MAX_LAYERS)] = field(
         default_factory=lambda: ["Default"]

@@ -29,10 +29,11 @@ LONGEST_NAME = 60
 
 
 def player_save_folder(project: Project) -> Path:
-    """The folder of a game's real saves, among the user's data. It goes by the project's name."""
+    """The folder of a game's real saves, among the user's data."""
     from platformdirs import user_data_path
 
-    name = UNSAFE_NAME.sub("_", project.settings.name[:LONGEST_NAME]) or "Untitled"
+    chosen = project.settings.save_folder or project.settings.name
+    name = UNSAFE_NAME.sub("_", chosen[:LONGEST_NAME]) or "Untitled"
     return user_data_path("Footlight", appauthor=False) / "games" / name
 
 

@@ -4,8 +4,10 @@ import weakref
 import pytest
 from PySide6.QtCore import Qt
 
+from footlight.assets import Project
 from footlight.patterns.save_store import player_save_folder
 from footlight_editor.cli import main
+from footlight_editor.model.projects import create_project
 
 BODY = """
 def start(self):
@@ -146,3 +148,10 @@ def test_reloading_the_scene_in_play_keeps_unsaved_edits(open_editor, with_actor
     editor.run("play.step")
     assert not before and editor.game.world.roots()[1].get_component("Actor").speed == 7
     assert console(editor) == []
+
+
+def test_projects_of_one_name_have_their_own_saves_and_keep_them_when_renamed(tmp_path):
+    first, second = (Project.open(create_project(tmp_path / name / "game")) for name in "ab")
+    folder = player_save_folder(first)
+    first.settings.name = "Better Name"
+    assert player_save_folder(first) == folder != player_save_folder(second)
