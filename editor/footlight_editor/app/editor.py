@@ -151,6 +151,7 @@ class Editor:
         self._ask.present = None
         self.context.play.stop()
         if isValid(window):
+            self.context.gathering_edits.emit()
             window.remember_layout()
             window.hide()
         try:

@@ -32,6 +32,8 @@ class Context(QObject):
     action_ran = Signal(str)
     assets_changed = Signal(object)
     """Carries the asset database's `Changes`, once loaded assets have followed them."""
+    gathering_edits = Signal()
+    """The scene is about to be saved or left, so text that is still being typed must be entered."""
     panel_wanted = Signal(str)
     said = Signal(str)
     project_wanted = Signal(object, bool)

@@ -326,6 +326,8 @@ class Document(QObject):
         file = self._in_project(path) if path else self.path
         if file is None:
             raise FootlightError("The scene has no file yet. Choose File > Save Scene As.")
+        if self.prefab_path and self.dirty:
+            self.edit_world.service(Prefabs).refuse_past_limits(self.records())
         self._file.write(self.project, file, self.text())
         self.path, self._saved_state = file, self._state
         self._file.data.path = shown_path(self.project, file)

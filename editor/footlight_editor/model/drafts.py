@@ -105,6 +105,7 @@ class Drafts(QObject):
 
     def settle(self, drafts: Iterable[Draft]) -> bool:
         """Have the user save or give up their edits. False means that they cancelled."""
+        self._context.gathering_edits.emit()
         unsaved = [draft for draft in drafts if draft.dirty]
         if not unsaved:
             return True

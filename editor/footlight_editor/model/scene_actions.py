@@ -13,8 +13,8 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import UNTITLED, Drafts
 from footlight_editor.model.recovery import Recovery
 from footlight_editor.model.registry import Action, Registry, Service
-from footlight_editor.model.scripts import ScriptGuard
 from footlight_editor.model.scene_text import SceneText
+from footlight_editor.model.scripts import ScriptGuard
 from footlight_editor.model.upkeep import Upkeep
 
 _SCENES, _PREFABS = "Scenes (*.scene)", "Prefabs (*.prefab)"
@@ -130,6 +130,7 @@ class SceneDraft(QObject):
 
     def save_as(self, path: Path | str | None) -> bool:
         """Save to a file, asking which if none is given."""
+        self._context.gathering_edits.emit()
         context, file = self._context, self.choose_file(self.path, path)
         if file is None:
             return False
@@ -186,6 +187,7 @@ def _restore(context: Context, path: Path, text: str) -> bool:
 
 
 def _save(context: Context) -> None:
+    context.gathering_edits.emit()
     drafts, scene = context.service(Drafts), context.service(SceneDraft)
     for draft in drafts.open:
         if draft.dirty or draft is scene:

@@ -37,6 +37,7 @@ class PrefabStage(QObject):
         document, assets = self._document, self._context.project.assets
         file = assets.file_of(path)
         self._context.play.stop()
+        self._context.gathering_edits.emit()
         while document.path != file and document.parked and not self._shows_user_of(path):
             if not self.back():
                 return False
@@ -115,6 +116,8 @@ class _ParkedDraft:
         path = context.service(SceneDraft).choose_file(parked.path, parked.path)
         if path is None:
             return False
+        if path.suffix.lower() == ".prefab":
+            context.document.edit_world.service(Prefabs).refuse_past_limits(parked.data)
         unedited = parked.state is parked.opened_state and parked.file.data.text
         parked.file.write(context.project, path, unedited or dump_scene(parked.data))
         parked.path, parked.saved_state = path, parked.state

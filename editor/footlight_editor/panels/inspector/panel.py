@@ -70,7 +70,7 @@ class InspectorPanel(QWidget):
             signal.connect(self._follow_selection)
         for signal in (document.world_changed, document.scripts_changed):
             signal.connect(self._follow_scripts)
-        for signal in (context.play.starting, context.play.stopping):
+        for signal in (context.play.starting, context.play.stopping, context.gathering_edits):
             signal.connect(self.enter_typed)
         context.play.frame_finished.connect(self._follow_frame)
 

@@ -21,6 +21,8 @@ DEEPEST_NESTING = 16
 MOST_OBJECTS_IN_PREFAB = 50_000
 MOST_OBJECTS_IN_SCENE = 1_000_000
 
+_TOO_DEEP = f"Prefabs nest over {DEEPEST_NESTING} deep here, the limit."
+
 
 def expand_scene(world: World, scene: SceneData) -> SceneData:
     """A scene with the objects of its prefab instances listed, ready to be built."""
@@ -76,6 +78,14 @@ class Prefabs:
         files = [prefab] if self.plan(prefab).problem else self._prepared[prefab].files
         return any(file.path == path for file in files)
 
+    def refuse_past_limits(self, scene: SceneData) -> None:
+        """Raise if a prefab with these records would nest too deep or have too many objects."""
+        nested = [self.file(each["prefab"]) for each in scene.records if "prefab" in each]
+        usable = [self._prepared[each] for each in nested if not self.plan(each).problem]
+        if any(each.depth >= DEEPEST_NESTING for each in usable):
+            raise FootlightError(_TOO_DEEP, scene.path)
+        _refuse_too_many(scene, [each.plan for each in usable], MOST_OBJECTS_IN_PREFAB)
+
     def instance(self, root_id: str, link: dict[str, Any]) -> Instance:
         """An expanded instance. One pasted from another editor counts as of the present plan."""
         prefab = self.file(link["prefab"])
@@ -117,10 +127,7 @@ class Prefabs:
         return collapsed
 
     def _expand(self, scene: SceneData, plans: dict[str, Plan], limit: int) -> list[Record]:
-        count = len(scene.records) + sum(len(plan.records) - 1 for plan in plans.values())
-        if count > limit:
-            reason = f"With its prefabs it has {count:,} objects, over the limit of {limit:,}."
-            raise FootlightError(reason, scene.path)
+        _refuse_too_many(scene, plans.values(), limit)
         records, told = [], set()
         for record in scene.records:
             if (plan := plans.get(record["id"])) is not None:
@@ -155,8 +162,7 @@ class Prefabs:
         """`trail` has the prefabs that wait for this one, the outermost first."""
         prepared = self._prepared.get(prefab)
         if len(trail) + (prepared.depth if prepared else 1) > DEEPEST_NESTING:
-            reason = f"Prefabs nest over {DEEPEST_NESTING} deep here, the limit."
-            raise FootlightError(reason, trail[0].path)
+            raise FootlightError(_TOO_DEEP, trail[0].path)
         if prepared is not None:
             return prepared
         if prefab.path in (paths := [str(each.path) for each in trail]):
@@ -177,6 +183,13 @@ class Prefabs:
         plan = self._versions.setdefault(plan.version, plan)
         prepared = self._prepared[prefab] = _Prepared(plan, files, depth)
         return prepared
+
+
+def _refuse_too_many(scene: SceneData, plans: Iterable[Plan], limit: int) -> None:
+    count = len(scene.records) + sum(len(plan.records) - 1 for plan in plans)
+    if count > limit:
+        reason = f"With its prefabs it has {count:,} objects, over the limit of {limit:,}."
+        raise FootlightError(reason, scene.path)
 
 
 def _reference(prefab: PrefabFile, holder: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import pytest
 
 import footlight as fl
+from footlight.scenes.prefabs import sources
 from footlight_editor.model.recovery import Recovery
 
 
@@ -95,3 +96,15 @@ def test_overrides_outlive_the_first_save_of_a_prefab_written_without_ids(bench)
     bench.run("file.save")
     bench.run("prefab.back")
     assert bench.script("A/Gun").spread == (4, 1)
+
+
+@pytest.mark.parametrize("limit", [("DEEPEST_NESTING", 2), ("MOST_OBJECTS_IN_PREFAB", 5)])
+def test_a_prefab_is_not_saved_past_a_limit(bench, monkeypatch, limit):
+    bench.assets.write("assets/box.prefab", text := '{"format": 1, "objects": [{"id": "box"}]}')
+    bench.run("prefab.open", path="assets/box.prefab")
+    for _ in range(2):
+        bench.run("prefab.instantiate", path="assets/enemy.prefab")
+    monkeypatch.setattr(sources, *limit)
+    with pytest.raises(fl.FootlightError, match=r"box\.prefab.*limit"):
+        bench.run("file.save")
+    assert bench.document.dirty and bench.read("box.prefab") == text

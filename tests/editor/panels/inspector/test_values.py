@@ -1,5 +1,6 @@
 """Numbers, text, choices and colours."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
@@ -236,3 +237,18 @@ def test_a_plugin_can_add_an_editor(inspect):
     user.click(user.field("turn").box)
     assert user.data("turn", "camera") == 3 and user.field("turn").box.state is True
     assert user.field("lives").box.text() == "3"
+
+
+@pytest.mark.parametrize("way", ["file.save", "file.new_scene", "window", "editor"])
+def test_text_that_was_typed_but_not_entered_is_not_lost(inspect, way):
+    user = inspect(answers={"unsaved": "Save"})
+    root = user.editor.context.root
+    user.begin(user.field("speed").box, "77")
+    if way == "editor":
+        user.editor.close()
+    elif way == "window":
+        user.editor.window.close()
+    else:
+        user.editor.run(way)
+    [file] = root.glob((".footlight/recovery/*/" if way == "editor" else "") + "assets/main.scene")
+    assert '"speed": 77.0' in file.read_text()
