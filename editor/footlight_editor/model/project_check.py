@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
@@ -36,6 +37,7 @@ from footlight.scenes.prefabs.values import keyed
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World, destroy_immediate
 from footlight.world.component import suggestion
+from footlight_editor.model.watchdog import Watchdog
 
 _OBJECT_ID = re.compile(r'"id"\s*:\s*("(?:[^"\\]|\\.)*")')
 
@@ -43,7 +45,7 @@ _OBJECT_ID = re.compile(r'"id"\s*:\s*("(?:[^"\\]|\\.)*")')
 def check_project(project: Project) -> list[Entry]:
     """The errors and warnings of a project that was just opened, by file and line.
 
-    Its scripts are imported, so their top-level code runs.
+    Its scripts are imported, so their top-level code runs. One that never returns is stopped.
     """
     project.assets.read_only = True
     found: dict[str, Entry] = {}
@@ -77,7 +79,9 @@ class _Checker:
         paths = [path for path in assets.paths() if assets.index.files[path].id]
         for error in list(assets.problems.values()):
             self._log.exception(error)
-        self._library.load()
+        folder = os.path.join(self._world.project.root or "", "assets", "")
+        with closing(Watchdog(lambda file: file.startswith(folder))):
+            self._library.load()
         loaded = {path: self._load(path) for path in paths}
         for path, asset in loaded.items():
             try:

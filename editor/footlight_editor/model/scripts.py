@@ -15,6 +15,7 @@ from footlight.scripting.library import import_listeners
 from footlight_editor.model.context import Context
 from footlight_editor.model.printing import ScriptStream
 from footlight_editor.model.registry import Action, Registry, Service
+from footlight_editor.model.timers import every
 from footlight_editor.model.watchdog import Watchdog
 
 TRUSTED = "trusted_projects"
@@ -63,7 +64,8 @@ class ScriptGuard(QObject):
         self._folder = os.path.join(context.root, "assets", "")
         self._note = context.root / ".footlight" / "loading"
         self._scene: Path | None = None
-        self._watchdog = Watchdog(self._is_script, self)
+        self._watchdog = Watchdog(self._is_script)
+        self._pulse_timer = every(self, self._watchdog.pulse_ms, self._watchdog.pulse)
         self._streams = (
             ScriptStream("stdout", "info", context.log, self._is_script),
             ScriptStream("stderr", "warning", context.log, self._is_script),
@@ -117,6 +119,7 @@ class ScriptGuard(QObject):
 
     def close(self) -> None:
         import_listeners.remove(self._note_loading)
+        self._pulse_timer.stop()
         self._watchdog.close()
         for stream in self._streams:
             stream.remove()

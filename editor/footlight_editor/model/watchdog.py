@@ -14,10 +14,6 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
-from PySide6.QtCore import QObject
-
-from footlight_editor.model.timers import every
-
 __tracebackhide__ = True  # The traceback of a break ends at the script's line.
 
 PATIENCE = 4.0
@@ -40,16 +36,18 @@ class ScriptStuck(BaseException):
     __module__ = "builtins"  # So that the console shows the bare name.
 
 
-class Watchdog(QObject):
-    """`is_script` says whether a source file's code may be broken into."""
+class Watchdog:
+    """`is_script` says whether a source file's code may be broken into.
 
-    def __init__(self, is_script: Callable[[str], bool], parent: QObject) -> None:
-        super().__init__(parent)
+    Call `pulse` every `pulse_ms` while all is well. With no pulse, every script is being timed.
+    """
+
+    def __init__(self, is_script: Callable[[str], bool]) -> None:
+        self.pulse_ms = int(250 * PATIENCE / _LOOKS)
         self._is_script = is_script
         self._pulsed = True
         self._caller: FrameType | None = None
         self._looks = 0
-        self._pulse_timer = every(self, int(250 * PATIENCE / _LOOKS), self.pulse)
         self._closing = threading.Event()
         _handlers.add(self._look)
         self._thread = threading.Thread(target=self._watch, name="footlight: watchdog", daemon=True)
@@ -63,7 +61,6 @@ class Watchdog(QObject):
     def close(self) -> None:
         self._closing.set()
         self._thread.join()
-        self._pulse_timer.stop()
         _handlers.remove(self._look)
         self._caller = None
 

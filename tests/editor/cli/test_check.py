@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from footlight_editor.cli import main
+from footlight_editor.model import watchdog
 from footlight_editor.model.projects import create_project, templates
 
 SCRIPT = """\
@@ -189,3 +190,12 @@ def test_a_missing_start_scene_is_a_problem_and_no_project_is_unusable(check, pr
     status, (line, _) = check()
     assert status == 1 and line.startswith("footlight.toml: error: start_scene: assets/main.scene")
     assert main(["check", str(project_dir / "assets")]) == 2
+
+
+def test_a_script_that_never_returns_is_stopped_and_named(write, check, monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.2)
+    write("endless.py", "x = 1\nwhile True: pass\n")
+    write("user.py", "import endless\n")
+    status, (problem, total) = check()
+    assert (status, total) == (1, "1 error and 0 warnings.")
+    assert problem.startswith("assets/endless.py:2:") and "without returning" in problem
