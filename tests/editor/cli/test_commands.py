@@ -81,7 +81,7 @@ def test_a_script_that_raises_gives_status_one_and_its_line(with_actor, capsys):
 
 def test_sys_exit_ends_a_run_and_hides_no_error(with_actor):
     folder = with_actor("def start(self): 1 / 0\ndef update(self): raise SystemExit")
-    assert footlight("run", folder, "--headless") == 1
+    assert footlight("run", folder, "--headless", "--frames", 2) == 1
 
 
 @pytest.mark.parametrize("options", [["--headless"], []])
