@@ -19,6 +19,7 @@ from footlight_editor.model.operations import Operation
 from footlight_editor.model.timers import later
 
 _SECONDS_A_SLICE = 0.002
+_QUIET_MS = 100
 _LINKS = ("generation", "parent", "next", "first_child")
 
 
@@ -32,7 +33,7 @@ class SceneText(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._document = document = context.document
-        self._timer = later(self, 1, self._write_a_slice)
+        self._timer = later(self, _QUIET_MS, self._write_a_slice)
         self._forget()
         document.edited.connect(self._follow_edit)
         for signal in (document.world_changed, document.scripts_changed, context.assets_changed):
@@ -44,8 +45,8 @@ class SceneText(QObject):
     def prepare(self) -> bool:
         """Begin writing what is out of date. Says whether nothing is."""
         self._find_changes()
-        if self._waiting:
-            self._timer.start()
+        if self._waiting and not self._timer.isActive():
+            self._timer.start(_QUIET_MS)
         return not self._waiting
 
     def snapshot(self) -> Callable[[], str]:
@@ -69,6 +70,8 @@ class SceneText(QObject):
     def _follow_edit(self, operations: list[Operation]) -> None:
         if not self._document.playing:
             self._edited.update(operation.object_id for operation in operations)
+        if self._timer.isActive():
+            self._timer.start(_QUIET_MS)  # The user goes first.
 
     def _find_changes(self) -> None:
         """Operations tell of fields. Poses and the hierarchy are quicker compared whole."""
@@ -101,7 +104,8 @@ class SceneText(QObject):
         until = time.perf_counter() + _SECONDS_A_SLICE
         while self._waiting and time.perf_counter() < until:
             self._write(self._waiting.pop())
-        self.prepare()
+        if self._waiting:
+            self._timer.start(1)
 
     def _write(self, entity: int) -> None:
         world, texts = self._document.edit_world, self._texts
