@@ -14,6 +14,7 @@ from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight.hot_reload import ScriptReloader
 from footlight.input import InputState
+from footlight.jobs import FrameArena
 from footlight.log import Entry, Log
 from footlight.patterns.save_store import SavePlace, SaveStore
 from footlight.profiling import Collector, CollectorSettings, marker
@@ -118,7 +119,7 @@ class Game:
                 run(Phase.FIXED_UPDATE, Phase.PHYSICS, Phase.AFTER_FIXED_UPDATE, *_SETTLE)
             run(Phase.UPDATE, Phase.COROUTINES, *_SETTLE)
             run(Phase.ANIMATION, Phase.LATE_UPDATE, *_SETTLE)
-            run(Phase.UI)
+            run(Phase.EFFECTS, Phase.UI)
             if draw is not None:
                 self.profiler.begin(marker("Render", "Rendering"))
                 draw()
@@ -128,6 +129,8 @@ class Game:
                 self._check_camera(self._unseen)
         finally:
             self._in_frame = False
+            if scratch := FrameArena.reset():
+                self.profiler.count("Arena bytes", scratch)
             self._collector.end_frame()
             self.profiler.end_frame()
 

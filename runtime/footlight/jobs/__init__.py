@@ -1,9 +1,12 @@
-"""Native kernels, their disk cache, and the threads that run them."""
+"""Native kernels, their disk cache, the threads that run them, and the frame arena."""
 
+from footlight.jobs.arena import Arena, FrameArena
 from footlight.jobs.kernels import callback, helper, intrinsic, kernel, ready, warm_up
-from footlight.jobs.threads import share, stop_workers, take_piece, thread_count
+from footlight.jobs.threads import share, stop_workers, take_piece, thread_count, use_threads
 
 __all__ = [
+    "Arena",
+    "FrameArena",
     "callback",
     "helper",
     "intrinsic",
@@ -13,5 +16,6 @@ __all__ = [
     "stop_workers",
     "take_piece",
     "thread_count",
+    "use_threads",
     "warm_up",
 ]

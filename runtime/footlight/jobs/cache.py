@@ -99,9 +99,11 @@ class CacheEntry:
 
     cache_path = None
 
-    def __init__(self, function: Callable[..., Any], options: str) -> None:
+    def __init__(self, function: Callable[..., Any], options: str, variant: str = "") -> None:
+        """Saving drops the function's older code, but not that of another `variant`."""
         self._function = function
-        self._stem = f"{function.__module__}.{function.__name__}.{_platform()}"
+        name = f"{function.__name__}-{_digest(variant)}" if variant else function.__name__
+        self._stem = f"{function.__module__}.{name}.{_platform()}"
         content = _digest("\n".join((options, *_describe(function, [], set()))))
         self._name = f"{self._stem}.{content}{_SUFFIX}"
 

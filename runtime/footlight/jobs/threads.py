@@ -1,4 +1,4 @@
-"""A pool of threads that share one kernel's work.
+"""The one pool of threads, and the sharing of one kernel's work among them.
 
 Every thread runs the same kernel, which takes numbered pieces of the work until none is left. So
 the load balances itself, nobody needs the GIL between pieces, and a thread that wakes late delays
@@ -7,8 +7,8 @@ nothing. A kernel whose pieces are independent gives the same result with any nu
 
 import os
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -19,6 +19,7 @@ from footlight.jobs.kernels import intrinsic
 
 MAX_THREADS = 8  # Beyond this, memory is the limit.
 _IDLE_SECONDS = 2.0
+_PATIENCE_SECONDS = 2.0  # How long stopping waits for a worker that a script's job has stuck.
 
 
 @intrinsic
@@ -33,10 +34,26 @@ def take_piece(_: Any, tickets: Any) -> Any:
 
 
 @cache
-def thread_count() -> int:
-    """How many threads are worth using here, the calling one included."""
+def _core_count() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return min(MAX_THREADS, len(affinity(0)) if affinity else os.cpu_count() or 1)
+
+
+def thread_count() -> int:
+    """How many threads are worth using here, the calling one included."""
+    return _pool.chosen_count or _core_count()
+
+
+@contextmanager
+def use_threads(count: int) -> Iterator[None]:
+    """Within a `with` block, share work among this many threads, whatever the machine has."""
+    if count not in range(1, MAX_THREADS + 1):
+        raise ValueError(f"The thread count must be from 1 to {MAX_THREADS}, not {count!r}.")
+    before, _pool.chosen_count = _pool.chosen_count, int(count)
+    try:
+        yield
+    finally:
+        _pool.chosen_count = before
 
 
 class _Invitation:
@@ -64,32 +81,52 @@ class _Invitation:
         self.arguments = ()
 
 
+Work = Callable[[], object]
+
+
 class _Pool:
     def __init__(self) -> None:
-        self.queue: SimpleQueue[_Invitation | None] = SimpleQueue()
-        self.workers: list[threading.Thread] = []
+        self.queue: SimpleQueue[Work | None] = SimpleQueue()
+        self.workers: dict[int, threading.Thread] = {}
+        self.chosen_count = 0
+        self.lock = threading.Lock()
 
-    def staff(self, count: int) -> None:
-        self.workers = [worker for worker in self.workers if worker.is_alive()]
-        while len(self.workers) < count:
-            name = f"footlight-job-{len(self.workers) + 1}"
-            worker = threading.Thread(target=_serve, args=(self.queue,), name=name, daemon=True)
-            worker.start()
-            self.workers.append(worker)
+    def post(self, work: Work, workers: int) -> None:
+        with self.lock:
+            self.queue.put(work)
+            for number in range(1, workers + 1):
+                if number not in self.workers:
+                    worker = self.workers[number] = threading.Thread(
+                        target=self.serve,
+                        args=(self.queue, self.workers, number),
+                        name=f"footlight-job-{number}",
+                        daemon=True,
+                    )
+                    worker.start()
+
+    def serve(self, queue: SimpleQueue[Work | None], staff: dict[int, Any], number: int) -> None:
+        while True:
+            try:
+                work = queue.get(timeout=_IDLE_SECONDS)
+            except Empty:
+                with self.lock:  # Work that is posted now must find this worker or start another.
+                    if queue.empty():
+                        del staff[number]
+                        return
+                continue
+            if work is None:
+                return
+            work()
+            del work
 
     def stop(self) -> None:
-        queue, workers = self.queue, self.workers
-        self.queue, self.workers = SimpleQueue(), []
+        with self.lock:
+            queue, workers = self.queue, list(self.workers.values())
+            self.queue, self.workers = SimpleQueue(), {}
         for _ in workers:
             queue.put(None)
         for worker in workers:
-            worker.join()
-
-
-def _serve(queue: SimpleQueue[_Invitation | None]) -> None:
-    with suppress(Empty):
-        while invitation := queue.get(timeout=_IDLE_SECONDS):
-            invitation.accept()
+            worker.join(_PATIENCE_SECONDS)
 
 
 _pool = _Pool()
@@ -105,11 +142,10 @@ def share(function: Callable[..., None], threads: int, *arguments: Any) -> None:
     if threads <= 1:
         function(0, tickets, *arguments)
         return
-    _pool.staff(threads - 1)
     invitations = [_Invitation(function, (lane, tickets, *arguments)) for lane in range(1, threads)]
     try:
         for invitation in invitations:
-            _pool.queue.put(invitation)
+            _pool.post(invitation.accept, threads - 1)
         function(0, tickets, *arguments)
     finally:
         for invitation in invitations:
@@ -117,6 +153,11 @@ def share(function: Callable[..., None], threads: int, *arguments: Any) -> None:
     for invitation in invitations:
         if invitation.error:
             raise invitation.error
+
+
+def post(work: Work) -> None:
+    """Have a worker call `work`, which must not raise. There is one even on a single core."""
+    _pool.post(work, max(1, thread_count() - 1))
 
 
 def stop_workers() -> None:

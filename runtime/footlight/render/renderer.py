@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.assets import Sprite
-from footlight.jobs import stop_workers
+from footlight.jobs import FrameArena, stop_workers
 from footlight.jobs.arrays import U8
 from footlight.maths import Vec2Like, to_vec2
 from footlight.profiling import marker
 from footlight.render import picking
 from footlight.render.bounds import Bounds
-from footlight.render.camera import enabled_cameras
+from footlight.render.camera import Camera, enabled_cameras
 from footlight.render.draw_list import DrawList, TextureSlots
 from footlight.render.pixels import BLACK, pack_color
 from footlight.render.screen import ScreenSize
@@ -79,13 +79,17 @@ class Renderer:
         self._screen_list = DrawList(self._slots)
         self._overlay_version: Hashable = None
         self._screen_version: Hashable = None
-        self._background = BLACK
+        self.background = BLACK
         self._cull, self._sort, self._raster = (
             marker(name, "Rendering") for name in ("Cull", "Sort and batch", "Rasterise")
         )
 
     def close(self) -> None:
         stop_workers()
+
+    def cameras(self) -> list[Camera]:
+        """The cameras that draw, from back to front."""
+        return sorted(enabled_cameras(self._world), key=attrgetter("depth"))
 
     # Drawing
 
@@ -99,10 +103,10 @@ class Renderer:
         world, profiler, lists = self._world, self._world.profiler, self.draw_lists
         matrices = self._settle()
         if view is None:
-            views = [each.view for each in sorted(enabled_cameras(world), key=attrgetter("depth"))]
+            views = [each.view for each in self.cameras()]
         else:
             views = [view]
-        self._background = pack_color(views[0].background, opaque=True) if views else BLACK
+        self.background = pack_color(views[0].background, opaque=True) if views else BLACK
         lists[:] = [each for each in lists if each is not self._screen_list][: len(views)]
         lists += (DrawList(self._slots) for _ in range(len(lists), len(views)))
         size = max(width, 1), max(height, 1)
@@ -147,7 +151,7 @@ class Renderer:
         profiler.begin(self._raster)
         try:
             first, *others = self.draw_lists or [DrawList(self._slots)]
-            self.rasteriser.draw(first, target, self._background)
+            self.rasteriser.draw(first, target, self.background)
             for draw_list in others:
                 self.rasteriser.draw(draw_list, target)
         finally:
@@ -206,7 +210,8 @@ class Renderer:
 
     def _emit(self, draw_list: DrawList, sight: Sight, with_screen: bool = True) -> None:
         for kind in _sources:
-            self._world.service(kind).emit(draw_list, sight)
+            with FrameArena.scope():
+                self._world.service(kind).emit(draw_list, sight)
         if self.overlay is not None:
             self.overlay.emit(draw_list, sight)
             if with_screen:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from footlight.assets import Sprite
-from footlight.jobs import helper, kernel, share, take_piece, thread_count
+from footlight.jobs import FrameArena, helper, kernel, share, take_piece, thread_count
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList, TextureSlots, pack_tint, sort_key
@@ -137,7 +137,7 @@ def _emit(
     return count
 
 
-class _SpriteArrays:
+class SpriteArrays:
     """The sprites of a palette as arrays, extended as the palette grows."""
 
     def __init__(self) -> None:
@@ -182,8 +182,7 @@ class SpriteSource:
     def __init__(self, world: World) -> None:
         self._world = world
         self._table = world.table(SpriteRenderer)
-        self._sprites = _SpriteArrays()
-        self._found = np.empty(0, np.int32)
+        self._sprites = SpriteArrays()
         self._named: tuple[int, int, list[str]] = -1, -1, []
         self._ranks: I32 = np.empty(0, np.int32)
         self._blend_codes: I32 = np.empty(0, np.int32)
@@ -195,20 +194,19 @@ class SpriteSource:
         count, own, parents = table.count, table.arrays, entities.arrays.parent
         sprites.follow(table.palettes["sprite"].values, draw_list.slots)
         self._follow_names()
-        if len(self._found) < count:
-            self._found = np.empty(table.capacity, np.int32)
+        found = FrameArena.empty(count, np.int32)
         totals = np.empty(-(-count // _PIECE), np.int32)
         threads = min(thread_count(), 1 + count // _ROWS_A_THREAD)
         share(
             _cull,
             threads,
             *(sight.box, count, own.entity, own.sprite, sprites.radii),
-            *(entities.poses, parents, sight.parent_matrices, self._found, totals),
+            *(entities.poses, parents, sight.parent_matrices, found, totals),
         )
         draw_list.reserve(sum(totals.tolist()))
         arguments: tuple[Any, ...] = (
             *sight,
-            *(self._found, totals, entities.poses, parents, entities.arrays.layer),
+            *(found, totals, entities.poses, parents, entities.arrays.layer),
             *(own.entity, own.enabled, own.sprite, own.color, own.flip_x, own.flip_y),
             *(own.sorting_layer, own.sorting_order, own.blend),
             *(own.material, self._add_materials(draw_list)),

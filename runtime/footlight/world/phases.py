@@ -17,6 +17,7 @@ class Phase(enum.StrEnum):
     COROUTINES = "Coroutines"
     ANIMATION = "Animation"
     LATE_UPDATE = "Late update"
+    EFFECTS = "Particles and trails"
     UI = "UI"
     END_OF_FRAME = "End of frame"
     QUIT = "Quit"

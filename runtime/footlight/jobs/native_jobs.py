@@ -1,0 +1,100 @@
+"""`@fl.job`: a script's function as native code that releases the GIL."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast
+
+from footlight.errors import FootlightError
+from footlight.jobs.cache import CacheEntry
+from footlight.jobs.threads import take_piece
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "boundscheck": True, "error_model": "python"}
+_ADVICE = "A job works on numbers and numpy arrays. Without @fl.job it runs as plain Python."
+
+
+class NativeJob:
+    """What `job` makes. It is compiled once for each set of argument types."""
+
+    __wrapped__: Callable[..., Any]
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._compiled: dict[Any, Callable[..., Any]] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return self._code(self.__wrapped__, arguments)(*arguments)
+        except (IndexError, ZeroDivisionError) as error:
+            error.add_note(f"It happened in the job {self.__wrapped__.__qualname__}.")
+            raise
+
+    def run_pieces(self, *arguments: Any) -> None:
+        """Take pieces of a parallel for until none is left, without the GIL in between."""
+        self._code(self._loop, arguments)(*arguments)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """numba asks for this when one job calls another."""
+        import numba
+
+        self._callee = numba.njit(**_OPTIONS)(self.__wrapped__)
+        return numba.typeof(self._callee)
+
+    @cached_property
+    def _loop(self) -> Callable[..., None]:
+        body = self
+
+        def loop(tickets: Any, at: Any, most: int, count: int, batch: int, arguments: Any) -> None:
+            for _ in range(most):
+                at[0] = start = take_piece(tickets) * batch
+                if start >= count:
+                    return
+                body(start, min(start + batch, count), *arguments)
+
+        # Its code is cached beside the script's, under the script's name.
+        source = self.__wrapped__
+        loop.__code__ = loop.__code__.replace(co_filename=source.__code__.co_filename)
+        loop.__module__, loop.__name__ = source.__module__, f"{source.__name__}_loop"
+        return loop
+
+    def _code(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
+        import numba
+        from numba.core.errors import NumbaError
+
+        try:
+            key = function.__code__, tuple(map(numba.typeof, arguments))
+            if key not in self._compiled:
+                dispatcher = numba.njit(**_OPTIONS)(function)
+                dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(key[1]))
+                dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
+                self._compiled[key] = dispatcher.compile(key[1])
+        except (NumbaError, ValueError, TypeError) as error:
+            raise self._explain(error) from None
+        return self._compiled[key]
+
+    def _explain(self, error: Exception) -> FootlightError:
+        code, text = self.__wrapped__.__code__, re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        lines = (line.strip() for line in text.splitlines())
+        reason = next((line for line in lines if line and not line.startswith("Failed in")), "")
+        place = re.search(rf"{re.escape(code.co_filename)} \((\d+)\)", text)
+        return FootlightError(
+            f"The job {code.co_name} cannot be compiled: {reason.rstrip('.:')}. {_ADVICE}",
+            code.co_filename,
+            int(place[1]) if place else code.co_firstlineno,
+        )
+
+
+def job(function: Function) -> Function:
+    """Compile a function over numbers and numpy arrays, so that threads run it side by side.
+
+    Indexes are checked. The module's constants and arrays are read once, when it is compiled.
+    """
+    if not inspect.isfunction(function):
+        raise TypeError(f"@fl.job goes on a function, not on {function!r:.80}.")
+    return cast(Function, NativeJob(function))
