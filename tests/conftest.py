@@ -20,3 +20,13 @@ def _no_real_folders(tmp_path_factory):
 @pytest.fixture(scope="session")
 def qapp_args():
     return ["Footlight"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _loops_in_pytests_cache(request, tmp_path_factory):
+    """Compiled loops of games without a project would go to the user's cache folder."""
+    store = getattr(request.config, "cache", None)
+    folder = store.mkdir("loops") if store else tmp_path_factory.mktemp("loops")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("footlight.compiler.cache.user_folder", lambda: folder)
+        yield

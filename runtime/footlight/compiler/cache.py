@@ -29,12 +29,16 @@ _VERSIONS_KEPT = 16
 _loaded: dict[str, Callable[..., int]] = {}
 
 
-def folders(project_root: Path | None) -> list[Path]:
-    """Where a project's loops may be kept, in order of preference."""
+def user_folder() -> Path:
     import platformdirs
 
-    user = platformdirs.user_cache_path("Footlight", appauthor=False) / "compiled"
-    return [project_root / ".footlight" / "compiled", user] if project_root else [user]
+    return platformdirs.user_cache_path("Footlight", appauthor=False) / "compiled"
+
+
+def folders(project_root: Path | None) -> list[Path]:
+    """Where a project's loops may be kept, in order of preference."""
+    own = [project_root / ".footlight" / "compiled"] if project_root else []
+    return [*own, user_folder()]
 
 
 class Build:

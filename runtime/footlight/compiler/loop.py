@@ -15,6 +15,7 @@ from footlight.compiler.sources import NoSource
 from footlight.compiler.table import RUNNING
 from footlight.compiler.translate.program import Subject, Translation, translate
 from footlight.compiler.turns import EndlessLoop, Turns
+from footlight.log import Entry
 from footlight.scripting import ScriptLibrary
 from footlight.world import GameObject, World
 from footlight.world.column_access import rows_of
@@ -27,6 +28,7 @@ Span = tuple[int, ...]
 #: A mistake that every one of 100,000 objects makes must not freeze the game.
 MOST_ERRORS = 100
 _MOST_VERSIONS = 16
+_LONGEST_DETAILS = 2000
 
 
 class _Abandoned(Exception):
@@ -110,13 +112,15 @@ class Loop:
             version.native = version.build.load()
         except Exception as error:
             version.failed = True
-            self._tell(f"runs interpreted: the compiler failed on it with {type(error).__name__}.")
+            text = "runs interpreted, because numba failed on it. The fault is Footlight's."
+            self._tell(text, f"{type(error).__name__}: {error}"[:_LONGEST_DETAILS])
             return "interpreted"
         return "compiled"
 
-    def _tell(self, text: str) -> None:
-        code = self._subject.function.__code__
-        self._world.log.error(f"{self.title} {text}", code.co_filename, code.co_firstlineno)
+    def _tell(self, text: str, details: str = "") -> None:
+        code, log = self._subject.function.__code__, self._world.log
+        place = log.shown(code.co_filename), code.co_firstlineno
+        log.add(Entry("error", f"{self.title} {text}", *place, details))
 
     def run(self, spans: Sequence[Span], reached: tuple[int, int] | None = None) -> Entries:
         """One pass. Returns the calls that it has deferred.

@@ -16,13 +16,14 @@ Frame = tuple[float, float, float, float, float, float, float, float]
 
 @intrinsic
 def data(_: Any, array: Any) -> Any:
-    """A pointer to an array's first item."""
+    """A pointer to an array's first item. Bools are bytes: numba's pointers to them are broken."""
     from numba import types
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.make_array(array)(context, builder, values[0]).data
 
-    return types.CPointer(array.dtype)(array), generate
+    item = types.uint8 if array.dtype == types.boolean else array.dtype
+    return types.CPointer(item)(array), generate
 
 
 @intrinsic
@@ -97,7 +98,7 @@ def draw(state: Any) -> Any:
 
 
 @helper
-def frame_of(poses: Any, parents: Any, entity: int) -> Frame:
+def frame_of(poses: Any, parents: Any, entity: Any) -> Frame:
     """An entity's space in the world."""
     a, b, c, d, rotation, handedness, x, y = 1.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0
     while entity:

@@ -54,7 +54,7 @@ def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
     except (SyntaxError, ValueError):
         return {}
     return {
-        (node.name, min(each.lineno for each in (node, *node.decorator_list))): node
+        (node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])): node
         for node in nodes
         if isinstance(node, ast.FunctionDef)
     }

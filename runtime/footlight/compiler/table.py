@@ -176,7 +176,8 @@ class ColumnField:
 
     def __init__(self, field: fields.Field) -> None:
         self._field = field
-        self.read, self.write = _link_accessors(field) if is_link(field) else accessors(field)
+        pair: tuple[Any, Any] = _link_accessors(field) if is_link(field) else accessors(field)
+        self.read, self.write = pair
 
     def __get__(self, script: Any, cls: type | None = None) -> Any:
         return self._field.default() if script is None else self.read(script)

@@ -28,12 +28,12 @@ class Filter:
         refused = list(unwanted)
         for kind in (*needed, *refused):
             group = getattr(kind, "__fl_group__", object)
-            if not (isinstance(kind, type) and issubclass(kind, ColumnComponent)):
-                if not issubclass(group, CompiledGroup):
-                    raise TypeError(
-                        f"{getattr(kind, '__name__', kind)} has no columns. Use an fl.Data, an "
-                        "fl.Tag, a class with @fl.compiled, or a built-in such as SpriteRenderer."
-                    )
+            built_in = isinstance(kind, type) and issubclass(kind, ColumnComponent)
+            if not (built_in or issubclass(group, CompiledGroup)):
+                raise TypeError(
+                    f"{getattr(kind, '__name__', kind)} has no columns. Use an fl.Data, an "
+                    "fl.Tag, a class with @fl.compiled, or a built-in such as SpriteRenderer."
+                )
         self.data = [kind for kind in needed if is_data(kind)]
         self.having = [kind for kind in needed if not is_data(kind)]
         # With no Data to go by, there are no archetypes to leave out.

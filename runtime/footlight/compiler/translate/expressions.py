@@ -123,7 +123,7 @@ class Expressions(Unit):
 
     def call(self, function: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         if isinstance(function, Method):
-            function, arguments = Const(function.function), [function.owner, *arguments]
+            return self.call(Const(function.function), [function.owner, *arguments], keywords)
         if isinstance(function, Choice):
             paths: list[Any] = [
                 lambda each=each: self.call(Const(each), arguments, keywords)

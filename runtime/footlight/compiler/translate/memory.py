@@ -34,7 +34,9 @@ def load(unit: Unit, cell: Cell) -> Number:
     if cell.resource is not None:
         unit.reads.add(cell.resource)
     kind = outside.kind_of(cell.dtype)
-    narrow = cell.dtype not in (np.float64, np.int64, np.bool_)
+    if kind is bool:
+        return unit.let(bool, f"{cell} != 0")
+    narrow = cell.dtype not in (np.float64, np.int64)
     return unit.let(kind, f"{kind.__name__}64({cell})" if narrow else str(cell))
 
 

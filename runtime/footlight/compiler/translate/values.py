@@ -117,7 +117,7 @@ class Opaque(Value):
 class Steps(Value):
     """Something that only a `for` can use. `walk` translates a loop, given one turn."""
 
-    walk: Callable[[Callable[[Value], None]], None]
+    walk: Callable[[Callable[[Value], None]], object]
 
 
 @dataclass(eq=False)
