@@ -66,7 +66,7 @@ def _cull(
 
 
 @helper
-def _touches(quad: Matrix, box: BoxArgument) -> bool:
+def touches(quad: Matrix, box: BoxArgument) -> bool:
     """Whether the box around a transformed unit square touches `box`."""
     x, y = apply(quad, 0.5, 0.5)
     across = abs(x - box[0]) - (abs(quad[0]) + abs(quad[2])) / 2 <= box[2]
@@ -117,7 +117,7 @@ def _emit(
             if flip_y[row]:
                 c, d = -c, -d
             in_world = multiply((a, b, c, d, x, y), kept_matrix(frames, sprite))
-            if not _touches(in_world, box):
+            if not touches(in_world, box):
                 continue
             a, b, c, d, x, y = multiply(view, in_world)
             quad = np.uint64(count)
