@@ -122,6 +122,11 @@ def scripts(stage, count, vectors=False, parented=False):
     return dots, places
 
 
+def compiled_scripts(stage, count):
+    fl.compiled(Bouncer)
+    return scripts(stage, count)
+
+
 def static(stage, count):
     def pan(step):
         x, y = (2000 + 16 * step) % (9 * WIDTH), (1000 + 9 * step) % (9 * HEIGHT)
@@ -138,16 +143,36 @@ def churn(stage, count, copies=False):
             fl.destroy(dots[slot])
             dots[slot] = fl.instantiate(original, position=(x, y)) if copies else stage.dot(x, y)
 
-    rng, plan = random.Random(2), []
     places = np.array(start_states(count))[:, :2]
     dots = [stage.dot(x, y) for x, y in places.tolist()]
     original = stage.dot(-100, -100) if copies else None
     if original:
         original.name = "Original"
+    plan = plan_swaps(places)
+    stage.each_frame(swap)
+    return dots, places
+
+
+def plan_swaps(places):
+    """For each step, the slots to replace and their new places. `places` ends as the last."""
+    rng, plan, count = random.Random(2), [], len(places)
     for _ in range(STEPS):
         slots = rng.sample(range(count), count // 10)
         plan.append([(slot, rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT)) for slot in slots])
         places[slots] = np.reshape(plan[-1], (-1, 3))[:, 1:]
+    return plan
+
+
+def bulk_churn(stage, count):
+    def swap(step):
+        slots, points = plan[step]
+        fl.destroy(dots[slots])
+        dots.handles[slots] = fl.instantiate_many(original, len(slots), position=points).handles
+
+    original, places = stage.dot(-100, -100), np.array(start_states(count))[:, :2]
+    original.name = "Original"
+    dots = fl.instantiate_many(original, count, position=places)
+    plan = [(swaps[:, 0].astype(int), swaps[:, 1:]) for swaps in np.array(plan_swaps(places))]
     stage.each_frame(swap)
     return dots, places
 
@@ -156,7 +181,9 @@ SCENES = {
     "scripts": scripts,
     "scripts-vec2": lambda stage, count: scripts(stage, count, vectors=True),
     "scripts-parented": lambda stage, count: scripts(stage, count, parented=True),
+    "scripts-compiled": compiled_scripts,
     "static": static,
+    "churn-bulk": bulk_churn,
     "churn": churn,
     "churn-instantiate": lambda stage, count: churn(stage, count, copies=True),
 }
@@ -191,6 +218,7 @@ def measure(scene, count):
         stage = Stage()
         dots, places = SCENES[scene](stage, count)
         with open_window(game) as window:
+            game.world.interactive = False  # The first frame of the warm-up waits for the compiler.
             draw, starts, updates, ends = window.draw, [], [], []
 
             def note_and_draw():

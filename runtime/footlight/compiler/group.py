@@ -37,7 +37,7 @@ class CompiledGroup(Group):
         self.loops.clear()
         self._remove_attributes()
         for name, field in self.table.fields.items():
-            setattr(self.cls, name, ColumnField(field))
+            setattr(self.cls, name, ColumnField(field, name in self.table.singles))
         self._fresh = [
             each
             for name, each in self.plan.schema.all.items()

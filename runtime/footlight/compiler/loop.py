@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from footlight import jobs
 from footlight.compiler.cache import Build
 from footlight.compiler.calls import Entries
 from footlight.compiler.control import Status, Workshop
-from footlight.compiler.scratch import CALLS, QUEUED, SPENT
+from footlight.compiler.scratch import CALLS, QUEUED, new_counters
 from footlight.compiler.sources import NoSource
+from footlight.compiler.splitting import FEWEST_SECONDS_FOR_THREADS, Span, Splitter, pieces
 from footlight.compiler.table import RUNNING
 from footlight.compiler.translate.program import Subject, Translation, translate
 from footlight.compiler.turns import EndlessLoop, Turns
@@ -21,9 +24,6 @@ from footlight.world import GameObject, World
 from footlight.world.column_access import rows_of
 from footlight.world.entities import DOOMED
 from footlight.world.transform import forget_bases
-
-#: A count of rows, and the first of them in each of the subject's tables.
-Span = tuple[int, ...]
 
 #: A mistake that every one of 100,000 objects makes must not freeze the game.
 MOST_ERRORS = 100
@@ -59,6 +59,9 @@ class Loop:
         self._version: _Version | None = None
         #: The arguments of the native loop, if the next pass is to use it.
         self._arguments: tuple[Any, ...] | None = None
+        self._splitter = Splitter(world, subject)
+        #: How long the native part of the latest pass took, summed over threads.
+        self._seconds = 0.0
         self._halted = False
         self._errors = 0
 
@@ -122,65 +125,96 @@ class Loop:
         place = log.shown(code.co_filename), code.co_firstlineno
         log.add(Entry("error", f"{self.title} {text}", *place, details))
 
-    def run(self, spans: Sequence[Span], reached: tuple[int, int] | None = None) -> Entries:
+    @property
+    def splits(self) -> bool:
+        """Whether the next pass will be shared among threads."""
+        if self._seconds < FEWEST_SECONDS_FOR_THREADS or jobs.thread_count() < 2:
+            return False
+        return self.translation is not None and self._splitter.allows(self.translation)
+
+    def run(self, spans: Sequence[Span], reached: list[int] | None = None) -> Entries:
         """One pass. Returns the calls that it has deferred.
 
         `reached` is what `run_ahead` returned, if the pass was begun with that.
         """
         entries: Entries = []
-        if reached is None:
-            self.calls = 0
-        if self._halted:
-            return entries
         self._errors = 0
         try:
-            if self._arguments is None:
-                for span in spans:
-                    self._interpret(span, np.arange(span[0]), entries)
+            if self._arguments is not None:
+                if reached is None and self.splits:
+                    spans = pieces(spans, self._seconds, jobs.thread_count())
+                    reached = self._run_shared(spans)
+                self._finish(spans, reached or self.run_ahead(spans), entries)
             else:
-                self._run_native(spans, reached or self.run_ahead(spans), entries)
+                self.calls = 0
+                for span in () if self._halted else spans:
+                    self._interpret(span, np.arange(span[0]), entries)
         except _Abandoned:
             pass
         return entries
 
-    def run_ahead(self, spans: Sequence[Span], place: int = 0, index: int = 0) -> tuple[int, int]:
+    def run_ahead(self, spans: Sequence[Span]) -> list[int]:
         """Run native code until it ends or needs Python. Any thread may do this.
 
-        Returns the span and the index to go on from, or the complement of an index that faulted.
+        Returns for each span the index to go on from, or the complement of one that faulted.
         """
-        version, arguments = self._version, self._arguments
-        assert version and version.native and arguments is not None
-        if not place and not index:
-            self.calls = 0
-        cells = version.translation.scratch.cells
-        while place < len(spans):
-            cells[SPENT] = 0
-            index = version.native(index, *spans[place], *arguments)
-            self.calls += cells[CALLS]
+        self.calls, reached, began = 0, [0] * len(spans), perf_counter()
+        for place, span in enumerate(spans):
+            reached[place] = index = self._advance(span, 0)
             if index < 0:
                 break
-            if index == spans[place][0]:
-                place, index = place + 1, 0
-        return place, index
+        self._seconds = perf_counter() - began
+        return reached
 
-    def _run_native(
-        self, spans: Sequence[Span], reached: tuple[int, int], entries: Entries
-    ) -> None:
+    def _advance(self, span: Span, index: int) -> int:
+        version, arguments = self._version, self._arguments
+        assert version and version.native and arguments is not None
+        cells = version.translation.scratch.cells
+        while 0 <= index < span[0]:
+            index = version.native(index, *span, *arguments)
+            self.calls += cells[CALLS]
+        return index
+
+    def _run_shared(self, spans: Sequence[Span]) -> list[int]:
+        assert self._version and self._arguments is not None
+        native: Any = self._version.native
+        shared, waiting = self._arguments[1:], iter(enumerate(spans))
+        reached, calls, seconds = [0] * len(spans), [], []
+
+        def work(lane: int, tickets: object) -> None:
+            counters = new_counters()
+            for place, span in waiting:
+                began = perf_counter()
+                reached[place] = native(0, *span, counters, *shared)
+                seconds.append(perf_counter() - began)
+                calls.append(counters.item(CALLS))
+
+        jobs.share(work, min(len(spans), jobs.thread_count()))
+        self.calls, self._seconds = sum(calls), sum(seconds)
+        return reached
+
+    def _finish(self, spans: Sequence[Span], reached: list[int], entries: Entries) -> None:
+        """Take each span to its end, in order. Python makes the calls that faulted."""
         assert self._version is not None
         translation = self._version.translation
+        for place, span in enumerate(spans):
+            index = reached[place]
+            while (index := self._advance(span, index)) < 0:
+                self._catch_up(translation, entries)
+                self._interpret(span, np.array([~index]), entries)
+                index = ~index + 1
+        if translation.queue or translation.turns_things:
+            self._catch_up(translation, entries)
+
+    def _catch_up(self, translation: Translation, entries: Entries) -> None:
+        """Bring Python's side up to date with what native code has done."""
         scratch = translation.scratch
-        while True:
-            place, index = reached
-            if translation.turns_things and self._world.entities.watched:
-                forget_bases(self._world.entities)
-            if translation.queue and (queued := scratch.cells[QUEUED]):
-                scratch.cells[QUEUED] = 0
-                views = scratch.queue[:queued].tolist(), scratch.float_queue[:queued].tolist()
-                entries += translation.queue.read(zip(*views, strict=True))
-            if index >= 0:
-                return
-            self._interpret(spans[place], np.array([~index]), entries)
-            reached = self.run_ahead(spans, place, ~index + 1)
+        if translation.turns_things:
+            forget_bases(self._world.entities)
+        if translation.queue and (queued := scratch.cells[QUEUED]):
+            scratch.cells[QUEUED] = 0
+            views = scratch.queue[:queued].tolist(), scratch.float_queue[:queued].tolist()
+            entries += translation.queue.read(zip(*views, strict=True))
 
     def _interpret(self, span: Span, indices: Any, entries: Entries) -> None:
         world, subject, version = self._world, self._subject, self._version

@@ -1,6 +1,7 @@
 """The arrays through which a native loop reports to Python."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 #: The places in `counters`: objects called, cells of the queue in use, turns of inner loops.
 CALLS, QUEUED, SPENT = range(3)
@@ -9,11 +10,16 @@ QUEUE_LENGTH = 1 << 15
 MOST_REMEMBERED = 1 << 14
 
 
+def new_counters() -> NDArray[np.int64]:
+    """Long enough that two threads' counters share no cache line."""
+    return np.zeros(16, np.int64)
+
+
 class Scratch:
     """Pages that are never touched cost nothing."""
 
     def __init__(self) -> None:
-        self.counters = np.zeros(3, np.int64)
+        self.counters = new_counters()
         self.cells = self.counters.data
         self.queue = np.empty(QUEUE_LENGTH, np.int64)
         self.float_queue = self.queue.view(np.float64)

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from footlight import fields
+from footlight.compiler.single import Single
+from footlight.maths import Vec2
 from footlight.scripting.dispatcher import AWAKE, ENABLED, NO_SLOT, STARTED, Group
 from footlight.scripting.dispatcher import RUNNING as IS_RUNNING
 from footlight.world import Component, GameObject, Table, World
@@ -55,6 +57,9 @@ class Seed:
 class ScriptTable(Table):
     """A row needs no instance. `scripts` has those that exist, by entity."""
 
+    #: Whether calculations with its float32 fields are made in float32.
+    single_precision = False
+
     def __init__(self, group: Group) -> None:
         self.group = group
         self.world = group.dispatcher.world
@@ -63,6 +68,13 @@ class ScriptTable(Table):
             name: each
             for name, each in group.plan.schema.all.items()
             if name != "entity" and (number_column(each) or options_of(each) or is_link(each))
+        }
+        self.singles = {
+            name
+            for name, each in self.fields.items()
+            if self.single_precision
+            and each.options.dtype is np.float32
+            and isinstance(each.kind, fields.FloatKind | fields.Vec2Kind)
         }
         self.has_waiting = False
         self._others = [f for name, f in group.plan.schema.all.items() if name not in self.fields]
@@ -174,16 +186,22 @@ class ColumnField:
 
     _fl_holds_field = True
 
-    def __init__(self, field: fields.Field) -> None:
+    def __init__(self, field: fields.Field, single: bool = False) -> None:
         self._field = field
         pair: tuple[Any, Any] = _link_accessors(field) if is_link(field) else accessors(field)
         self.read, self.write = pair
+        if single:
+            self.read = lambda script: _as_single(pair[0](script))
 
     def __get__(self, script: Any, cls: type | None = None) -> Any:
         return self._field.default() if script is None else self.read(script)
 
     def __set__(self, script: Any, value: Any) -> None:
         self.write(script, value)
+
+
+def _as_single(value: Any) -> Any:
+    return Vec2(Single(value.x), Single(value.y)) if type(value) is Vec2 else Single(value)
 
 
 def _link_accessors(field: fields.Field) -> tuple[Any, Any]:

@@ -35,6 +35,10 @@ class Reader(Protocol):
 class DataTable(ScriptTable):
     """It tells the archetypes of each change, and leaves the order of its rows to them."""
 
+    single_precision = True
+    #: Raised by each arranging, since the room that it leaves for newcomers counts as holes.
+    tolerated_holes = 1024
+
     def _archetypes(self) -> Archetypes:
         return self.world.service(Archetypes)
 
@@ -65,9 +69,6 @@ class DataTable(ScriptTable):
     def tidy(self) -> None:
         if self.holes > self.tolerated_holes:
             self._archetypes().arrange()
-
-    #: Raised by each arranging, since the room that it leaves for newcomers counts as holes.
-    tolerated_holes = 1024
 
     def _make_room(self, rows: int) -> None:
         self.reserve(self.count + rows)

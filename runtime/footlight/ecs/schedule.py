@@ -22,7 +22,8 @@ from footlight.scripting.callbacks import PER_FRAME
 from footlight.world import World, running_world
 
 if TYPE_CHECKING:
-    from footlight.compiler.loop import Loop, Span
+    from footlight.compiler.loop import Loop
+    from footlight.compiler.splitting import Span
 
 _MARK = "_fl_system"
 #: Waking a thread costs about as much as this many of the simplest rows.
@@ -163,8 +164,8 @@ class Schedule:
 
     def _run_stage(self, stage: list[_System]) -> list[tuple[str, Entries]]:
         """Run systems that share nothing, and empty the list."""
-        profiler, waiting = self._world.profiler, iter(stage)
-        reached: dict[_System, tuple[int, int]] = {}
+        profiler = self._world.profiler
+        reached: dict[_System, list[int]] = {}
 
         def run_ahead(lane: int, tickets: object) -> None:
             for system in waiting:
@@ -173,7 +174,8 @@ class Schedule:
                 profiler.end(0)
 
         if len(stage) > 1:
-            sizes = (sum(span[0] for span in system.spans) for system in stage)
+            whole = [system for system in stage if not system.loop.splits]
+            waiting, sizes = iter(whole), (sum(span[0] for span in each.spans) for each in whole)
             large = sum(size >= FEWEST_ROWS_FOR_A_THREAD for size in sizes)
             if (threads := min(large, jobs.thread_count())) > 1:
                 jobs.share(run_ahead, threads)

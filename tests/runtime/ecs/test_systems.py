@@ -78,10 +78,9 @@ def test_systems_that_share_nothing_run_side_by_side_with_the_same_result(monkey
     alone, errors = play(1)
     met, run_ahead = threading.Barrier(2), Loop.run_ahead
 
-    def meet_and_run(loop, spans, place=0, index=0):
-        if not index:
-            met.wait(30)  # Breaks unless the two systems are under way at once.
-        return run_ahead(loop, spans, place, index)
+    def meet_and_run(loop, spans):
+        met.wait(30)  # Breaks unless the two systems are under way at once.
+        return run_ahead(loop, spans)
 
     monkeypatch.setattr(Loop, "run_ahead", meet_and_run)
     together, same_errors = play(2)
@@ -150,3 +149,41 @@ def test_a_system_that_cannot_run_says_why(folder, parameters, advice):
         game.step(2)
     (error,) = game.errors
     assert (error.path, error.line, advice in error) == ("assets/count.py", 5, True)
+
+
+class Spark(fl.Data):
+    heat: float = fl.field(0.0, dtype=np.float32)
+    drift: fl.Vec2 = fl.field(fl.Vec2(0.1, 0.7), dtype=np.float32)
+    exact: float = 0.0
+
+
+@fl.system
+def cool(spark: Spark):
+    spark.drift += spark.drift * fl.Time.delta_time
+    level = fl.Mathf.clamp(spark.heat * 1.1, 0.1, 7)
+    spark.exact += level / 3 + (1 - min(spark.heat, 0.3)) * 0.7 + 1 / (spark.heat - 5)
+    spark.heat = level
+
+
+def test_float32_gives_the_same_bits_interpreted_compiled_and_on_any_threads(monkeypatch):
+    def play(compiled, threads):
+        monkeypatch.setattr(jobs, "thread_count", lambda: threads)
+        with fl.Game() as game:
+            fl.Compiler.enabled = compiled
+            spawn(2001, Spark).set(Spark, heat=np.linspace(0, 10, 2001).round(3))
+            game.step()
+            next(iter(fl.query(Spark).crowd()[900:])).get_component(Spark).heat = 5
+            game.step(2)
+            (found,) = [
+                (s.heat.tolist(), s.drift.tolist(), s.exact.tolist()) for s in fl.query(Spark)
+            ]
+            return found, game.errors
+
+    monkeypatch.setattr("footlight.compiler.loop.FEWEST_SECONDS_FOR_THREADS", 0)
+    interpreted = play(False, 1)
+    assert interpreted[1] and all("ZeroDivisionError" in error for error in interpreted[1])
+    assert play(True, 1) == play(True, 3) == interpreted
+    drift = np.float32([0.1, 0.7])
+    for _ in range(3):
+        drift += drift * (1 / 60)
+    assert interpreted[0][1][0] == drift.tolist()

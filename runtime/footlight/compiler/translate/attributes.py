@@ -199,6 +199,8 @@ def _of_columns(unit: Unit, ref: Ref, table: Table, name: str) -> Value | None:
     if field is None and name != "enabled":
         return None
     parts = tuple(memory.load(unit, cell) for cell in memory.column_cells(unit, ref, name))
+    if name in getattr(table, "singles", ()):
+        parts = tuple(replace(part, single="True") for part in parts)
     match field and field.kind:
         case fields.Vec2Kind():
             return Struct(Vec2, parts)

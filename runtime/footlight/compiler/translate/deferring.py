@@ -10,6 +10,7 @@ import numpy as np
 
 from footlight.compiler import calls
 from footlight.compiler.scratch import QUEUE_LENGTH, QUEUED
+from footlight.compiler.single import Single
 from footlight.compiler.table import referent
 from footlight.compiler.translate import memory, values
 from footlight.compiler.translate.unit import Call, Unit
@@ -90,8 +91,10 @@ class QueueReader:
         match value:
             case Const(known):
                 return known
-            case Number(kind):
-                return kind(next(cells)[kind is float])
+            case Number(kind, _, single):
+                number = kind(next(cells)[kind is float])
+                is_single = next(cells)[0] if value.varies else single == "True"
+                return Single(number) if is_single else number
             case Narrow(number, dtype):
                 return dtype.type(self._value(number, cells))
             case Choice(options):

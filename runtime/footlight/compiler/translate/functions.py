@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -54,7 +55,10 @@ def _extreme(symbol: str, unit: Unit, *given: Value) -> Value:
     for other in map(partial(number, unit), rest):
         kind = max(best.kind, other.kind, key=values.KINDS.index)
         a, b = as_kind(best, kind), as_kind(other, kind)
-        best = unit.let(kind, f"{b} if {b} {symbol} {a} else {a}")
+        better, single = f"{b} {symbol} {a}", best.single
+        if other.single != single:
+            single = unit.let(bool, f"{other.single} if {better} else {single}").code
+        best = replace(unit.let(kind, f"{b} if {better} else {a}"), single=single)
     return best
 
 

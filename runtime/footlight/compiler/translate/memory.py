@@ -33,6 +33,8 @@ class Cell:
 def load(unit: Unit, cell: Cell) -> Number:
     if cell.resource is not None:
         unit.reads.add(cell.resource)
+        if not cell.own:
+            unit.foreign_reads.add(cell.resource)
     kind = outside.kind_of(cell.dtype)
     if kind is bool:
         return unit.let(bool, f"{cell} != 0")

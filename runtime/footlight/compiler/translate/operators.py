@@ -6,6 +6,7 @@ import ast
 import itertools
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from footlight.compiler.translate import memory, outside, values
@@ -178,11 +179,27 @@ def binary(unit: Unit, kind: type, left: Value, right: Value) -> Value:
         a = Number(float, as_kind(a, float))
     if symbol in ("/", "//", "%") and not (isinstance(right, Const) and right.value):
         unit.fault_if(f"{b.code} == 0")
+    if symbol in ("+", "-", "*", "/") and (a.single, b.single) != ("False", "False"):
+        return _of_singles(unit, symbol, a, b)
     if float in (a.kind, b.kind) or symbol == "/":
         return _of_floats(unit, symbol, as_kind(a, float), as_kind(b, float), b.code)
     if symbol in "&|^" and a.kind is b.kind is bool:
         return unit.let(bool, f"{a.code} {symbol} {b.code}")
     return _of_ints(unit, symbol, name, as_kind(a, int), as_kind(b, int))
+
+
+def _of_singles(unit: Unit, symbol: str, a: Number, b: Number) -> Value:
+    """LLVM takes out the conversions between one such sum and the next."""
+    left, right = as_kind(a, float), as_kind(b, float)
+    if symbol == "/":
+        unit.fault_if(f"float32({right}) == 0")
+    code = f"float64(float32({left}) {symbol} float32({right}))"
+    if "True" in (a.single, b.single):
+        return replace(unit.let(float, code), single="True")
+    single = unit.let(bool, f"{a.single} or {b.single}").code
+    return replace(
+        unit.let(float, f"{code} if {single} else {left} {symbol} {right}"), single=single
+    )
 
 
 def _of_floats(unit: Unit, symbol: str, a: str, b: str, exponent: str) -> Value:

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from footlight.compiler.single import Single
 from footlight.compiler.table import handle_of
 from footlight.compiler.translate.unit import Unit
 from footlight.compiler.translate.values import (
@@ -107,7 +108,7 @@ def _number(unit: Unit, path: str, value: Any) -> Value:
             unit.fault()
         check += f" and {fits}"
     kind = next(kind for kind in _SIGNATURES if isinstance(value, kind))
-    return Number(kind, unit.argument(_SIGNATURES[kind], path, check))
+    return Number(kind, unit.argument(_SIGNATURES[kind], path, check), str(type(value) is Single))
 
 
 def pointer_to(unit: Unit, path: str, array: Any, check: str = "") -> str:

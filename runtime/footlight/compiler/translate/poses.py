@@ -28,6 +28,8 @@ class _Pose:
         self.entity = memory.entity_of(unit, ref)
         self.poses = memory.array_of(unit, unit.world.entities, "poses")
         unit.reads.add("poses")
+        if not ref.own:
+            unit.foreign_reads.add("poses")
 
     def cell(self, column: int) -> memory.Cell:
         index = f"{self.entity} * {POSE_WIDTH} + {column}"

@@ -30,7 +30,7 @@ from math import inf, nan
 from typing import Annotated
 
 import numpy as np
-from numpy import float64, int64
+from numpy import float32, float64, int64
 
 from footlight.compiler import native
 from footlight.jobs import helper
@@ -67,12 +67,15 @@ class Translation:
     writes: set[Any] = field(default_factory=set)
     looping: list[Any] = field(default_factory=list)
     turns_things: bool = False
+    #: Whether no object's call reads what another's writes, and none defers or draws numbers.
+    independent: bool = False
 
 
 def translate(world: World, subject: Subject) -> Translation:
     """The loop for the game's variables as they are now."""
     unit, scratch = Translator(world), Scratch()
     unit.captured["scratch"] = scratch
+    memory.scratch(unit, "counters")  # First, so that each thread can put its own in their place.
     unit.tables = {table.cls: table for table in subject.tables}
     unit.certain = {*unit.tables, *subject.having}
     try:
@@ -91,7 +94,8 @@ def translate(world: World, subject: Subject) -> Translation:
             problem = type(problem)(problem.reason, code.co_filename, code.co_firstlineno)
         return Translation(_gatherer(unit), scratch, problem=problem)
     queue = QueueReader(world, unit.calls, unit.captured) if unit.calls else None
-    facts = unit.reads, unit.writes, list(unit.looping), unit.turns_things
+    ordered = unit.calls or unit.journals or unit.writes & {"random", *unit.foreign_reads}
+    facts = unit.reads, unit.writes, list(unit.looping), unit.turns_things, not ordered
     return Translation(_gatherer(unit), scratch, text, None, queue, *facts)
 
 
@@ -116,7 +120,7 @@ def _text(unit: Unit, subject: Subject) -> str:
     arguments = list(unit.arguments.values())
     arrays = [each.name for each in arguments if each.signature.startswith("Array")]
     run = [f"{name.replace('a', 'p')} = native.data({name})" for name in arrays]
-    run += ["calls = 0", "for index in range(first, stop):", *indented(turn)]
+    run += [f"calls = {counters}[{SPENT}] = 0", "for index in range(first, stop):", *indented(turn)]
     run += [f"{counters}[{CALLS}] = calls", "return stop"]
     given = ["first: int", "stop: int", *(f"start{i}: int" for i in range(len(subject.tables)))]
     given += [f'{each.name}: Annotated[object, "{each.signature}"]' for each in arguments]

@@ -65,6 +65,8 @@ class Unit:
         self.own_cells: dict[str, None] = {}
         self.reads: set[Any] = set()
         self.writes: set[Any] = set()
+        #: Those of the reads that are not of the present object.
+        self.foreign_reads: set[Any] = set()
         self.calls: list[Call] = []
         #: The functions with loops in them, which the interpreter has to count too.
         self.looping: dict[Any, None] = {}

@@ -38,6 +38,12 @@ class Const(Value):
 class Number(Value):
     kind: type
     code: str
+    #: The code of whether Python would hold a `Single` here. Mostly it is known.
+    single: str = "False"
+
+    @property
+    def varies(self) -> bool:
+        return self.single not in ("False", "True")
 
 
 @dataclass(eq=False)
@@ -199,7 +205,8 @@ def common(a: Value, b: Value) -> Value:
         return b
     first, second = _plain_number(a), _plain_number(b)
     if first and second:
-        return max(first, second, key=lambda number: KINDS.index(number.kind))
+        kind = max(first.kind, second.kind, key=KINDS.index)
+        return Number(kind, "", first.single if first.single == second.single else "varies")
     if isinstance(a, Narrow) and isinstance(b, Narrow) and a.dtype == b.dtype:
         return a
     if isinstance(a, Struct) and isinstance(b, Struct):
@@ -228,7 +235,9 @@ def index(among: tuple[Any, ...], wanted: Any) -> int:
 def form(value: Value) -> Any:
     """Equal for values that the same variables can hold."""
     match value:
-        case Number(cls) | Ref(cls):
+        case Number(kind, _, single):
+            return kind, value.varies or single
+        case Ref(cls):
             return cls
         case Struct(cls, items):
             return cls, *map(form, items)
@@ -244,6 +253,8 @@ def leaves(value: Value) -> Iterator[Number]:
     match value:
         case Number():
             yield value
+            if value.varies:
+                yield Number(bool, value.single)
         case Narrow(number):
             yield number
         case Choice(_, code) | Ref(_, code):
@@ -256,6 +267,8 @@ def leaves(value: Value) -> Iterator[Number]:
 def with_variables(model: Value, name: Callable[[], str]) -> Value:
     """A value of the same form in new variables."""
     match model:
+        case Number(kind) if model.varies:
+            return Number(kind, name(), name())
         case Number() | Choice():
             return replace(model, code=name())
         case Narrow(number, dtype):
@@ -271,7 +284,10 @@ def codes_as(value: Any, model: Value) -> Iterator[str]:
     """The code for each of the leaves of `model`, from a value that it can hold."""
     match model:
         case Number(kind):
-            yield as_kind(value if isinstance(value, Number) else literal(value.value), kind)
+            number = value if isinstance(value, Number) else literal(value.value)
+            yield as_kind(number, kind)
+            if model.varies:
+                yield number.single
         case Narrow():
             yield value.number.code
         case Ref():
