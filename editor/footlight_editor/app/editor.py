@@ -38,6 +38,8 @@ _FEATURES = (
     "footlight_editor.model.scripts",
     "footlight_editor.model.scene_actions",
     "footlight_editor.model.object_actions",
+    "footlight_editor.model.effects",
+    "footlight_editor.model.ui_actions",
     "footlight_editor.model.prefabs",
     "footlight_editor.model.play_actions",
     "footlight_editor.app.project_actions",

@@ -14,7 +14,19 @@ from footlight_editor.widgets import theme
 SIZE = 16
 
 #: The icons of built-in components. An object in the Hierarchy shows the first that it has.
-COMPONENT_ICONS = {"fl.Camera": "video", "fl.SpriteRenderer": "image", "fl.Transform": "axis-arrow"}
+COMPONENT_ICONS = {
+    "fl.ui.Button": "gesture-tap-button",
+    "fl.ui.Canvas": "monitor",
+    "fl.ui.Text": "format-text",
+    "fl.ui.Image": "image-outline",
+    "fl.Camera": "video",
+    "fl.SpriteRenderer": "image",
+    "fl.ParticleSystem": "creation",
+    "fl.TrailRenderer": "weather-windy",
+    "fl.LineRenderer": "vector-polyline",
+    "fl.ui.RectTransform": "vector-rectangle",
+    "fl.Transform": "axis-arrow",
+}
 
 
 @cache

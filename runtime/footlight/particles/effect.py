@@ -40,7 +40,7 @@ class Runner:
 class Effect(ColumnComponent):
     """Its settings are columns. What it has made is in its runner, and goes when it sleeps."""
 
-    _fl_lively = True
+    _fl_lively = _fl_previewed = True
 
     @staticmethod
     def _fl_runner_kind() -> Any:

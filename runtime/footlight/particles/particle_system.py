@@ -36,7 +36,7 @@ class Burst:
     """`count` particles at once, `time` seconds into each cycle of a system."""
 
     time: Annotated[float, field(min=0, tooltip="Seconds. It must be under the duration")] = 0.0
-    count: Annotated[int, field(min=0, max=sim.MOST_PARTICLES)] = 30
+    count: Annotated[int, field(min=0)] = 30
 
     def __post_init__(self) -> None:
         if not (0 <= self.time < math.inf and 0 <= self.count <= sim.MOST_PARTICLES):
@@ -63,7 +63,7 @@ class ParticleSystem(Effect, type_name="fl.ParticleSystem"):
     )
     simulation_speed: float = field(1.0, min=0)
     use_unscaled_time: bool = field(False, tooltip="Keep going while the game is paused")
-    max_particles: int = field(1000, min=0, max=sim.MOST_PARTICLES, tooltip="No more are born")
+    max_particles: int = field(1000, min=0, tooltip="No more are born")
     seed: int = field(0, tooltip="With any but 0 it plays the same way every time")
     stop_action: Literal["none", "disable", "destroy", "release"] = field(
         "none", tooltip="What its object does after the last particle. Release returns it to a pool"

@@ -86,7 +86,7 @@ class Builder:
                 self._report(owner, f"{owner.name} has a {name}, but no such script is loaded.")
         elif not cls.allow_multiple and owner.get_component(cls) is not None:
             self._report(owner, f"{owner.name} has more than one {name}. The first is used.")
-        elif self.world.playing or not cls._fl_lively:
+        elif self.world.playing or cls._fl_previewed or not cls._fl_lively:
             try:
                 component = cls._fl_create(owner, {})
             except Exception as error:

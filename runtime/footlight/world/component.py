@@ -85,10 +85,14 @@ class Component(fields.Referable):
     #: Whether one object can have several.
     allow_multiple: ClassVar[bool] = True
 
+    #: A base class of which an object can have only one, if that is not the class itself.
+    _fl_family: ClassVar[type[Component] | None] = None
     _fl_stored: Stored | None
     _fl_declared: ClassVar[dict[str, Any]] = {}
     #: Whether `_fl_sync`, `_fl_order`, `_fl_reparented` and `_fl_finish` are to be called.
     _fl_lively: ClassVar[bool] = False
+    #: Whether a lively one is made in a world that is not playing too, and not held as data.
+    _fl_previewed: ClassVar[bool] = False
     #: The fields of a built-in that each prefab instance overrides on its top object.
     _fl_placement: ClassVar[tuple[str, ...]] = ()
     #: Whether it is a Behaviour.

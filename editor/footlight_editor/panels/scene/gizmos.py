@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from footlight.maths import Color, Vec2
+from footlight.particles import ParticleSystem
 from footlight.render import Bounds, Camera
 from footlight.render.camera import enabled_cameras
 from footlight.render.gizmos import WHITE, DebugLines, Gizmos, Lines, Sketch, sketching
@@ -46,7 +47,8 @@ _CAMERA_EDGE = Color(0.85, 0.87, 0.9, 0.55)
 class _Drawing(NamedTuple):
     sketch: Sketch
     lines: Lines
-    cameras: list[int]
+    #: The name of the icon that marks each of some entities.
+    icons: dict[int, str]
 
 
 class GizmoLayer(QObject):
@@ -100,11 +102,12 @@ class GizmoLayer(QObject):
                 for ink, shift in ((QColor(0, 0, 0, 200), 1), (_ink(color), 0)):
                     painter.setPen(ink)
                     painter.drawText(at + QPointF(shift, shift), text)
-        picture = icons.icon("video", theme.TEXT, ICON_SIZE)
         painter.setOpacity(0.55)
-        for at in filter(self._in_sight, (to_screen(point) for _, point in self._icons())):
-            left, top = round(at.x() - ICON_SIZE / 2), round(at.y() - ICON_SIZE / 2)
-            picture.paint(painter, left, top, ICON_SIZE, ICON_SIZE)
+        for entity, point in self._icons():
+            if self._in_sight(at := to_screen(point)):
+                picture = icons.icon(drawing.icons[entity], theme.TEXT, ICON_SIZE)
+                left, top = round(at.x() - ICON_SIZE / 2), round(at.y() - ICON_SIZE / 2)
+                picture.paint(painter, left, top, ICON_SIZE, ICON_SIZE)
         painter.setOpacity(1)
 
     # Picking
@@ -138,7 +141,7 @@ class GizmoLayer(QObject):
 
     @cached_property
     def _drawing(self) -> _Drawing:
-        cameras: list[int] = []
+        marked: dict[int, str] = {}
 
         def begin(component: Component) -> None:
             sketch.owner, Gizmos.color = component.game_object._entity, WHITE
@@ -148,11 +151,13 @@ class GizmoLayer(QObject):
             if self._shown:
                 for camera in self._nearest(enabled_cameras(self._context.document.world)):
                     begin(camera)
-                    cameras.append(sketch.owner)
+                    marked[sketch.owner] = "video"
                     self._draw_camera(camera)
+                for system in self._nearest(self._particle_systems()):
+                    marked.setdefault(system.game_object._entity, "creation")
                 self._call(ALWAYS, self._defining_anywhere(), begin)
                 self._call(SELECTED, self._defining_in_selection(), begin)
-        return _Drawing(sketch, sketch.lines(), cameras)
+        return _Drawing(sketch, sketch.lines(), marked)
 
     def _defining_anywhere(self) -> list[Component]:
         """Looking through all objects is too slow for every frame of a game that spawns."""
@@ -161,6 +166,14 @@ class GizmoLayer(QObject):
             return list(filter(None, self._listed))
         self._listed, self._listed_at = self._context.service(Previews).defining(ALWAYS), now
         return self._listed
+
+    def _particle_systems(self) -> list[Any]:
+        """While editing they show nothing until selected, so they need something to click."""
+        world = self._context.document.world
+        if world.playing or not (table := world.tables.get(ParticleSystem)):
+            return []
+        owners = map(world.object, filter(None, table.arrays.entity[: table.count].tolist()))
+        return [owner.get_component(ParticleSystem) for owner in owners]
 
     def _draw_camera(self, camera: Camera) -> None:
         height, pose = 2 * camera.orthographic_size, camera.transform
@@ -204,7 +217,7 @@ class GizmoLayer(QObject):
 
     def _icons(self) -> list[tuple[int, Vec2]]:
         world = self._context.document.world
-        return [(row, world.object(row).transform.position) for row in self._drawing.cameras]
+        return [(row, world.object(row).transform.position) for row in self._drawing.icons]
 
     def _in_sight(self, at: QPointF) -> bool:
         viewpoint, margin = self._viewpoint, 200

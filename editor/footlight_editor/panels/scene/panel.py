@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
 
+from footlight_editor.model import effects
 from footlight_editor.model.context import Context
 from footlight_editor.panels.scene import options
 from footlight_editor.panels.scene.tool import Toolbox
@@ -34,6 +35,7 @@ class ScenePanel(QWidget):
             ActionButton(context, options.LOCAL, "Local"),
             *(_divider(), ActionButton(context, options.SNAP), self.steps_button, None),
             frame_button,
+            ActionButton(context, effects.PREVIEW),
             ActionButton(context, options.GRID),
             ActionButton(context, options.GIZMOS, "Gizmos"),
         )

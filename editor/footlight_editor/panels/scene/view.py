@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from footlight.maths import Vec2
 from footlight_editor.model.context import Context
+from footlight_editor.model.effects import EffectPreview
 from footlight_editor.model.placing import drop_action
 from footlight_editor.model.poses import PoseChange
 from footlight_editor.model.scene_state import SceneState
@@ -51,6 +52,7 @@ class SceneView(QWidget):
         self.viewpoint = context.service(Viewpoint)
         self._toolbox = context.service(Toolbox)
         self._gizmos = context.service(GizmoLayer)
+        self._effects = context.service(EffectPreview)
         self._canvas = Canvas(context)
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
@@ -69,7 +71,7 @@ class SceneView(QWidget):
         for signal in (
             *(document.changed, self.viewpoint.changed, context.service(SceneState).changed),
             *(context.play.frame_finished, context.kernels.became_ready),
-            *(context.action_ran, context.settings_changed),
+            *(context.action_ran, context.settings_changed, self._effects.advanced),
         ):
             signal.connect(self.redraw)
         document.selection.changed.connect(self._follow_selection)
@@ -102,6 +104,8 @@ class SceneView(QWidget):
         notes = []
         if self._context.preferences.get(GRID, True):
             notes.append(f"Grid {grid_step(self.viewpoint.zoom):g}")
+        if particles := self._effects.particle_count:
+            notes.append(f"{particles:,} particle{'s' * (particles > 1)}")
         if self._gizmos.left_out:
             notes.append(f"{self._gizmos.left_out:,} farther gizmos are left out")
         return "  ·  ".join(notes)
@@ -111,6 +115,8 @@ class SceneView(QWidget):
         if kind == QEvent.Type.ShortcutOverride and self._gesture:
             event.accept()  # Undo, Delete or Play must not pull a drag's objects from under it.
             return True
+        if kind in (QEvent.Type.Show, QEvent.Type.Hide):
+            self._effects.watch(kind == QEvent.Type.Show)
         if kind == QEvent.Type.Resize:
             self.viewpoint.width, self.viewpoint.height = self.width(), self.height()
         elif kind == QEvent.Type.Leave and not self._gesture:

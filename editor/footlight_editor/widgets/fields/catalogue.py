@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from footlight import fields
 from footlight_editor.model.context import Context
-from footlight_editor.widgets.fields import choices, groups, numbers, simple
+from footlight_editor.widgets.fields import calls, choices, groups, numbers, ramps, simple
 from footlight_editor.widgets.fields.colours import ColourEditor
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.lists import DictEditor, ListEditor
@@ -33,6 +33,8 @@ class FieldEditors:
         self.add(fields.DictKind, DictEditor)
         self.add(fields.TupleKind, groups.TupleEditor)
         self.add(fields.DataclassKind, groups.DataclassEditor)
+        self.add(fields.DataclassKind, ramps.RampEditor, when=ramps.is_ramp)
+        self.add(fields.DataclassKind, calls.CallEditor, when=calls.is_call)
         self.add(fields.OptionalKind, groups.OptionalEditor)
         self.add(fields.TextKind, choices.SettingEditor, when=_names_a_list)
         self.add(fields.IntKind, choices.SettingEditor, when=_names_a_list)
