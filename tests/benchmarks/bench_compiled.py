@@ -15,8 +15,11 @@ from bench_peers import NAMES, best, ours, results_of, theirs
 from harness import Row, interleave, timed
 
 import footlight as fl
+from footlight import jobs
 
 MILLION, STEP, FRAMES = 1_000_000, 1 / 60, 30
+#: The system's scheduler takes a moment to give a new thread a core of its own.
+WARM_UP = 1500
 
 
 class Position(fl.Data):
@@ -75,7 +78,7 @@ def spawn_movers(original, count, rng):
 
 def time_system(game, rounds):
     """A whole frame of ours beside numpy's two forms of the same sum, with the result checked."""
-    game.step()
+    game.step(WARM_UP)
     ((start, speed),) = [(p.value.copy(), v.value.copy()) for p, v in fl.query(Position, Velocity)]
     assert len(start) == MILLION, f"There are {len(start)} entities."
     places, scratch, steps = start.ravel().copy(), np.empty(2 * MILLION, np.float32), speed * STEP
@@ -83,11 +86,16 @@ def time_system(game, rounds):
     def plain():
         np.add(places, np.multiply(speed.ravel(), STEP, out=scratch), out=places)
 
+    def on_one_thread():
+        with jobs.use_threads(1):
+            return timed(game.step, FRAMES)
+
     works = {"ours": game.step, "plain": plain}
     works["limit"] = partial(np.add, places, steps.ravel(), out=places)
-    found = interleave({k: partial(timed, work, FRAMES) for k, work in works.items()}, rounds)
+    contenders = {name: partial(timed, work, FRAMES) for name, work in works.items()}
+    found = interleave(contenders | {"alone": on_one_thread}, rounds)
     for position in fl.query(Position):
-        wanted = start + speed.astype(np.float64) * STEP * FRAMES * rounds
+        wanted = start + speed.astype(np.float64) * STEP * FRAMES * rounds * 2
         assert abs(position.value - wanted).max() < 0.25, "The entities are in the wrong places."
     assert fl.Compiler.status(move) == "compiled" and not game.errors
     return found
@@ -113,6 +121,7 @@ def ecs(options):
         what = f"ecs, 1,000,000, {state}"
         yield Row(what, found["ours"], "numpy, plain", found["plain"], 0.5)
         yield Row(what, found["ours"], "one-pass limit", found["limit"], 1.25)
+        yield Row(f"{what}, one thread", found["alone"], "one-pass limit", found["limit"])
 
 
 def spawn_once():
@@ -122,11 +131,13 @@ def spawn_once():
     with fl.Game() as game:
         original = fl.GameObject("Dot")
         original.add_component(fl.SpriteRenderer, sprite=fl.Sprite.square())
+        # A virtual machine backs a page when it is first used, which would slow whoever is first.
+        np.ones(600 * MILLION, np.uint8)
         gc.collect()
         before, start = process.memory_info().rss, perf_counter()
         crowd = fl.instantiate_many(original, MILLION, position=places)
         spawn_ms, size = 1000 * (perf_counter() - start), process.memory_info().rss - before
-        fill_ms = timed(partial(np.full, size, 1, np.uint8))
+        fill_ms = timed(partial(np.full, size, 1, np.uint8), 3)
         assert len(game.world.table(fl.SpriteRenderer)) == MILLION + 1
         for index in (0, MILLION // 2, -1):
             assert crowd[index].transform.position == tuple(places[index])

@@ -1,8 +1,9 @@
 """Scenes that other engines are timed on too, written as a user would write them.
 
 `python workloads.py SCENE COUNT` plays one in the player's window, checks the outcome, and prints
-the median times as JSON. `update_ms` runs from the frame's start until drawing can begin.
-`frame_ms` adds drawing, presenting, and the wait until the window system has taken the picture.
+the median times as JSON. `update_ms` runs from the start of the game's frame until drawing can
+begin. `frame_ms` adds the window's events, drawing, presenting, and the wait until the window
+system has taken the picture. The other engines' figures are split in the same way.
 One unit of the world is one pixel.
 """
 
@@ -226,7 +227,12 @@ def measure(scene, count):
                 updates.append(perf_counter())
                 draw()
 
-            window.draw = note_and_draw
+            def note_and_tick(*arguments):
+                ticks.append(perf_counter())
+                tick(*arguments)
+
+            tick, ticks = game.tick, []
+            window.draw, game.tick = note_and_draw, note_and_tick
             gc.collect()
             for _ in range(STEPS):
                 starts.append(perf_counter())
@@ -238,7 +244,7 @@ def measure(scene, count):
             corner = stage.camera.transform.position - (WIDTH / 2, HEIGHT / 2)
             check_picture(window, places - tuple(corner))
         check_objects(game, dots, places)
-    spans = {"update_ms": np.subtract(updates, starts), "frame_ms": np.subtract(ends, starts)}
+    spans = {"update_ms": np.subtract(updates, ticks), "frame_ms": np.subtract(ends, starts)}
     return {name: 1000 * median(seconds[WARM_UP:]) for name, seconds in spans.items()}
 
 

@@ -16,6 +16,7 @@ from footlight.compiler.table import ScriptTable
 from footlight.profiling import marker
 from footlight.world import World
 from footlight.world.column_access import rows_of
+from footlight.world.columns import as_items
 
 Rows = NDArray[np.int32]
 
@@ -85,16 +86,11 @@ class DataTable(ScriptTable):
                 array[old] = 0
                 array[rows] = entities
             else:
-                _as_items(array)[rows] = _as_items(array).take(old)
+                as_items(array)[rows] = as_items(array).take(old)
             array[end : self.count] = array[0]
         self.rows[entities] = rows
         self.count, self.holes = end, end - 1 - living
         self.tolerated_holes = self.holes + max(1024, living)
-
-
-def _as_items(array: NDArray[Any]) -> NDArray[Any]:
-    """numpy moves a row several times faster when it is one item."""
-    return array if array.ndim == 1 else array.view(f"V{array.strides[0]}")[:, 0]
 
 
 class Archetype:

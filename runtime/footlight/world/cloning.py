@@ -11,6 +11,7 @@ from footlight.errors import FootlightError
 from footlight.maths import Vec2Like, to_vec2
 from footlight.profiling import marker
 from footlight.world import activity
+from footlight.world.columns import as_items, index_of
 from footlight.world.component import Component
 from footlight.world.crowd import Crowd
 from footlight.world.current import current_world
@@ -103,14 +104,14 @@ def instantiate_many(
     if points is not None:
         if points.shape not in ((2,), (count, 2)):
             raise ValueError(f"Expected {count} positions of 2 numbers, not shape {points.shape}.")
-        points = np.broadcast_to(points, (count, 2))
+        points = points if points.ndim == 2 else np.broadcast_to(points, (count, 2))
     plain = all(each._fl_copies_by_columns() for each in source._components)
     if not plain or entities.first_child[entity] or count < 2:
         places = [None] * count if points is None else points.tolist()
         copies = (instantiate(source, place, parent=parent) for place in places)
         handles = [copy.handle if copy else 0 for copy in copies]
         return Crowd(world, name, np.array(handles, np.int64))
-    entities.reserve(len(entities) + count + 1)
+    entities.check_room(len(entities) + count + 1)
     first = instantiate(source, parent=parent)._entity
     above = entities.parent[first]
     rest = entities.create_many(count - 1, first, name, above, world.active_scene)
@@ -118,15 +119,15 @@ def instantiate_many(
         if first in table:
             table.add_many(rest, first)
     world.profiler.count("Instantiated", len(rest))
-    made = np.empty(count, np.intp)
-    made[0], made[1:] = first, rest
     if points is not None:
         if parent is not None:
             frame = parent.transform
             axes = [frame.inverse_transform_vector(axis) for axis in ((1, 0), (0, 1))]
             points = (points - np.array(frame.position)) @ np.array(axes)
-        entities.poses[made, 0], entities.poses[made, 1] = points.T
-    return Crowd(world, name, entities.handles(made))
+        places, given = as_items(entities.poses[:, :2]), as_items(np.ascontiguousarray(points))
+        places[first], places[index_of(rest)] = given[0], given[1:]
+    handles = np.concatenate([[entities.handle(first)], entities.handles(rest, index_of(rest))])
+    return Crowd(world, name, handles)
 
 
 def _source(original: object) -> GameObject:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 class Column(NamedTuple):
@@ -14,6 +15,18 @@ class Column(NamedTuple):
     dtype: Any
     default: Any = 0
     width: int = 1
+
+
+def as_items(array: NDArray[Any]) -> NDArray[Any]:
+    """A view in which each row is one item, which numpy moves several times faster."""
+    return array if array.ndim == 1 else array.view(f"V{array.itemsize * array.shape[1]}")[:, 0]
+
+
+def index_of(rows: NDArray[np.int32]) -> Any:
+    """What picks these rows, which are in rising order, soonest: a slice, if they have no gap."""
+    if len(rows) and rows.item(-1) - rows.item(0) == len(rows) - 1:
+        return slice(rows.item(0), rows.item(-1) + 1)
+    return rows.astype(np.intp)
 
 
 class Columns:
@@ -41,7 +54,8 @@ class Columns:
             if self.capacity:
                 array[: self.capacity] = getattr(self.arrays, name)
             if np.any(default):
-                array[self.capacity :] = default
+                array[self.capacity] = default
+                as_items(array)[self.capacity :] = as_items(array)[self.capacity]
             setattr(self.arrays, name, array)
             self.cells[name] = array.reshape(-1).data
         self.capacity = capacity

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from footlight.errors import FootlightError
 from footlight.jobs import kernel
 from footlight.jobs.arrays import I32
-from footlight.world.columns import Column, Columns
+from footlight.world.columns import Column, Columns, as_items, index_of
 
 #: Row 0 is the parent of every top-level object. It also ends each list of siblings.
 ROOT = 0
@@ -77,15 +78,17 @@ class Entities(Columns):
         self._children: dict[int, list[int]] = {}
         super().__init__(_LAYOUT)
 
-    def reserve(self, capacity: int) -> None:
+    def check_room(self, capacity: int) -> None:
         if capacity > MAX_ENTITIES:
             raise FootlightError(f"A world holds at most {MAX_ENTITIES - 1:,} objects.")
+
+    def reserve(self, capacity: int) -> None:
+        self.check_room(capacity)
         super().reserve(capacity)
         self.capacity = min(self.capacity, MAX_ENTITIES)
-        added = self.capacity - len(self.names)
-        self.names += [""] * added
-        self.tags += [UNTAGGED] * added
-        self.objects += [None] * added
+        lists: list[list[Any]] = [self.names, self.tags, self.objects]
+        for labels, blank in zip(lists, ("", UNTAGGED, None), strict=True):
+            labels.extend(repeat(blank, self.capacity - len(labels)))
         cells = self.cells
         self.generation, self.flags = cells["generation"], cells["flags"]
         self.active, self.layer, self.scene = cells["active"], cells["layer"], cells["scene"]
@@ -129,24 +132,36 @@ class Entities(Columns):
         kept = max(0, len(self._free) - count)
         reused = sorted(self._free[kept:])
         start, stop = self.count, self.count + count - len(reused)
+        self.check_room(stop)
+        names, tags, tag = self.names, self.tags, self.tags[like]
+        for labels, label in ((names, name), (tags, tag)):
+            known = min(stop, len(labels))
+            labels[start:known] = [label] * (known - start)
+            labels.extend(repeat(label, stop - known))
         self.reserve(stop)
         del self._free[kept:]
         self.count = stop
-        made = np.concatenate([np.array(reused, np.int32), np.arange(start, stop, dtype=np.int32)])
+        made = np.arange(stop - count, stop, dtype=np.int32)
+        made[: len(reused)] = reused
         for entity in reused:
-            self.names[entity], self.tags[entity] = name, self.tags[like]
-        self.names[start:stop] = [name] * (stop - start)
-        self.tags[start:stop] = [self.tags[like]] * (stop - start)
-        rows, arrays = made if reused else slice(start, stop), self.arrays
-        own = self.flags[like] & ACTIVE_SELF
-        self.poses[rows] = self.poses[like]
+            names[entity] = name
+        for entity in reused if tag != UNTAGGED else ():
+            tags[entity] = tag
+        rows, arrays = index_of(made), self.arrays
+        own, poses = self.flags[like] & ACTIVE_SELF, as_items(self.poses)
+        poses[rows] = poses[like]
         arrays.flags[rows] = ALIVE | own | self.flags[parent] & DOOMED
         arrays.active[rows] = bool(own and (parent == ROOT or self.active[parent]))
-        arrays.layer[rows], arrays.scene[rows] = self.layer[like], scene
-        arrays.parent[rows], arrays.origin[rows] = parent, self.origin[like]
-        arrays.next[rows], arrays.previous[rows] = np.roll(made, -1), np.roll(made, 1)
+        arrays.scene[rows] = scene
+        for array, value in (
+            (arrays.layer, self.layer[like]),
+            (arrays.parent, parent),
+            (arrays.origin, self.origin[like]),
+        ):
+            if value:  # A free row holds 0.
+                array[rows] = value
         self.link(int(made[0]), parent)
-        self.next[made[0]] = made[1] if count > 1 else ROOT
+        arrays.next[index_of(made[:-1])], arrays.previous[index_of(made[1:])] = made[1:], made[:-1]
         self.next[made[-1]] = ROOT
         self.previous[self.first_child[parent]] = made[-1]
         return made
@@ -165,13 +180,16 @@ class Entities(Columns):
         """Unlink and give back rows that have no children, components or Python objects."""
         arrays = self.arrays
         links = arrays.parent, arrays.first_child, arrays.next, arrays.previous
-        unlink = _unlink if len(rows) >= FEWEST_WORTH_A_KERNEL else vars(_unlink)["__wrapped__"]
-        unlink(rows, *links)
+        listed = rows.tolist()
+        if len(rows) >= FEWEST_WORTH_A_KERNEL:
+            _unlink(rows, *links)
+        else:
+            vars(_unlink)["__wrapped__"](listed, *(array.data for array in links))
         index = rows.astype(np.intp)
         arrays.generation[index] += 1
         for array in (arrays.flags, arrays.active, arrays.layer, arrays.origin, arrays.parent):
             array[index] = 0
-        names, tags, listed = self.names, self.tags, rows.tolist()
+        names, tags = self.names, self.tags
         for entity in listed:
             names[entity], tags[entity] = "", UNTAGGED
         self._free += listed
@@ -252,11 +270,12 @@ class Entities(Columns):
         """A number for this entity that no later user of its row will have."""
         return self.generation[entity] << 32 | entity
 
-    def handles(self, entities: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
-        """The handle of each entity."""
-        handles = self.arrays.generation.take(entities).astype(np.int64)
-        handles <<= 32
-        handles |= entities
+    def handles(self, entities: NDArray[np.int32], index: Any = None) -> NDArray[np.int64]:
+        """The handle of each entity. `index` picks the same rows, if there is a quicker way."""
+        generations = self.arrays.generation[entities if index is None else index]
+        handles = entities.astype(np.int64)
+        if generations.any():
+            handles |= generations.astype(np.int64) << 32
         return handles
 
     def alive(self, handles: NDArray[np.int64]) -> NDArray[np.bool_]:

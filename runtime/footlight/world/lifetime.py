@@ -104,7 +104,10 @@ class Reaper:
         self._world = world
         self._entities = world.entities
         self._due: list[GameObject | Component] = []
-        self._crowds: list[Handles] = []
+        #: Doomed handles, and for each whether it had neither children nor a Python object.
+        self._crowds: list[tuple[Handles, NDArray[np.bool_]]] = []
+        #: False if an entity has been given its Python object since.
+        self.sorted_crowds = True
         self._delayed: list[tuple[float, int, GameObject | Component | Handles]] = []
         self._serial = itertools.count()
         self.doomed_components: set[int] = set()
@@ -116,9 +119,10 @@ class Reaper:
     def doom_many(self, handles: Handles) -> None:
         entities, flags = self._entities, self._entities.arrays.flags
         handles = handles[entities.alive(handles) & (handles != self._world.shelf)]
-        self._crowds.append(handles)
         rows = handles & 0xFFFFFFFF
         plain = self._plain(rows)
+        self.sorted_crowds |= not self._crowds
+        self._crowds.append((handles, plain))
         flags[rows[plain]] |= DOOMED_SELF | DOOMED
         for handle in handles[~plain].tolist():
             if owner := self._world.from_handle(handle):
@@ -204,21 +208,24 @@ class Reaper:
         """Which of these entities have neither children nor a Python object."""
         entities = self._entities
         plain = entities.arrays.first_child.take(rows) == 0
-        owners = list(map(entities.objects.__getitem__, rows.tolist()))
-        if owners.count(None) < len(owners):
-            plain &= np.frombuffer(bytes(map(is_, owners, itertools.repeat(None))), np.bool_)
-        return plain
+        owners = map(entities.objects.__getitem__, rows.data)
+        return plain & np.frombuffer(bytes(map(is_, owners, itertools.repeat(None))), np.bool_)
 
     def _remove_crowds(self) -> None:
         world, entities = self._world, self._entities
-        handles, self._crowds = np.concatenate(self._crowds), []
-        handles = handles[entities.alive(handles)]
-        world.profiler.count("Destroyed", len(handles))
-        plain = self._plain(handles & 0xFFFFFFFF)
-        rows = np.sort(handles[plain].astype(np.int32))
+        crowds, self._crowds = self._crowds, []
+        handles, plain = map(np.concatenate, zip(*crowds, strict=True))
+        rows = handles.astype(np.int32)
+        alive = entities.arrays.generation.take(rows) == handles >> 32
+        world.profiler.count("Destroyed", np.count_nonzero(alive))
+        if not self.sorted_crowds:
+            plain = self._plain(handles & 0xFFFFFFFF)
+        rows = rows[plain & alive]
         with entities.freeing_in_order():
             if len(rows):
-                rows = rows[np.append(True, rows[1:] != rows[:-1])]
+                rows.sort()
+                if (repeated := rows[1:] == rows[:-1]).any():
+                    rows = rows[np.append(True, ~repeated)]
                 for table in world.tables.values():
                     table.remove_many(rows)
                 entities.free_leaves(rows)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight import fields
-from footlight.world.columns import Column, Columns
+from footlight.world.columns import Column, Columns, as_items, index_of
 
 if TYPE_CHECKING:
     from footlight.world.component import Component
@@ -136,18 +136,18 @@ class Table(Columns):
         return row
 
     def add_many(self, entities: NDArray[np.int32], like: int) -> None:
-        """Give each entity a copy of the entity `like`'s row."""
+        """Give each of these entities, in rising order, a copy of the entity `like`'s row."""
         self._make_room(len(entities))
-        self._cover(int(entities.max()))
+        self._cover(int(entities[-1]))
         rows = slice(self.count, self.count + len(entities))
         source = self.row_of[like]
         for name, (_, _, width) in self.layout.items():
             cells, start = self.cells[name], source * width
             if name != "entity" and cells[start : start + width] != cells[:width]:
-                array = getattr(self.arrays, name)
+                array = as_items(getattr(self.arrays, name))
                 array[rows] = array[source]
         self.arrays.entity[rows] = entities
-        self.rows[entities] = np.arange(rows.start, rows.stop, dtype=np.int32)
+        self.rows[index_of(entities)] = np.arange(rows.start, rows.stop, dtype=np.int32)
         self.count = rows.stop
 
     def remove(self, entity: int) -> None:
@@ -156,11 +156,12 @@ class Table(Columns):
         self.holes += 1
 
     def remove_many(self, entities: NDArray[np.int32]) -> None:
-        """Take away the rows of those of these entities that have one."""
-        rows = self.rows_for(int(entities.max()) + 1).take(entities)
-        self.arrays.entity[rows] = 0
-        self.rows[entities] = 0
-        self.holes += int(np.count_nonzero(rows))
+        """Take away the rows of those of these entities, in rising order, that have one."""
+        rows = self.rows_for(int(entities[-1]) + 1).take(entities)
+        if count := int(np.count_nonzero(rows)):
+            self.arrays.entity.put(rows, 0)
+            self.rows.put(entities, 0)
+            self.holes += count
 
     def forget(self, component: Component) -> None:
         """A component is about to be destroyed, while its object lives on."""

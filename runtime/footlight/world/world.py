@@ -138,7 +138,11 @@ class World:
         """Do the work of these phases, in order."""
         profiler = self.profiler
         for phase in phases:
-            if work := self._work[phase]:
+            work = self._work[phase]
+            if profiler.recorder is None:
+                for job in work:
+                    job()
+            elif work:
                 profiler.begin(self._markers[phase])
                 for job in work:
                     job()
@@ -170,6 +174,7 @@ class World:
         found = self.entities.objects[entity]
         if found is None:
             found = object.__new__(GameObject)._adopt(self, int(entity))
+            self.reaper.sorted_crowds = False
             for table in self.tables.values():
                 if entity in table:
                     found._components.append(table.view(found))

@@ -171,6 +171,9 @@ def _call_or_take_back(unit: Unit, call: str, may_fault: bool) -> list[str]:
     """A fault ends the loop with the complement of the index as its result."""
     journal = memory.scratch(unit, "journal") if unit.journals else ""
     before = [f"{journal}[0] = 0"] if journal else []
+    if "parent" in call:
+        # LLVM makes a copy for top-level objects, free of the code that walks up the hierarchy.
+        call = f"({call} if parent else {call.replace('parent', '0')})"
     if not may_fault:
         return [call, "calls += 1"]
     before += [f"old{i} = {cell}" for i, cell in enumerate(unit.own_cells)]
