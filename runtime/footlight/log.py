@@ -58,9 +58,14 @@ class Log:
     def error(self, text: str, path: str | None = None, line: int | None = None) -> None:
         self.add(Entry("error", text, self.shown(path), line))
 
-    def exception(self, error: BaseException, during: str = "") -> None:
-        """Report an exception at the line of the user's code that led to it."""
-        self.add(self.describe(error, during))
+    def exception(
+        self, error: BaseException, during: str = "", source: tuple[str, int] | None = None
+    ) -> None:
+        """Report an exception at the line of the user's code that led to it, or else `source`."""
+        entry = self.describe(error, during)
+        if entry.path is None and source is not None:
+            entry = Entry("error", entry.text, self.shown(source[0]), source[1], entry.details)
+        self.add(entry)
 
     def describe(self, error: BaseException, during: str = "") -> Entry:
         """The entry that `exception` adds."""

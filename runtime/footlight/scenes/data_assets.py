@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from typing import Any, ClassVar, Self
 
@@ -69,6 +70,14 @@ class DataAsset(Asset, metaclass=ScriptType):
             raise FootlightError(f"{type(self).__name__} has no field {name!r}.{hint}")
         plan.set_defaults(self)
         vars(self).update(plan.checked(values))
+
+    def __copy__(self) -> Self:
+        """One with no file and with lists of its own, which refers to the same other assets."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), origin=None)
+        for field in fields.schema(type(self)):
+            setattr(twin, field.name, copy.deepcopy(getattr(self, field.name)))
+        return twin
 
 
 class DataAssets:

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import PurePosixPath
 from time import perf_counter
 
+from footlight.assets.paths import asset_path
 from footlight.errors import FootlightError
 from footlight.scenes.asset import SceneAsset
 from footlight.scenes.builder import Builder
@@ -229,7 +230,7 @@ class Director:
                 "drag a scene onto it in the inspector."
             )
         elif str(source).lower().endswith(_ENDING):
-            path = str(source)
+            path = asset_path(source) or str(source)
         elif first._data is not None and source == first.name:
             path = first.path
         else:

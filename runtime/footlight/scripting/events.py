@@ -14,6 +14,7 @@ from footlight.scripting.belongings import (
     marker_of,
     name_of,
     owner_for,
+    source_of,
 )
 from footlight.world import running_world
 
@@ -153,7 +154,8 @@ class Event(Generic[P]):
                     if world is None:
                         traceback.print_exception(error)
                     else:
-                        world.log.exception(error, f"the listener {name_of(callback)}")
+                        during = f"the listener {name_of(callback)}"
+                        world.log.exception(error, during, source_of(callback))
                 if profiler:
                     profiler.end()
         finally:

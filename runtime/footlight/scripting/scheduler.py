@@ -289,6 +289,8 @@ class Scheduler:
             return _nest(coroutine, waits.poll_future(wanted))
         elif isinstance(wanted, type) and issubclass(wanted, waits.YieldInstruction):
             return None, TypeError(f"Yield {wanted.__name__}(...), with its brackets.")
+        elif inspect.isgeneratorfunction(wanted):
+            return None, TypeError(f"Yield {name_of(wanted)}(...), with its brackets.")
         else:
             self._next_frame.append(coroutine)
         return None

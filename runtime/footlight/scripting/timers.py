@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from footlight.scripting.belongings import Belonging, is_leaving, marker_of, name_of
+from footlight.scripting.belongings import Belonging, is_leaving, marker_of, name_of, source_of
 from footlight.scripting.waits import checked_seconds
 
 if TYPE_CHECKING:
@@ -94,4 +94,5 @@ class Timer(Belonging):
             try:
                 callback()
             except Exception as error:
-                self._scheduler.world.log.exception(error, f"the timer {name_of(callback)}")
+                during = f"the timer {name_of(callback)}"
+                self._scheduler.world.log.exception(error, during, source_of(callback))

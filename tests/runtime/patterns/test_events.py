@@ -129,3 +129,14 @@ def test_a_script_keeps_no_subscription_to_an_event_that_is_gone(running_game):
     subscription = event.subscribe(listener.on_hit)
     del event
     assert subscription.done
+
+
+def test_a_callback_that_takes_the_wrong_arguments_is_reported_at_its_line(folder):
+    folder.script(
+        "wrong.py", "fl.Events.subscribe(int, lambda: 0)\nfl.Timers.after(0, lambda x: 0)"
+    )
+    with fl.Game(folder.root) as game:
+        fl.Events.publish(1)
+        game.step(2)
+    places = [(error.path, error.line) for error in game.errors]
+    assert places == [("assets/wrong.py", 2), ("assets/wrong.py", 3)]

@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 
 import footlight as fl
@@ -57,3 +59,12 @@ def test_a_bad_value_or_class_is_named_with_its_file(shop):
         assert "assets/axe.asset: Item.price: Expected a whole number" in game.errors[0]
         with pytest.raises(fl.FootlightError, match=r"odd\.asset: No data asset class Gone"):
             fl.load("assets/odd.asset")
+
+
+def test_a_copy_has_no_file_and_its_own_lists(shop):
+    shop.script("shop.py", SCRIPT.replace("    price", "    runes: list[str] = []\n    price"))
+    with fl.Game(shop.root):
+        twin = copy.copy(sword := fl.load("assets/sword.asset"))
+        twin.runes.append("fire")
+        assert (twin.price, twin.reference(), sword.runes) == (5, None, [])
+        assert twin.upgrade is sword.upgrade

@@ -82,3 +82,16 @@ def test_each_loaded_copy_follows_and_an_unloaded_one_is_forgotten(save):
     assert len(save.game.world.roots()) == 4
     gc.collect()
     assert script() is None
+
+
+def test_many_objects_can_be_added_at_once(save):
+    save(*(thing(f"New {number}") for number in range(3000)))
+    assert len(fl.SceneManager.get_active_scene().get_root_game_objects()) == 3000
+
+
+def test_a_scene_follows_however_its_path_was_spelt(save):
+    save(name="piece.scene")
+    piece = fl.SceneManager.load_scene("piece.scene", "additive")
+    save.game.step()
+    save(thing("Rock"), name="piece.scene")
+    assert (piece.path, len(piece.get_root_game_objects())) == ("assets/piece.scene", 1)

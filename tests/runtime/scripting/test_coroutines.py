@@ -385,8 +385,9 @@ def test_mistakes_say_what_to_write(game, host):
         fl.WaitForSeconds("1")
     with pytest.raises(ValueError, match="nan"):
         fl.WaitForSeconds(float("nan"))
-    host.start_coroutine(noting([], fl.WaitForFixedUpdate))
-    assert "with its brackets" in game.errors.pop()
+    for uncalled in (fl.WaitForFixedUpdate, noting):
+        host.start_coroutine(noting([], uncalled))
+        assert "with its brackets" in game.errors.pop()
 
 
 def test_endless_nesting_and_circles_of_waiting_are_errors(game, host):

@@ -50,7 +50,8 @@ class LoadedCopy:
         if record["id"] in self.objects:
             return
         if "parent" not in record:
-            self._world.entities.scene[builder.add_object(record)._entity] = self._handle
+            entity = builder.add_object(record)._entity  # First, since it may replace the columns.
+            self._world.entities.scene[entity] = self._handle
         elif self.objects.get(record["parent"]):
             builder.add_object(record)
 
