@@ -5,6 +5,9 @@ import os
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# The null back end keeps time as a sound card does, and makes no sound.
+os.environ["FOOTLIGHT_AUDIO"] = "null"
+os.environ["FOOTLIGHT_GAMEPADS"] = "0"
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,14 +1,25 @@
 """The Footlight engine: `import footlight as fl`."""
 
 from footlight import ui
+from footlight.animation import (
+    AnimationClip,
+    AnimationFrame,
+    Animator,
+    CameraFollow,
+    Ease,
+    Parallax,
+    Tween,
+    tween,
+)
 from footlight.application import Application, Debug, Screen
 from footlight.assets import Asset, Atlas, Sheet, Sprite, TextAsset, Texture
+from footlight.audio import Audio, AudioClip, AudioListener, AudioSource, Voice
 from footlight.compiler import Compiler, compiled, defer
 from footlight.ecs import Data, Query, Tag, query, system
 from footlight.errors import DestroyedError, FootlightError
 from footlight.fields import field
 from footlight.game import Game
-from footlight.input import Input
+from footlight.input import Input, Recording
 from footlight.jobs import FrameArena
 from footlight.jobs.native_jobs import job
 from footlight.loading import acquire, load, load_async, load_group, unload_group
@@ -45,8 +56,32 @@ from footlight.patterns import (
     release_to_pool,
 )
 from footlight.patterns.spatial_grid import SpatialGrid
+from footlight.physics import (
+    BoxCollider,
+    CapsuleCollider,
+    Chain,
+    CharacterController,
+    ChunkedCollider,
+    CircleCollider,
+    Collider,
+    Collision,
+    ContactPoint,
+    DistanceJoint,
+    EdgeCollider,
+    FixedJoint,
+    HingeJoint,
+    Joint,
+    LayerMask,
+    Physics,
+    PhysicsMaterial,
+    PolygonCollider,
+    RaycastHit,
+    Rigidbody,
+    SliderJoint,
+    SpringJoint,
+)
 from footlight.profiling import profile, profile_count
-from footlight.render import Bounds, Camera, Gizmos, Material, SpriteRenderer
+from footlight.render import Bounds, Camera, Gizmos, Material, SortingGroup, SpriteRenderer
 from footlight.scenes import (
     DataAsset,
     LoadSceneMode,
@@ -90,17 +125,34 @@ from footlight.world import (
 from footlight.world.job_system import JobHandle, Jobs
 
 __all__ = [
+    "AnimationClip",
+    "AnimationFrame",
+    "Animator",
     "Application",
     "Asset",
     "Atlas",
+    "Audio",
+    "AudioClip",
+    "AudioListener",
+    "AudioSource",
     "Behaviour",
     "Bounds",
+    "BoxCollider",
     "Burst",
     "Camera",
+    "CameraFollow",
+    "CapsuleCollider",
+    "Chain",
+    "CharacterController",
+    "ChunkedCollider",
+    "CircleCollider",
+    "Collider",
+    "Collision",
     "Color",
     "ColorKey",
     "Compiler",
     "Component",
+    "ContactPoint",
     "Cooldown",
     "Coroutine",
     "Crowd",
@@ -111,9 +163,13 @@ __all__ = [
     "DataAsset",
     "Debug",
     "DestroyedError",
+    "DistanceJoint",
+    "Ease",
+    "EdgeCollider",
     "Event",
     "EventBus",
     "Events",
+    "FixedJoint",
     "FootlightError",
     "FrameArena",
     "Game",
@@ -121,10 +177,13 @@ __all__ = [
     "GameObjectPool",
     "Gizmos",
     "Gradient",
+    "HingeJoint",
     "Input",
     "Inventory",
     "JobHandle",
     "Jobs",
+    "Joint",
+    "LayerMask",
     "LazySingleton",
     "LineRenderer",
     "LoadSceneMode",
@@ -132,13 +191,20 @@ __all__ = [
     "Material",
     "Mathf",
     "ObjectPool",
+    "Parallax",
     "ParticleSystem",
+    "Physics",
+    "PhysicsMaterial",
     "PlayerPrefs",
+    "PolygonCollider",
     "PoolError",
     "Prefab",
     "PriorityQueue",
     "Query",
     "Random",
+    "RaycastHit",
+    "Recording",
+    "Rigidbody",
     "Routine",
     "SaveGame",
     "Scene",
@@ -148,7 +214,10 @@ __all__ = [
     "Screen",
     "Sheet",
     "Singleton",
+    "SliderJoint",
+    "SortingGroup",
     "SpatialGrid",
+    "SpringJoint",
     "Sprite",
     "SpriteRenderer",
     "Stack",
@@ -163,7 +232,9 @@ __all__ = [
     "Timers",
     "TrailRenderer",
     "Transform",
+    "Tween",
     "Vec2",
+    "Voice",
     "WaitForEndOfFrame",
     "WaitForFixedUpdate",
     "WaitForSeconds",
@@ -191,6 +262,7 @@ __all__ = [
     "query",
     "release_to_pool",
     "system",
+    "tween",
     "ui",
     "unload_group",
 ]

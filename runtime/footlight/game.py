@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight.hot_reload import ScriptReloader
-from footlight.input import InputState
+from footlight.input import InputState, Recording
+from footlight.input.tapes import Recorder, Replayer, Tape
 from footlight.jobs import FrameArena
 from footlight.log import Entry, Log
 from footlight.patterns.save_store import SavePlace, SaveStore
@@ -38,7 +39,7 @@ class Game:
     With a project it loads `scene`, a path in the project, or else the start scene. It is the
     current game from now until it is closed. With no `log` of its own, messages go to stderr.
     Preferences and saved games are kept in `saves`, a folder or a dictionary; by default they are
-    in memory and end with the game.
+    in memory and end with the game. Its input is written to `record`, or comes from `replay`.
     """
 
     def __init__(
@@ -48,6 +49,8 @@ class Game:
         *,
         log: Log | None = None,
         saves: SavePlace | None = None,
+        record: Recording | None = None,
+        replay: Recording | None = None,
     ) -> None:
         self._owns_project = not isinstance(project, Project)
         if project is not None and not isinstance(project, Project):
@@ -70,6 +73,12 @@ class Game:
         if saves is not None:
             world.service(SaveStore).use(saves)
         world.activate()
+        self._tape: Tape | None = None
+        if replay is not None:
+            self._tape, scene = Replayer(world, replay), scene or replay.scene
+        elif record is not None:
+            self._tape = Recorder(world, record)
+            record.scene = str(scene) if isinstance(scene, str | PathLike) else None
         try:
             self._load(scene if scene is not None else settings.start_scene)
         except BaseException:
@@ -117,7 +126,7 @@ class Game:
             for _ in self.world.clock.fixed_steps():
                 self.profiler.count("Fixed steps")
                 run(Phase.FIXED_UPDATE, Phase.PHYSICS, Phase.AFTER_FIXED_UPDATE, *_SETTLE)
-            run(Phase.UPDATE, Phase.COROUTINES, *_SETTLE)
+            run(Phase.INTERPOLATE, Phase.UPDATE, Phase.COROUTINES, *_SETTLE)
             run(Phase.ANIMATION, Phase.LATE_UPDATE, *_SETTLE)
             run(Phase.EFFECTS, Phase.UI)
             if draw is not None:
@@ -164,6 +173,10 @@ class Game:
         if self._in_frame:
             raise FootlightError("A frame is running already; a script cannot step its own game.")
         self._activate()
+        if self._tape is not None:
+            screen = self.world.service(ScreenSize)
+            elapsed, size = self._tape.frame(elapsed, (screen.width, screen.height))
+            self.resize(*size)
         self.world.clock.advance(elapsed)
         self._in_frame = True
         self._collector.begin_frame()

@@ -14,6 +14,7 @@ from footlight import jobs
 from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight.game import Game
+from footlight.input import Recording
 from footlight.profiling import History
 from footlight.profiling.budgets import Budgets
 from footlight.profiling.captures import MAX_FRAMES, SUFFIX
@@ -28,13 +29,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", metavar="PROJECT", type=Path, help="the project's folder")
     parser.add_argument("--scene", metavar="S", help="a scene to play in place of the start scene")
     parser.add_argument(
-        "--frames", metavar="N", type=count, default=600, help="frames to run (default: 600)"
+        "--frames", metavar="N", type=count, help="frames to run (default: 600, or the replay's)"
     )
     parser.add_argument(
         "--out",
         metavar="F",
         type=Path,
         help=f"also write the frames: a capture ({SUFFIX}), a Chrome trace (.json) or CSV (.csv)",
+    )
+    parser.add_argument(
+        "--replay", metavar="F", type=Path, help="play input saved by `footlight run --record`"
     )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument(
@@ -43,6 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    replay = arguments.replay and Recording.load(arguments.replay)
+    arguments.frames = arguments.frames or (replay and len(replay.frames)) or 600
     if arguments.frames > MAX_FRAMES:
         raise FootlightError(f"--frames can be at most {MAX_FRAMES:,}.")
     write = arguments.out and writer_for(arguments.out)
@@ -50,7 +56,7 @@ def run(arguments: Namespace) -> int:
     budgets = project.table("budgets", Budgets)
     jobs.warm_up()
     # What scripts print goes to stderr, so that stdout holds the report alone.
-    with redirect_stdout(sys.stderr), Game(project, scene=arguments.scene) as game:
+    with redirect_stdout(sys.stderr), Game(project, scene=arguments.scene, replay=replay) as game:
         history = game.profiler.frames = History(arguments.frames)
         game.profiler.enabled = True
         deep = arguments.deep and DeepProfile(game.profiler, arguments.deep, project.root)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from footlight.audio import SoundSystem
 from footlight.game import Game
 from footlight.log import Entry
 from footlight.patterns.save_store import SavePlace, player_save_folder
@@ -97,6 +98,8 @@ class PlaySession(QObject):
         if not self.playing:
             return
         self.paused = paused
+        if self.game is not None and not self.game.world.closed:
+            self.game.world.service(SoundSystem).set_paused(paused)
         if paused:
             self._timer.stop()
         else:

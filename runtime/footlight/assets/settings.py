@@ -47,6 +47,8 @@ class Settings(Struct):
     sorting_layers: Annotated[list[Name], Meta(min_length=1)] = field(
         default_factory=lambda: ["Default"]
     )
+    #: The sorting layers in which, at equal order, what is lower on the screen is in front.
+    sort_by_y: list[Name] = []
     execution_order: dict[str, int] = {}
     time: TimeSettings = field(default_factory=TimeSettings)
     window: WindowSettings = field(default_factory=WindowSettings)

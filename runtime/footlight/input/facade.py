@@ -78,8 +78,12 @@ class _Input:
         return _named(_state().smooth_axes, name, "axis")
 
     def get_axis_raw(self, name: str) -> float:
-        """An axis without its smoothing: -1, 0 or 1."""
+        """An axis without its smoothing."""
         return _named(_state().raw_axes, name, "axis")
+
+    def get_joystick_names(self) -> list[str]:
+        """The names of the gamepads that are plugged in."""
+        return list(_state().gamepads)
 
     @property
     def any_key(self) -> bool:

@@ -5,8 +5,20 @@ from functools import lru_cache
 
 from footlight.world.component import suggestion
 
+#: In SDL's order.
+GAMEPAD_BUTTONS = tuple(
+    f"gamepad {name}"
+    for name in (
+        *("a", "b", "x", "y", "back", "guide", "start", "left stick", "right stick"),
+        *("left shoulder", "right shoulder", "up", "down", "left", "right"),
+    )
+)
+ANALOGS = ("left x", "left y", "right x", "right y", "left trigger", "right trigger")
+
 KEYS = frozenset(
     [
+        *GAMEPAD_BUTTONS,
+        *("gamepad left trigger", "gamepad right trigger"),
         *string.ascii_lowercase,
         *string.digits,
         *string.punctuation,

@@ -8,6 +8,7 @@ from footlight.render.material import Material
 from footlight.render.pixels import to_rgba
 from footlight.render.renderer import Renderer, Stats, register_source
 from footlight.render.screen import ScreenSize
+from footlight.render.sorting import SortingGroup
 from footlight.render.sprite_renderer import SpriteRenderer
 from footlight.render.sprite_source import SpriteSource
 from footlight.render.view import Sight, View
@@ -25,6 +26,7 @@ __all__ = [
     "Renderer",
     "ScreenSize",
     "Sight",
+    "SortingGroup",
     "SpriteRenderer",
     "Stats",
     "View",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like
 from footlight.render.bounds import Bounds
@@ -33,14 +35,40 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
     depth: float = field(0.0, tooltip="Cameras draw from the lowest depth to the highest")
     culling_mask: int = field(ALL_LAYERS, choices="layer_mask", tooltip="The layers that it shows")
 
+    pixel_perfect: float = field(
+        0.0, min=0, tooltip="The art's pixels per unit, to show it at a whole zoom. 0 is off"
+    )
+    _shake: float = 0.0
+    _shake_seconds: float = 0.0
+    _shake_ends: float = 0.0
+
     main = _Main()
+
+    def shake(self, strength: float = 0.3, seconds: float = 0.3) -> None:
+        """Jolt the view by up to `strength` units, dying away. The transform is not moved."""
+        if strength >= self._shaking() and seconds > 0:
+            self._shake, self._shake_seconds = strength, seconds
+            self._shake_ends = self.game_object._world.clock.now.unscaled_time + seconds
+
+    def _shaking(self) -> float:
+        left = self._shake_ends - self.game_object._world.clock.now.unscaled_time
+        return self._shake * left / self._shake_seconds if left > 0 else 0.0
 
     @property
     def view(self) -> View:
         """What it sees now."""
         pose = self.transform
-        size, mask = self.orthographic_size, self.culling_mask
-        return View(pose.position, size, pose.rotation, self.background, mask)
+        center, size = pose.position, self.orthographic_size
+        if reach := self._shaking():
+            time = self.game_object._world.clock.now.unscaled_time
+            center += Vec2(math.sin(97 * time), math.cos(71 * time)) * reach
+        density = self.pixel_perfect
+        if 0 < density < math.inf and size > 0 and math.isfinite(center.x + center.y):
+            half = Vec2(self.pixel_width, self.pixel_height) / 2
+            scale = density * max(1, round(half.y / size / density))
+            corner = center * scale - half
+            center, size = (half + Vec2(round(corner.x), round(corner.y))) / scale, half.y / scale
+        return View(center, size, pose.rotation, self.background, self.culling_mask)
 
     @property
     def pixel_width(self) -> int:

@@ -20,6 +20,7 @@ from footlight.render.draw_list import DrawList, TextureSlots
 from footlight.render.pixels import BLACK, pack_color
 from footlight.render.screen import ScreenSize
 from footlight.render.software.rasteriser import Pixels, Rasteriser
+from footlight.render.sorting import refine_order
 from footlight.render.view import ALL_LAYERS, BoxArgument, Sight, View
 from footlight.world import World
 from footlight.world.matrices import ParentMatrices
@@ -214,8 +215,9 @@ class Renderer:
                 self._world.service(kind).emit(draw_list, sight)
         if self.overlay is not None:
             self.overlay.emit(draw_list, sight)
-            if with_screen:
-                self.overlay.emit_screen(draw_list, sight)
+        refine_order(self._world, draw_list, sight)
+        if self.overlay is not None and with_screen:
+            self.overlay.emit_screen(draw_list, sight)
 
     def _shown(self, hidden: Collection[int]) -> U8:
         shown = self._world.entities.arrays.active

@@ -22,6 +22,7 @@ from footlight_editor.model.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
 from footlight_editor.panels.inspector.data_files import SetValues, data_classes, read_file
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.clip_preview import ClipPreview
 from footlight_editor.widgets.fields import Change, Targets
 from footlight_editor.widgets.fields.groups import data_in
 from footlight_editor.widgets.fields.values import common, title_of
@@ -113,13 +114,15 @@ class DataView(QWidget):
         bar.row.setContentsMargins(8, 2, 8, 2)
         bar.row.setSpacing(6)
         bar.row.setStretch(1, 1)
-        self._lines = column(self, bar, self.notice)
+        self.clip_preview = ClipPreview(context)
+        self._lines = column(self, bar, self.notice, self.clip_preview)
         self._lines.addStretch(1)
 
     def show_paths(self, paths: list[str]) -> None:
         if paths != self._paths:
             self.let_go()
         self._paths = paths
+        self.clip_preview.show_clip(paths[0] if len(paths) == 1 else None)
         one = PurePosixPath(paths[0]).stem
         self.title.setText(one if len(paths) == 1 else f"{len(paths):,} data assets")
         try:
@@ -136,7 +139,7 @@ class DataView(QWidget):
             self.forget_scripts()
             self.body = Body(self._context, cls, name, self._press, in_scene=False)
             self._type_name = name
-            self._lines.insertWidget(2, self.body)
+            self._lines.insertWidget(3, self.body)
         self._targets = DataTargets(self._context, files, cls)
         self.body.show_targets(self._targets)
 

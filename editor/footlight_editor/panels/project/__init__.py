@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Panel, Registry
-from footlight_editor.panels.project import actions, creating
+from footlight_editor.panels.project import actions, clips, creating
 from footlight_editor.panels.project.creating import create_asset
 
 __all__ = ["create_asset", "register"]
 
 
 def register(registry: Registry) -> None:
+    clips.register(registry)
     registry.add(Panel("project", "Project", _build, icon="folder", key="Ctrl+5"))
     creating.register(registry)
     actions.register(registry)

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from footlight.assets import Project
+from footlight.audio.system import AudioSettings
 from footlight.input.bindings import Axis, InputSettings, default_bindings
 from footlight.profiling import CollectorSettings
 
@@ -111,14 +112,20 @@ def _bind(project: Project, kind: str, wanted: dict[str, Any]) -> None:
 
 def _read_axes(project: Project) -> Rows:
     return [
-        [name, ", ".join(axis.negative), ", ".join(axis.positive), f"{axis.smoothing:g}"]
+        [
+            name,
+            ", ".join(axis.negative),
+            ", ".join(axis.positive),
+            f"{axis.smoothing:g}",
+            axis.analog,
+        ]
         for name, axis in _bindings(project, "axes").items()
     ]
 
 
 def _write_axes(project: Project, rows: Rows) -> None:
-    def axis(negative: str, positive: str, smoothing: str) -> Axis:
-        return Axis(_keys(negative), _keys(positive), _number(smoothing or "0"))
+    def axis(negative: str, positive: str, smoothing: str, analog: str) -> Axis:
+        return Axis(_keys(negative), _keys(positive), _number(smoothing or "0"), analog.strip())
 
     _bind(project, "axes", _by_name(rows, axis))
 
@@ -129,6 +136,15 @@ def _read_buttons(project: Project) -> Rows:
 
 def _write_buttons(project: Project, rows: Rows) -> None:
     _bind(project, "buttons", InputSettings(buttons=_by_name(rows, _keys)).buttons)
+
+
+def _read_buses(project: Project) -> Rows:
+    volumes = project.table("audio", AudioSettings).volumes()
+    return [[name, f"{volume:g}"] for name, volume in volumes.items()]
+
+
+def _write_buses(project: Project, rows: Rows) -> None:
+    project.set_table("audio", AudioSettings(_by_name(rows, lambda text: _number(text or "1"))))
 
 
 def _read_order(project: Project) -> Rows:
@@ -171,9 +187,13 @@ PAGES: dict[str, Sequence[Value] | Table] = {
     "Tags": _names("tags", "Names to find objects by. Objects keep a tag that is removed here."),
     "Layers": _names("layers", "Objects know their layer by its number.", numbered=True),
     "Sorting Layers": _names("sorting_layers", "The first is drawn at the back.", ordered=True),
+    "Sort by Y": _names("sort_by_y", "Sorting layers in which what is lower is in front."),
+    "Audio Buses": Table(
+        "Master, Music and Effects always exist.", ["Name", "Volume"], _read_buses, _write_buses
+    ),
     "Input Axes": Table(
         f"For fl.Input.get_axis. {_KEYS}",
-        ["Name", "Negative", "Positive", "Smoothing (s)"],
+        ["Name", "Negative", "Positive", "Smoothing (s)", "Stick or trigger"],
         _read_axes,
         _write_axes,
     ),

@@ -1,0 +1,81 @@
+"""A camera that follows, and a backdrop that follows the camera."""
+
+from __future__ import annotations
+
+import math
+
+from footlight.fields import field
+from footlight.maths import Vec2, mathf
+from footlight.render import Camera
+from footlight.scripting import Behaviour
+from footlight.world import Time, Transform
+
+
+class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, execution_order=1000):
+    """Keeps a target in view. It moves after every other script's `late_update`."""
+
+    allow_multiple = False
+
+    target: Transform | None = None
+    offset: Vec2 = field(Vec2.zero, tooltip="From the target to the middle of the view")
+    dead_zone: Vec2 = field(Vec2.zero, tooltip="The size of a box in which the target moves freely")
+    smoothing: float = field(0.15, min=0, tooltip="Seconds to close most of the gap. 0 is rigid")
+    limited: bool = field(False, header="Limits", tooltip="Never show beyond these corners")
+    lowest: Vec2 = Vec2(-20.0, -10.0)
+    highest: Vec2 = Vec2(20.0, 10.0)
+
+    def start(self) -> None:
+        self.snap()
+
+    def snap(self) -> None:
+        """Jump to the target, as after it has been put somewhere else."""
+        if self.target:
+            self._go_to(self.target.position + self.offset)
+
+    def late_update(self) -> None:
+        here = self.transform.position
+        if self.target:
+            gap, (width, height) = self.target.position + self.offset - here, self.dead_zone
+            inside = (_within(gap.x, width / 2), _within(gap.y, height / 2))
+            kept = math.exp(-Time.delta_time / self.smoothing) if self.smoothing > 0 else 0.0
+            here += (gap - inside) * (1 - kept)
+        self._go_to(here)
+
+    def _go_to(self, point: Vec2) -> None:
+        camera = self.get_component(Camera)
+        if self.limited and camera:
+            middle = (Vec2.zero + self.lowest + self.highest) / 2
+            room = self.highest - middle - camera.bounds.extents
+            point = middle + Vec2(*map(_within, point - middle, room))
+        self.transform.position = point
+
+
+class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):
+    """Moves its object with the main camera, so that it seems far away.
+
+    The object is where the scene has it when the camera is at the origin.
+    """
+
+    allow_multiple = False
+
+    follow: Vec2 = field(Vec2(0.5, 0.5), tooltip="0 stays with the world, and 1 with the camera")
+    repeat: Vec2 = field(
+        Vec2.zero, tooltip="The size after which its art repeats, to scroll for ever. 0 for none"
+    )
+
+    def awake(self) -> None:
+        self._home = self.transform.position
+
+    def late_update(self) -> None:
+        if camera := Camera.main:
+            eye = Vec2.zero + camera.view.center
+            place = self._home + eye * self.follow
+            jumps = (
+                size * round(gap / size) if size > 0 else 0.0
+                for gap, size in zip(eye - place + self._home, self.repeat, strict=True)
+            )
+            self.transform.position = place + Vec2(*jumps)
+
+
+def _within(value: float, reach: float) -> float:
+    return mathf.clamp(value, -max(reach, 0.0), max(reach, 0.0))

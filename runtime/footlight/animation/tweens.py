@@ -1,0 +1,135 @@
+"""Moving a number, a vector or a colour smoothly to a new value."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from footlight.animation import easing
+from footlight.fields import Referable
+from footlight.maths import Color, Vec2, mathf, to_color, to_vec2
+from footlight.profiling import marker
+from footlight.scripting.waits import CustomYieldInstruction, checked_seconds
+from footlight.world import Phase, World, current_world
+from footlight.world.component import suggestion
+from footlight.world.time import TIME_SLACK
+
+_MARKER = marker("Tweens", "Animation")
+
+
+class Tween(CustomYieldInstruction):
+    """What `fl.tween` returns. A coroutine can yield it, to wait for its end."""
+
+    def __init__(
+        self, target: Any, name: str, to: Any, seconds: float, ease: easing.Curve, unscaled: bool
+    ) -> None:
+        self.target, self.name = target, name
+        #: Whether it has arrived, been cancelled or lost its target.
+        self.done = False
+        self._to, self._seconds, self._ease, self._unscaled = to, seconds, ease, unscaled
+        self._from: Any = None
+        self._elapsed = 0.0
+
+    @property
+    def keep_waiting(self) -> bool:
+        return not self.done
+
+    def cancel(self) -> None:
+        """Stop where it is."""
+        self.done = True
+
+    def finish(self) -> None:
+        """Jump to the end."""
+        if not self.done:
+            self.done = True
+            setattr(self.target, self.name, self._to)
+
+    def _advance(self, seconds: float) -> None:
+        self._elapsed += seconds
+        if isinstance(self.target, Referable) and not self.target:
+            self.done = True
+        elif self._elapsed >= self._seconds - TIME_SLACK:
+            self.finish()
+        elif self._elapsed >= 0:
+            if self._from is None:
+                self._from = _like(self._to, getattr(self.target, self.name))
+            share = self._ease(self._elapsed / self._seconds)
+            setattr(self.target, self.name, _between(self._from, self._to, share))
+
+
+class Tweens:
+    """One world's running tweens, by target and field."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.running: dict[tuple[int, str], Tween] = {}
+        world.add_work(Phase.ANIMATION, self._advance)
+
+    def close(self) -> None:
+        self.running.clear()
+
+    def _advance(self) -> None:
+        if not self.running:
+            return
+        world, now = self._world, self._world.clock.now
+        world.profiler.begin(_MARKER)
+        running = list(self.running.items())
+        for key, each in running:
+            try:
+                if not each.done:
+                    each._advance(now.unscaled_delta_time if each._unscaled else now.delta_time)
+            except Exception as error:
+                each.done = True
+                world.log.exception(error, f"the tween of {each.name}")
+            if each.done and self.running.get(key) is each:
+                del self.running[key]
+        world.profiler.end(len(running))
+
+
+def tween(
+    target: Any,
+    name: str,
+    to: Any,
+    seconds: float,
+    ease: easing.Curve | str = easing.in_out_quad,
+    *,
+    delay: float = 0.0,
+    unscaled: bool = False,
+) -> Tween:
+    """Move an attribute that is a number, a Vec2 or a Color to a new value.
+
+    It takes the place of any tween of the same attribute, and ends if its target is destroyed.
+    `ease` is a function of `fl.Ease` or its name.
+    """
+    if isinstance(ease, str):
+        names = [each for each in vars(easing) if each.startswith(("in_", "out_", "linear"))]
+        if ease not in names:
+            raise ValueError(f"There is no easing {ease!r}.{suggestion(ease, names)}")
+        curve = getattr(easing, ease)
+    else:
+        curve = ease
+    present = getattr(target, name)
+    if isinstance(present, bool) or not isinstance(present, int | float | Vec2 | Color | tuple):
+        raise TypeError(
+            f"Only a number, a Vec2 or a Color can be tweened, and {name} is {present!r}."
+        )
+    made = Tween(target, name, _like(present, to), checked_seconds(seconds), curve, unscaled)
+    made._elapsed = -checked_seconds(delay)
+    running = current_world().service(Tweens).running
+    if earlier := running.pop((id(target), name), None):
+        earlier.cancel()
+    running[id(target), name] = made
+    return made
+
+
+def _like(model: Any, value: Any) -> Any:
+    """`value` as the kind of thing that `model` is. Between two whole numbers all are whole."""
+    if isinstance(model, int | float):
+        return value if isinstance(model, int) and isinstance(value, int) else float(value)
+    return to_vec2(value) if len(model) == 2 else to_color(value)
+
+
+def _between(start: Any, end: Any, share: float) -> Any:
+    if isinstance(end, Color):
+        return Color(*(mathf.clamp01(a + (b - a) * share) for a, b in zip(start, end, strict=True)))
+    value = start + (end - start) * share
+    return round(value) if isinstance(end, int) else value
