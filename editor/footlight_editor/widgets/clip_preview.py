@@ -53,7 +53,7 @@ class ClipPreview(Preview):
             return
         self.frame = (self.frame + 1) % len(clip.frames)
         frame = clip.frames[self.frame]
-        self.image = frame.sprite and sprite_image(frame.sprite)
+        self.image = sprite_image(frame.sprite) if frame.sprite else None
         resting = not clip.loop and self.frame == len(clip.frames) - 1
         seconds = min(frame.seconds, 60) if frame.seconds > SHORTEST_FRAME else SHORTEST_FRAME
         self._next.start(max(10, round(1000 * seconds)) + _REST_MS * resting)
