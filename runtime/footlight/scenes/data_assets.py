@@ -120,7 +120,7 @@ class DataAssets:
 
     def _fill(self, file: DataFile) -> None:
         made, taken = self._made[file]
-        made.origin = file.origin
+        vars(made)["origin"] = file.origin
         if file.missing:
             return
         cls = self._world.service(ScriptLibrary).find(file.type_name)
