@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import new_id
-from footlight.maths import Vec2Like
+from footlight.maths import Vec2Like, to_vec2
 from footlight.scenes import (
     Record,
     SceneData,
@@ -24,6 +25,7 @@ from footlight.scenes import (
 )
 from footlight.scenes.copies import fresh_copies, split_trees
 from footlight.scripting import ScriptLibrary
+from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import suggestion
 from footlight.world.lifetime import refuse_if_needed
@@ -31,6 +33,7 @@ from footlight_editor.model import instances
 from footlight_editor.model import operations as ops
 from footlight_editor.model.operations import ABSENT, FileCommand, Operation
 from footlight_editor.model.selection import topmost
+from footlight_editor.model.ui_rects import Placement
 
 _PROPERTIES = ("name", "tag", "layer", "active")
 _WORLD_POSE = {
@@ -82,6 +85,10 @@ class Edit:
             after = getattr(target, local)
             setattr(target, local, before)
             self.set(target, local, after)
+        elif name == "local_position" and (rect := _rect_beside(target)):
+            with _explained(target, name):
+                position = to_vec2(value)
+            replace(Placement.of(rect), position=position).write(self)
         else:
             field = self._field(target, name)
             with _explained(target, name):
@@ -206,8 +213,8 @@ class Edit:
         cls = known.get(name) or known.get(f"fl.{name}")
         if cls is None:
             raise FootlightError(f"There is no component {name!r}.{suggestion(name, known)}")
-        if not cls.allow_multiple and _has(owner, cls):
-            raise FootlightError(f"{owner.name} has a {cls.__name__} already, and takes only one.")
+        if not cls.allow_multiple and _has(owner, one := cls._fl_family or cls):
+            raise FootlightError(f"{owner.name} has a {one.__name__} already, and takes only one.")
         for required in cls.requires:
             if not _has(owner, required):
                 self.add_component(owner, required)
@@ -271,7 +278,7 @@ class Edit:
 
     def _check_live_value(self, component: Component, field: fields.Field, data: Any) -> None:
         """Refuse what the component refuses, which a file's loader would only keep as data."""
-        before = getattr(component, field.name, None)
+        before = component._fl_saved(field.name)
         with _explained(component, field.name):
             setattr(component, field.name, field.kind.decode(data, WorldLinks(self.world)))
         setattr(component, field.name, before)
@@ -295,6 +302,11 @@ class _Names:
 
 def _has(owner: GameObject, cls: type) -> bool:
     return any(each._fl_counts_as(cls) for each in owner.get_components(Component))
+
+
+def _rect_beside(component: Component) -> RectTransform | None:
+    """What works out the position of a Transform, if anything does."""
+    return component.get_component(RectTransform) if isinstance(component, Transform) else None
 
 
 def _same(old: Any, new: Any) -> bool:

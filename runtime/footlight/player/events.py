@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QGuiApplication
 
 from footlight.player.keys import key_name, physical_key
 
 if TYPE_CHECKING:
-    from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+    from PySide6.QtGui import QInputMethodQueryEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
     from footlight.game import Game
 
@@ -21,6 +22,7 @@ _BUTTONS = {
     Qt.MouseButton.BackButton: "mouse 3",
     Qt.MouseButton.ForwardButton: "mouse 4",
 }
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 _NOTCH = 120  # One click of a wheel, in Qt's units.
 
 
@@ -49,7 +51,11 @@ class InputForwarder(QObject):
     def game(self, game: Game | None) -> None:
         if self._game is not None:
             self._let_go(self._game)
+            self._game.input.text_listener = None
         self._game = game
+        if game is not None:
+            game.input.text_listener = self._follow_text_cursor
+        self._follow_text_cursor()
 
     def eventFilter(self, watched: QObject, event: Any) -> bool:
         game = self._game
@@ -58,6 +64,14 @@ class InputForwarder(QObject):
         match event.type():
             case QEvent.Type.KeyPress | QEvent.Type.KeyRelease:
                 return self._key(game, event)
+            case QEvent.Type.InputMethod:
+                if event.commitString():
+                    game.input.type_text(event.commitString())
+                game.input.composition = event.preeditString()
+                return True
+            case QEvent.Type.InputMethodQuery:
+                self._answer(game.input.text_cursor, event)
+                return True
             case QEvent.Type.MouseMove:
                 self._move(game, event)
             case QEvent.Type.MouseButtonPress | QEvent.Type.MouseButtonDblClick:
@@ -79,16 +93,43 @@ class InputForwarder(QObject):
         return False
 
     def _key(self, game: Game, event: QKeyEvent) -> bool:
-        if event.isAutoRepeat():
-            return True
         if event.type() == QEvent.Type.KeyRelease:
-            name = self._held.pop(physical_key(event), None)
+            name = None if event.isAutoRepeat() else self._held.pop(physical_key(event), None)
             if name:
                 game.input.release(name)
-        elif name := key_name(event):
+            return name is not None or event.isAutoRepeat()
+        if (name := key_name(event)) and event.isAutoRepeat():
+            game.input.repeat(name)
+        elif name:
             self._held[physical_key(event)] = name
             game.input.press(name)
-        return name is not None
+        # Windows reports AltGr as Ctrl with Alt.
+        shortcut = event.modifiers() & (_CONTROL | Qt.KeyboardModifier.AltModifier) == _CONTROL
+        typed = "" if shortcut or event.text() < " " or event.text() == "\x7f" else event.text()
+        if typed:
+            game.input.type_text(typed)
+        return bool(name or typed or event.isAutoRepeat())
+
+    def _follow_text_cursor(self) -> None:
+        """Input methods are on only while the game wants text, so that they never eat its keys."""
+        surface: Any = self.parent()
+        wanted = self._game is not None and self._game.input.text_cursor is not None
+        if surface.isWidgetType():
+            surface.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, wanted)
+        if QGuiApplication.focusObject() is surface:
+            if not wanted:
+                QGuiApplication.inputMethod().reset()
+            QGuiApplication.inputMethod().update(Qt.InputMethodQuery.ImQueryAll)
+
+    def _answer(self, cursor: tuple[float, ...] | None, event: QInputMethodQueryEvent) -> None:
+        event.setValue(Qt.InputMethodQuery.ImEnabled, cursor is not None)
+        if cursor is not None:
+            place, (x, y, width, height) = self._place or self._fill, cursor
+            (left, top), (right, _) = place(QPointF(0, 0)), place(QPointF(1, 0))
+            zoom = right - left
+            box = QRectF((x - left) / zoom, (top - y - height) / zoom, width / zoom, height / zoom)
+            event.setValue(Qt.InputMethodQuery.ImCursorRectangle, box)
+        event.accept()
 
     def _move(self, game: Game, event: QMouseEvent | QWheelEvent) -> None:
         game.input.move_mouse(*(self._place or self._fill)(event.position()))

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 from footlight.jobs import stop_workers, warm_up
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
-from footlight.render import Renderer
+from footlight.render import Renderer, ScreenSize
 
 if TYPE_CHECKING:
     from footlight.game import Game
@@ -62,6 +62,8 @@ class GameWindow(QWindow):
         if self._size != (pixels := (max(size.width(), 1), max(size.height(), 1))):
             self._size = pixels
             self._game.resize(*pixels)
+            dpi = self.screen().physicalDotsPerInch() * self.devicePixelRatio()
+            self._game.world.service(ScreenSize).dpi = dpi if 50 <= dpi <= 1000 else 0.0
         self._game.tick(elapsed, self.draw if self.isExposed() else None)
 
     def closeEvent(self, event: QEvent) -> None:

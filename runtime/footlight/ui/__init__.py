@@ -2,40 +2,79 @@
 
 from footlight.assets import Importer, register_importer
 from footlight.ui.batches import Analysis, Batch, Element, analyze
+from footlight.ui.builders import KINDS, create, records
 from footlight.ui.canvas import Canvas, CanvasGroup, CanvasScaler
 from footlight.ui.changes import Change, Dirty, Rebatch
+from footlight.ui.controls.buttons import Button, Toggle, ToggleGroup
+from footlight.ui.controls.dropdown import Dropdown
+from footlight.ui.controls.input_field import InputField
+from footlight.ui.controls.recycling_list import RecyclingList
+from footlight.ui.controls.scroll_rect import ScrollRect
+from footlight.ui.controls.selectable import Selectable
+from footlight.ui.controls.sliders import Scrollbar, Slider
+from footlight.ui.events.calls import Call, callable_members
+from footlight.ui.events.data import EventData, PointerEventData, handles_pointer
+from footlight.ui.events.system import EventSystem
 from footlight.ui.graphic import Graphic, RaycastTarget
 from footlight.ui.image import Image
+from footlight.ui.layout.elements import ContentSizeFitter, LayoutElement
+from footlight.ui.layout.groups import GridLayoutGroup, HorizontalLayoutGroup, VerticalLayoutGroup
 from footlight.ui.masks import Mask, RectMask2D
 from footlight.ui.queries import canvases, force_update_canvases, rebatches
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform
+from footlight.ui.skin import skin_sprite
 from footlight.ui.text.font import FONT_ENDINGS, Font
 from footlight.ui.text.text import Text
 
 register_importer(Importer(FONT_ENDINGS, Font, Font.read))
 
 __all__ = [
+    "KINDS",
     "Analysis",
     "Batch",
+    "Button",
+    "Call",
     "Canvas",
     "CanvasGroup",
     "CanvasScaler",
     "Change",
+    "ContentSizeFitter",
     "Dirty",
+    "Dropdown",
     "Element",
+    "EventData",
+    "EventSystem",
     "Font",
     "Graphic",
+    "GridLayoutGroup",
+    "HorizontalLayoutGroup",
     "Image",
+    "InputField",
+    "LayoutElement",
     "Mask",
+    "PointerEventData",
     "RaycastTarget",
     "Rebatch",
     "Rect",
     "RectMask2D",
     "RectTransform",
+    "RecyclingList",
+    "ScrollRect",
+    "Scrollbar",
+    "Selectable",
+    "Slider",
     "Text",
+    "Toggle",
+    "ToggleGroup",
+    "VerticalLayoutGroup",
     "analyze",
+    "callable_members",
     "canvases",
+    "create",
     "force_update_canvases",
+    "handles_pointer",
     "rebatches",
+    "records",
+    "skin_sprite",
 ]

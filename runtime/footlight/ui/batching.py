@@ -50,7 +50,7 @@ class Elements(NamedTuple):
 
 
 class Batching(NamedTuple):
-    """Batch `b` draws the elements `order[starts[b] : starts[b + 1]]`, and began for `reasons[b]`."""
+    """Batch `b` draws the elements `order[starts[b] : starts[b + 1]]`, for `reasons[b]`."""
 
     #: By element.
     depth: I32

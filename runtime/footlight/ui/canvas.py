@@ -26,6 +26,8 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
     Nesting one keeps its changes from rebatching the rest. Disabling one hides it at no cost.
     """
 
+    __slots__ = ("_own_pose",)
+
     render_mode: Literal["screen_space_overlay", "world_space"] = field(
         "screen_space_overlay", tooltip="A nested canvas follows its root's"
     )
@@ -35,6 +37,12 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
     )
     sorting_order: int = field(0, dtype=np.int32, tooltip="Higher is in front")
     receives_events: bool = field(True, tooltip="Whether its own graphics take the pointer")
+
+    #: The rotation and scale that it had before it took the screen's.
+    _own_pose: tuple[float, Vec2] | None
+
+    def _begin(self) -> None:
+        self._own_pose = None
 
     @property
     def root_canvas(self) -> Canvas:
@@ -79,11 +87,10 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
         """On the screen, take its size and a pose in which the world's units are its pixels."""
         pose, screen = self.transform, self._ui.screen
         if not self._fills_screen:
-            if self._held:
-                self._let_go()
-                pose.local_scale = Vec2.one
-            return
-        if rect := self.get_component(RectTransform):
+            self._leave_screen()
+        elif rect := self.get_component(RectTransform):
+            rect._follow_transform()
+            self._own_pose = self._own_pose or (pose.local_rotation, pose.local_scale)
             factor, size = self.scale_factor, Vec2(screen.width, screen.height)
             above = pose.parent.lossy_scale if pose.parent else Vec2.one
             pose.rotation, pose.position = 0.0, size / 2
@@ -94,7 +101,15 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
                 values |= {"size_delta": size[axis] / factor, "anchored_position": position[axis]}
                 rect._drive(self, axis, values.items())
 
+    def _leave_screen(self) -> None:
+        if self._own_pose:
+            self.transform.local_rotation, self.transform.local_scale = self._own_pose
+            self._own_pose = None
+            self._let_go()
+
     def _changed(self, name: str, before: Any) -> None:
+        if name == "removed" or (name == "render_mode" and not self._fills_screen):
+            self._leave_screen()
         self._ui.touch_canvas(self, name)
 
     def _publish(self, nodes: Nodes) -> None:
@@ -102,7 +117,7 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
             nodes.flag(self._entity, bits.SPLITS)
 
     def _fl_driven_pose(self) -> tuple[str, ...]:
-        return ("local_rotation", "local_scale") if self._held or self._fills_screen else ()
+        return ("local_rotation", "local_scale") if self._own_pose or self._fills_screen else ()
 
 
 class CanvasScaler(UIComponent, type_name="fl.ui.CanvasScaler", requires=Canvas):

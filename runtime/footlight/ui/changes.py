@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from footlight.ui.canvas import Canvas
     from footlight.world import GameObject
 
+#: Begins the name of the profiler's counter for one cause of rebatches.
+CAUSE_COUNTER = "UI cause: "
+
 
 class Dirty(enum.Flag):
     """What a change makes out of date. Any but LAYOUT alone rebatches the element's canvas."""

@@ -19,9 +19,16 @@ if TYPE_CHECKING:
 
 def ui_system(world: World) -> UISystem:
     """A world's UI. It is imported on first use, so that other games never load its kernels."""
+    from footlight.ui.events.system import EventSystem
     from footlight.ui.pipeline.system import UISystem
 
+    world.service(EventSystem)
     return world.service(UISystem)
+
+
+def events_last(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Field values in an order in which listeners do not hear of the first ones."""
+    return dict(sorted(values.items(), key=lambda item: item[0].startswith("on_")))
 
 
 class UIComponent(ColumnComponent):
@@ -38,6 +45,7 @@ class UIComponent(ColumnComponent):
     _dirties_else: ClassVar[Dirty] = Dirty.BATCH
     #: Its rank among those that measure one object, or None if it measures nothing.
     _layout_rank: ClassVar[int | None] = None
+    _limited_fields: ClassVar[tuple[str, ...]] = ()
     _fl_declared: ClassVar[dict[str, Any]] = {}
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -45,6 +53,8 @@ class UIComponent(ColumnComponent):
         for name in vars(cls)["__slots__"]:
             cls.__annotations__.pop(name, None)
         super().__init_subclass__(**options)
+        # Its properties for inherited fields would otherwise hide those from its own subclasses.
+        cls._fl_declared = vars(cls.__mro__[1])["_fl_declared"] | cls._fl_declared
         for name in ("enabled", *fields.schema(cls).saved):
             plain = vars(ColumnComponent if name == "enabled" else cls)[name]
             getter, setter = cls._accessors(name, plain.fget, plain.fset)
@@ -55,13 +65,22 @@ class UIComponent(ColumnComponent):
     def _accessors(
         cls, name: str, read: Callable[[Any], Any], write: Callable[[Any, Any], None]
     ) -> tuple[Callable[[Any], Any], Callable[[Any, Any], None]]:
+        def read_limited(view: UIComponent) -> Any:
+            return view._limited(name, read(view))
+
+        get = read_limited if name in cls._limited_fields else read
+
         def write_and_tell(view: UIComponent, value: Any) -> None:
-            before = read(view)
+            before = get(view)
             write(view, value)
-            if read(view) != before:
+            if get(view) != before:
                 view._changed(name, before)
 
-        return read, write_and_tell
+        return get, write_and_tell
+
+    def _limited(self, name: str, stored: Any) -> Any:
+        """What one of `_limited_fields` reads as. So the order of setting fields never matters."""
+        raise NotImplementedError
 
     @property
     def is_active_and_enabled(self) -> bool:
@@ -100,7 +119,7 @@ class UIComponent(ColumnComponent):
 
     @classmethod
     def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:
-        view = super()._fl_create(game_object, values)
+        view = super()._fl_create(game_object, events_last(values))
         view._changed("added", None)
         return view
 

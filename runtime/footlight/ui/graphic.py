@@ -94,6 +94,9 @@ class Graphic(UIComponent, requires=RectTransform):
         return super()._fl_create(game_object, values)
 
 
+Graphic._fl_family = Graphic
+
+
 class RaycastTarget(UIComponent, type_name="fl.ui.RaycastTarget", requires=RectTransform):
     """Takes the pointer in its rectangle and draws nothing, unlike a clear Image."""
 

@@ -10,6 +10,7 @@ from footlight.maths import Vec2
 from footlight.ui import image_meshes
 from footlight.ui.canvas import REFERENCE_PIXELS_PER_UNIT
 from footlight.ui.changes import Dirty
+from footlight.ui.component import UIComponent
 from footlight.ui.graphic import Graphic
 from footlight.ui.meshes import CUTS, SOURCE, Recipe
 from footlight.ui.rect import Rect
@@ -26,7 +27,7 @@ _SHAPING = ("preserve_aspect", "fill_center", "fill_method", "fill_origin", "fil
 class Image(Graphic, type_name="fl.ui.Image"):
     """Fills its rectangle with a sprite or, with none, with its colour."""
 
-    __slots__ = ("_swapped",)
+    __slots__ = ("_fill_preview", "_swapped")
 
     sprite: Sprite | None = field(None, header="Image")
     type: Literal["simple", "sliced", "tiled", "filled"] = field(
@@ -47,6 +48,8 @@ class Image(Graphic, type_name="fl.ui.Image"):
 
     #: What a control shows in place of `sprite`.
     _swapped: Sprite | None
+    #: In the editor, what a Slider shows in place of `fill_amount`.
+    _fill_preview: float | None
     _dirties: ClassVar[dict[str, Dirty]] = {
         **Graphic._dirties,
         **dict.fromkeys((*_SHAPING, "fill_clockwise"), Dirty.VERTICES),
@@ -61,7 +64,14 @@ class Image(Graphic, type_name="fl.ui.Image"):
             rect.size_delta = Vec2(*sprite.size) * self._reference()
 
     def _begin(self) -> None:
-        self._swapped = None
+        self._swapped = self._fill_preview = None
+
+    def _show_fill(self, amount: float, by: UIComponent) -> None:
+        if self.game_object._world.playing:
+            self.fill_amount = amount
+        elif amount != self._fill_preview:
+            self._fill_preview = amount
+            self._ui.touch(self, "value", Dirty.VERTICES, by)
 
     def _reference(self) -> float:
         canvas = self.canvas
@@ -88,7 +98,8 @@ class Image(Graphic, type_name="fl.ui.Image"):
             if self.preserve_aspect:
                 rect = image_meshes.keeping_aspect(sprite, rect)
         if kind == "filled":
-            fill = self.fill_method, self.fill_origin, self.fill_amount, self.fill_clockwise
+            amount = self.fill_amount if self._fill_preview is None else self._fill_preview
+            fill = self.fill_method, self.fill_origin, amount, self.fill_clockwise
             return image_meshes.filled, sprite, rect, *fill
         return image_meshes.simple, sprite, rect
 

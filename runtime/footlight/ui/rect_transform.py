@@ -27,7 +27,7 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
     It works out the Transform's position; setting that moves `anchored_position` to match.
     """
 
-    __slots__ = ("_authored", "_drivers")
+    __slots__ = ("_authored", "_drivers", "_fresh")
 
     anchored_position: Vec2 = field(Vec2.zero, tooltip="From the anchors to the pivot")
     size_delta: Vec2 = field(Vec2(100, 100), tooltip="The size, less the span of the anchors")
@@ -41,12 +41,14 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
     _drivers: dict[tuple[str, int], UIComponent]
     #: What those held before, which is what files hold.
     _authored: dict[tuple[str, int], float]
+    #: Whether the Transform still has the position that it had before this was added.
+    _fresh: bool
     _dirties: ClassVar[dict[str, Dirty]] = {"anchored_position": Dirty.BATCH}
     _dirties_else = _RESIZED
     _fl_placement = ("anchored_position", "size_delta", "anchor_min", "anchor_max", "pivot")
 
     def _begin(self) -> None:
-        self._drivers, self._authored = {}, {}
+        self._drivers, self._authored, self._fresh = {}, {}, True
 
     @property
     def rect(self) -> Rect:
@@ -86,6 +88,18 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
         (left, bottom), (right, top) = self.rect.min, self.rect.max
         corners = (left, bottom), (left, top), (right, top), (right, bottom)
         return list(map(self.transform.transform_point, corners))
+
+    def screen_point_to_local_point(self, point: Vec2Like) -> Vec2:
+        """The point of its own space, as in `rect`, that shows at a pixel of the screen."""
+        camera = self._ui.camera_of(self._entity)
+        in_world = camera.screen_to_world_point(point) if camera else point
+        return self.transform.inverse_transform_point(in_world)
+
+    def local_point_to_screen_point(self, point: Vec2Like) -> Vec2:
+        """The pixel of the screen at which a point of its own space shows."""
+        camera = self._ui.camera_of(self._entity)
+        in_world = self.transform.transform_point(point)
+        return camera.world_to_screen_point(in_world) if camera else in_world
 
     def driven_by(self, name: str, axis: Axis | int | None = None) -> UIComponent | None:
         """The layout, fitter, canvas or control that works out a field, or one axis of it."""
@@ -137,10 +151,17 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
             poses[self._entity * POSE_WIDTH + axis] = position
             self._put("_placed", axis, position)
 
+    def _was_moved(self) -> bool:
+        poses, start = self.game_object._world.entities.pose_cells, self._entity * POSE_WIDTH
+        return poses[start] != self._get("_placed", 0) or poses[start + 1] != self._get(
+            "_placed", 1
+        )
+
     def _follow_transform(self) -> None:
         """If the Transform was moved, move `anchored_position` to the same place."""
         poses, start = self.game_object._world.entities.pose_cells, self._entity * POSE_WIDTH
-        if poses[start] != self._get("_placed", 0) or poses[start + 1] != self._get("_placed", 1):
+        self._fresh = False
+        if self._was_moved():
             self._ui.fit_roots()
             for axis in (0, 1):
                 self._put("_placed", axis, poses[start + axis])
@@ -160,6 +181,9 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
             return read(view)
 
         def write_and_place(view: RectTransform, value: Any) -> None:
+            if view._fresh and name != "anchored_position" and view._was_moved():
+                write(view, value)  # The object stays where it is, whatever anchors it is given.
+                return
             before = read_now(view)
             write(view, value)
             for axis in (0, 1) if view._authored else ():
@@ -174,7 +198,12 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
 
     def _changed(self, name: str, before: Any) -> None:
         super()._changed(name, before)
-        if self._drivers:
+        if name == "removed":
+            self._follow_transform()
+            for driver in set(self._drivers.values()):
+                self._release(driver)
+            self._place()
+        elif self._drivers:
             self._ui.reassert(self)
 
     # Driven fields

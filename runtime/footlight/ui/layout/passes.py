@@ -48,7 +48,7 @@ class LayoutPass:
         self._children: dict[GameObject, list[RectTransform]] = {}
 
     def sizes(self, rect: RectTransform, axis: int) -> Sizes:
-        """For each of the three, the largest value among those of the highest rank that give one."""
+        """For each of the three, the largest value of the highest rank that gives one."""
         found = self._sizes.get((rect, axis))
         if found is None:
             answers = [

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from footlight.jobs.arrays import I32
+from footlight.render.camera import Camera, enabled_cameras
 from footlight.ui import meshes
 from footlight.ui import nodes as bits
 from footlight.ui.batching import Elements, batch, in_order_of_use
@@ -82,6 +83,12 @@ class CanvasState:
     def sorts_itself(self) -> bool:
         """Whether it is drawn apart from any canvas above it."""
         return self.parent is None or self.canvas.override_sorting
+
+    def camera(self) -> Camera | None:
+        """The front camera that shows it, if it is in the world."""
+        layer, every = self.canvas.game_object.layer, enabled_cameras(self.ui.world)
+        cameras = [] if self.on_screen else [c for c in every if c.culling_mask >> layer & 1]
+        return max(reversed(cameras), key=lambda each: each.depth, default=None)
 
     def world_matrix(self) -> Matrix:
         """From its space to the world, which for a screen canvas is the screen's pixels."""

@@ -11,10 +11,11 @@ import numpy as np
 from footlight.assets import revision
 from footlight.fields import schema
 from footlight.profiling import marker
-from footlight.render import DrawList, Material, Renderer, ScreenSize, Sight
+from footlight.profiling.frames import MAX_COUNTERS
+from footlight.render import Camera, DrawList, Material, Renderer, ScreenSize, Sight
 from footlight.ui import nodes as bits
 from footlight.ui.canvas import Canvas
-from footlight.ui.changes import Change, Dirty, Rebatch
+from footlight.ui.changes import CAUSE_COUNTER, Change, Dirty, Rebatch
 from footlight.ui.component import UIComponent
 from footlight.ui.graphic import Graphic
 from footlight.ui.layout import passes
@@ -57,9 +58,10 @@ class UISystem:
         self.layout_dirt: set[int] = set()
         #: Controls that look at the result of each layout, and those that work every frame.
         self.followers: dict[UIComponent, Callable[[], None]] = {}
-        self.tickers: dict[UIComponent, Callable[[float], bool]] = {}
+        self.tickers: dict[Callable[[float], bool], UIComponent] = {}
         #: Rises whenever what is drawn, or what takes the pointer, may have changed.
         self.version = 0
+        self.has_world_canvas = False
         self._typesetter: Typesetter | None = None
         self._hierarchy_version, self._revision = -1, revision()
         self._fitted_to: Hashable = None
@@ -92,6 +94,12 @@ class UISystem:
             self.by_entity.get(nodes.cells["canvas"][entity]) if entity < nodes.capacity else None
         )
 
+    def camera_of(self, entity: int) -> Camera | None:
+        """The front camera that shows an entity's canvas. A screen canvas has none."""
+        self.update()
+        state = self.state_of(entity)
+        return state.camera() if state else None
+
     def touch(
         self, component: UIComponent, name: str, dirty: Dirty, by: UIComponent | None = None
     ) -> None:
@@ -115,6 +123,9 @@ class UISystem:
         self._fitted_to, self._pending = None, True
         self.unpublished.add(component._entity)
         state = self.by_entity.get(component._entity)
+        if name == "added" and state is None and (outer := self.state_of(component._entity)):
+            outer.needs_placing = True  # With no children, the object leaves its tree as it was.
+            self.note(outer, component._entity, "Canvas.added", Dirty.BATCH)
         if state and name in ("enabled", "override_sorting", "removed"):
             for each in (state.parent, None if name == "enabled" else state):
                 if each:
@@ -201,9 +212,10 @@ class UISystem:
 
     def _run_frame(self) -> None:
         elapsed = self.world.clock.now.unscaled_delta_time
-        for control, tick in list(self.tickers.items()):
-            if not (control and tick(elapsed)):
-                self.tickers.pop(control, None)
+        for tick, control in list(self.tickers.items()):
+            del self.tickers[tick]
+            if control and tick(elapsed):
+                self.tickers[tick] = control
         self.update()
         if self.world.profiler.enabled:
             batches = sum(state.sections[-1] for state in self.canvases if state.visible)
@@ -269,7 +281,7 @@ class UISystem:
                     follow()
                 else:
                     self.followers.pop(control, None)
-            if self._hierarchy_version != self.world.entities.version:
+            if self.followers:  # They call scripts, which may change anything.
                 self._look_for_changes()
             if not (self._pending or self.layout_dirt):
                 break
@@ -283,6 +295,7 @@ class UISystem:
             state.changes = []
         self.meshes.tidy(self.nodes.arrays.mesh)
         self.version += 1
+        self.has_world_canvas = not all(state.on_screen for state in self.canvases)
 
     def _publish(self) -> None:
         nodes, objects = self.nodes, self.world.object
@@ -334,6 +347,12 @@ class UISystem:
         profiler.count("UI rebuilds", rebuilt)
         profiler.count("UI rebatches")
         profiler.count("UI elements batched", elements)
+        if profiler.enabled and state.changes and state.changes[0].property != "created":
+            name = f"{CAUSE_COUNTER}{state.changes[0].name} {state.changes[0].property}"
+            known = profiler.frames.counters
+            # The profiler has few counters, and a quarter of them stay free for the game's own.
+            if name in known or len(known) < MAX_COUNTERS * 3 // 4:
+                profiler.count(name)
 
     # Drawing
 

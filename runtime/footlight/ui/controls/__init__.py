@@ -1,0 +1,1 @@
+"""Buttons, toggles, sliders, scroll views, drop-downs and input fields."""

@@ -1,0 +1,1 @@
+"""From the mouse and keyboard to controls and scripts."""
