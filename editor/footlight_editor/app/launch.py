@@ -1,5 +1,6 @@
 """The editor as a program."""
 
+import gc
 import signal
 import sys
 from contextlib import ExitStack
@@ -42,6 +43,8 @@ def launch(root: Path | None, run_scripts: bool) -> None:
         sys.excepthook = report
         for number, handler in ((signal.SIGINT, interrupt), (signal.SIGTERM, terminate)):
             cleanup.callback(signal.signal, number, signal.signal(number, handler))
+        gc.freeze()  # What starting made is there to stay.
+        cleanup.callback(gc.unfreeze)
         if editor.window.isVisible():
             QApplication.exec()
 

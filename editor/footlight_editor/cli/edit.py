@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from footlight.assets import Project
+from footlight.profiling import collector
 from footlight_editor.cli import FINE
 from footlight_editor.system import start_qt
 
@@ -24,7 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = arguments.project and Project.open(arguments.project).root
     start_qt()
-    from footlight_editor.app.launch import launch
+    # Already now: collections among all that starting imports would only find nothing, slowly.
+    collector.confine_to_main_thread()
+    try:
+        from footlight_editor.app.launch import launch
 
-    launch(root, run_scripts=not arguments.no_scripts)
+        launch(root, run_scripts=not arguments.no_scripts)
+    finally:
+        collector.release_main_thread()
     return FINE

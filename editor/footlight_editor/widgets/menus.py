@@ -40,7 +40,7 @@ def add_action(menu: QMenu, context: Context, action_id: str, /, **arguments: An
     if action.checked:
         item.setCheckable(True)
         item.setChecked(bool(action.checked(context)))
-    elif action.icon:
+    elif action.icon and context.window.isVisible():  # Drawing them all would slow the start.
         item.setIcon(icon(action.icon))
 
 
