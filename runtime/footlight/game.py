@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.assets import Project
+from footlight.compiler.advice import mark_compilable
 from footlight.errors import FootlightError
 from footlight.hot_reload import ScriptReloader
 from footlight.input import InputState, Recording
@@ -24,7 +25,7 @@ from footlight.render.camera import enabled_cameras
 from footlight.scenes import Scene, SceneData
 from footlight.scenes.director import Director
 from footlight.scripting import ScriptLibrary
-from footlight.world import Phase, World
+from footlight.world import Phase, World, running_world
 
 #: A script that fails on every frame must not fill the memory.
 MOST_ERRORS_KEPT = 10_000
@@ -70,6 +71,8 @@ class Game:
         if self._prints:
             world.assets.problem_listeners.append(self.log.exception)
         self.profiler.samplers.append(self._sample)
+        self.profiler.frames.describers.append(self._describe_markers)
+        world.add_work(Phase.QUIT, self._describe_markers)
         if saves is not None:
             world.service(SaveStore).use(saves)
         world.activate()
@@ -98,6 +101,7 @@ class Game:
         try:
             self.world.close()
         finally:
+            self.profiler.frames.describers.clear()
             self._collector.close()
             self.log.listeners.remove(self._note)
             assets = self.world.assets
@@ -214,6 +218,10 @@ class Game:
             self.errors.append(entry)
         if self._prints:
             print(entry, file=sys.stdout if entry.level == "info" else sys.stderr)
+
+    def _describe_markers(self) -> None:
+        if running_world() is self.world and len(self.profiler.frames):
+            mark_compilable(self.world)
 
     def _sample(self) -> None:
         world = self.world

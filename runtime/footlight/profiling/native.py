@@ -4,9 +4,12 @@ Everything here works on arrays of 64-bit words, laid out by the constants below
 as words. Nothing here allocates, so measuring does not show up in the measurements.
 """
 
-from typing import Annotated, Any
+from typing import Any
 
 from footlight.jobs import callback, helper, intrinsic
+from footlight.jobs.pointers import Words, call_with_words, function_of_words
+from footlight.jobs.pointers import call as _call
+from footlight.jobs.pointers import words as _words
 from footlight.profiling.markers import (
     CATEGORIES,
     CATEGORY_BITS,
@@ -15,8 +18,6 @@ from footlight.profiling.markers import (
     INDEX_SHIFT,
     SCOPED,
 )
-
-Words = Annotated[Any, "CPointer(i8)"]
 
 # A hook: the C struct of the allocator that it wraps, then the key of the threads' lanes.
 CONTEXT, MALLOC, CALLOC, REALLOC, FREE, HOOK_KEY, HOOK_WORDS = range(7)
@@ -41,29 +42,6 @@ SPAN_ROOM = 16_384
 SINK_WORDS = SPANS + (2 * SPAN_ROOM + MAX_DEPTH) * SPAN_WORDS
 
 
-def _call_words(builder: Any, function: Any, arguments: Any) -> Any:
-    values = [builder.extract_value(arguments, i) for i in range(arguments.type.count)]
-    return builder.call(function, values)
-
-
-def _function_type(arguments: Any) -> Any:
-    from llvmlite import ir
-
-    return ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * len(arguments))
-
-
-@intrinsic
-def _call(_: Any, address: Any, arguments: Any) -> Any:
-    """Call the C function at an address with a tuple of words."""
-    from numba import int64
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        function = builder.inttoptr(values[0], _function_type(arguments).as_pointer())
-        return _call_words(builder, function, values[1])
-
-    return int64(address, arguments), generate
-
-
 @intrinsic
 def _python(_: Any, name: Any, arguments: Any) -> Any:
     """Call a function of Python's C API, by its name, with a tuple of words."""
@@ -74,22 +52,11 @@ def _python(_: Any, name: Any, arguments: Any) -> Any:
         return None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = _function_type(arguments)
+        kind = function_of_words(arguments)
         function = get_or_insert_function(builder.module, kind, name.literal_value)
-        return _call_words(builder, function, values[1])
+        return call_with_words(builder, function, values[1])
 
     return int64(name, arguments), generate
-
-
-@intrinsic
-def _words(_: Any, address: Any) -> Any:
-    """The words at an address."""
-    from numba import int64, types
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
-
-    return types.CPointer(int64)(address), generate
 
 
 @helper

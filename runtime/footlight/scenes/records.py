@@ -64,7 +64,7 @@ def component_record(component: Component) -> Record:
     if not getattr(component, "enabled", True):
         record["enabled"] = False
     links = WorldLinks(world)
-    built_in = isinstance(component, ColumnComponent)
+    built_in = isinstance(component, ColumnComponent) or component._fl_previewed
     for field in fields.schema(cls):
         value = component._fl_saved(field.name)
         if not (built_in and value == field.default()):

@@ -323,6 +323,8 @@ class Behaviour(Component, metaclass=ScriptType):
             if not group.dispatcher.world.playing:
                 return  # Made by a button in the editor, where nothing wakes.
             self._fl_state = state | AWAKE
+            if group.listens:
+                group.dispatcher.on_listener(self.game_object)
             if "awake" in group.callbacks:
                 if not group.call(self, "awake"):
                     self._fl_state &= ~ENABLED

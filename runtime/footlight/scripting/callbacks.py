@@ -22,11 +22,17 @@ WITHOUT_ARGUMENTS = {
     "on_pool_release",
 }
 
+CONTACT_CALLBACKS = tuple(
+    f"on_{kind}_{moment}"
+    for kind in ("collision", "trigger")
+    for moment in ("enter", "stay", "exit")
+)
+
 #: Every callback of a running game.
-CALLBACKS = set(WITHOUT_ARGUMENTS)
+CALLBACKS = {*WITHOUT_ARGUMENTS, *CONTACT_CALLBACKS, "on_joint_break", "on_controller_collider_hit"}
 
 #: Those that may be coroutines.
-MAY_YIELD = {"start"}
+MAY_YIELD = {"start", *CONTACT_CALLBACKS}
 
 #: Those that only the editor calls.
 EDITOR_CALLBACKS = {"reset", "on_validate", "on_draw_gizmos", "on_draw_gizmos_selected"}

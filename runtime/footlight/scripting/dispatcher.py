@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from footlight.profiling import marker
 from footlight.scripting.advice import review
-from footlight.scripting.callbacks import CALLBACKS, MAY_YIELD, PER_FRAME
+from footlight.scripting.callbacks import CALLBACKS, CONTACT_CALLBACKS, MAY_YIELD, PER_FRAME
 from footlight.scripting.script_type import FieldPlan
 from footlight.world import Phase, World
 
@@ -59,6 +59,7 @@ class Group:
                 self.callbacks[name] = function, marker(f"{cls.__name__}.{name}", "Scripts", source)
         self.per_frame = not self.callbacks.keys().isdisjoint(PER_FRAME)
         self.scheduled = self.per_frame or "start" in self.callbacks
+        self.listens = not self.callbacks.keys().isdisjoint(CONTACT_CALLBACKS)
 
     # Where the instances are kept. The group of a compiled class keeps them in columns.
 
@@ -152,6 +153,8 @@ class Dispatcher:
     def __init__(self, world: World) -> None:
         self.world = world
         self.groups: dict[type, Group] = {}
+        #: Told the object of each script that wakes or is reloaded with a contact callback.
+        self.on_listener: Callable[[Any], None] = lambda _: None
         self._pending: dict[int, Behaviour] = {}
         self._passes: dict[str, list[Group]] = {name: [] for name in PER_FRAME}
         world.add_work(Phase.START, self._flush)
@@ -219,6 +222,8 @@ class Dispatcher:
         """Follow classes that were reloaded, and may have other callbacks or another order."""
         for behaviour in instances:
             group, state = behaviour._fl_group, behaviour._fl_state
+            if group.listens and behaviour:
+                self.on_listener(behaviour.game_object)
             waiting = behaviour._fl_slot != NO_SLOT or id(behaviour) in self._pending
             if state & RUNNING and not waiting and group.per_frame:
                 behaviour._fl_state |= STARTED

@@ -13,6 +13,7 @@ class Phase(enum.StrEnum):
     FIXED_UPDATE = "Fixed update"
     PHYSICS = "Physics"
     AFTER_FIXED_UPDATE = "After fixed update"
+    INTERPOLATE = "Interpolate"
     UPDATE = "Update"
     COROUTINES = "Coroutines"
     ANIMATION = "Animation"

@@ -29,6 +29,7 @@ _CATEGORIES = {
     Phase.COROUTINES: "Scripts",
     Phase.LATE_UPDATE: "Scripts",
     Phase.PHYSICS: "Physics",
+    Phase.INTERPOLATE: "Physics",
     Phase.ANIMATION: "Animation",
     Phase.UI: "UI",
 }
@@ -130,9 +131,12 @@ class World:
             if method := getattr(service, event, None):
                 method()
 
-    def add_work(self, phase: Phase, work: Callable[[], None]) -> None:
-        """Have `work` called in this phase of every frame, after what was added before."""
-        self._work[phase].append(work)
+    def add_work(self, phase: Phase, work: Callable[[], None], *, first: bool = False) -> None:
+        """Have `work` called in this phase of every frame: `first`, or after what is there."""
+        if first:
+            self._work[phase] = [work, *self._work[phase]]  # The phase may be running.
+        else:
+            self._work[phase].append(work)
 
     def run(self, *phases: Phase) -> None:
         """Do the work of these phases, in order."""

@@ -1,0 +1,99 @@
+"""Large outlines that change a part at a time, such as a tilemap's or destructible ground's."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+from footlight.maths import Vec2Like
+from footlight.physics import geometry
+from footlight.physics.checks import vector
+from footlight.physics.collider import Collider, world_matrix
+from footlight.physics.geometry import Piece, Point
+from footlight.render import Bounds
+from footlight.world import GameObject
+from footlight.world.matrices import Matrix
+
+
+class Chain(NamedTuple):
+    """Edges through some points of an object's own space, in either direction."""
+
+    points: Sequence[Vec2Like]
+    closed: bool = False
+    #: Whether it holds only what comes down on it from the object's own above.
+    one_way: bool = False
+
+
+class ChunkedCollider(Collider):
+    """Chains in named chunks. Replacing a chunk costs by that chunk alone.
+
+    Bodies slide over the joints between edges, chunks and other colliders alike. The chunks are
+    not saved: a subclass makes them from its own data, in `update_chunks`.
+    """
+
+    __slots__ = ("_chunks",)
+
+    def set_chunk(self, key: Hashable, chains: Iterable[Chain]) -> None:
+        """Give a chunk these chains in place of those that it had. With none it is removed."""
+        self._refuse_if_destroyed()
+        checked: list[Any] = [
+            Chain([(x, y) for x, y in (vector("A chain's point", p) for p in points)], *rest)
+            for points, *rest in chains
+            if len(points) > 1
+        ]
+        if checked != self._chunks.get(key, ([],))[0]:
+            self._chunks.pop(key, None)
+            if checked:
+                box = Bounds.around(point for each in checked for point in each.points)
+                self._chunks[key] = checked, box
+            if self._unbuilt is not None:
+                self._unbuilt[key] = None
+            self._mark()
+
+    def clear_chunks(self) -> None:
+        """Remove every chunk."""
+        for key in list(self._chunks):
+            self.set_chunk(key, ())
+
+    def request_update(self) -> None:
+        """Have `update_chunks` called before the next step or query."""
+        self._mark()
+
+    def update_chunks(self) -> None:
+        """For subclasses: call `set_chunk` for whatever has changed. It is called often."""
+
+    def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
+        self.update_chunks()
+        matrix = self._shifted(world_matrix(self.transform))
+        for chains, box in self._chunks.values():
+            corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))
+            if within is None or within.intersects(Bounds.around(corners)):
+                for points, closed, _ in chains:
+                    yield geometry.transformed(matrix, [*points, *points[: bool(closed)]])
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._chunks: dict[Hashable, tuple[list[Any], Bounds]] = {}
+
+    def _fl_clone(self, game_object: GameObject) -> Self:
+        twin = super()._fl_clone(game_object)
+        twin._chunks = dict(self._chunks)
+        return twin
+
+    def _join(self) -> None:
+        self.update_chunks()
+        super()._join()
+
+    def _keys(self) -> Iterable[Hashable]:
+        return self._chunks
+
+    def _shifted(self, matrix: Matrix) -> Matrix:
+        return *matrix[:4], *geometry.transformed(matrix, [self.offset])[0]
+
+    def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
+        matrix = self._shifted(matrix)
+        return [
+            piece
+            for points, closed, one_way in self._chunks.get(key, ([],))[0]
+            for piece in geometry.chain(geometry.transformed(matrix, points), closed, 0, one_way)
+        ]
