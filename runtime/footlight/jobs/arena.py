@@ -47,7 +47,7 @@ class Arena:
     def empty(self, shape: Shape, dtype: DTypeLike = np.float64) -> NDArray[Any]:
         """As `numpy.empty`. The array starts on a multiple of 64 bytes."""
         kind = np.dtype(dtype)
-        sides = tuple(map(operator.index, shape if isinstance(shape, tuple | list) else (shape,)))
+        sides = list(map(operator.index, shape if isinstance(shape, (tuple, list)) else (shape,)))
         if kind.hasobject:
             raise TypeError("The arena holds numbers, not Python objects.")
         if sides and min(sides) < 0:

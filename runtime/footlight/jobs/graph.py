@@ -11,11 +11,13 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from footlight.jobs.arrays import I64
 from footlight.jobs.native_jobs import NativeJob
 from footlight.jobs.threads import post, thread_count
 
@@ -182,37 +184,39 @@ class LoopJob(Job):
         """It stays open to other threads until one of them finds no piece left."""
 
     def _run(self) -> None:
+        function, at = self._function, np.zeros(1, np.int64)  # The start of this thread's piece.
         first, self._begun = not self._begun, True
-        if first and self._pieces > 1 and thread_count() > 1:
-            self._invite_if_worth_it()
-        self._take(self._pieces)
-
-    def _invite_if_worth_it(self) -> None:
-        """Few pieces are taken to be large. Of many, a cheap beginning may hide a costly end."""
-        began, taken = perf_counter(), 0
-        while self._pieces > thread_count() * 4 and taken < self._pieces:
-            run = 1 + min(taken, self._pieces // 16)
-            self._take(run)
-            taken += run
-            if perf_counter() - began > _WORTH_SHARING_SECONDS:
-                break
-        for _ in range(min(thread_count(), self._pieces - taken) - 1):
-            post(self.work)
-
-    def _take(self, most: int) -> None:
-        function, count, batch, at = self._function, self._count, self._batch, np.zeros(1, np.int64)
+        if function is None:
+            return
+        take: Callable[..., None] = partial(self._take, function)
+        if isinstance(function, NativeJob):
+            take = function.loop_for(self._tickets, self._count, self._batch, self._arguments)
         try:
-            if isinstance(function, NativeJob):
-                function.run_pieces(self._tickets, at, most, count, batch, self._arguments)
-            elif function is not None:
-                for _ in range(most):
-                    if self._stopped or (start := next(self._starts)) >= count:
-                        return
-                    at[0] = start
-                    function(start, min(start + batch, count), *self._arguments)
+            if first and thread_count() > 1:
+                self._invite_if_worth_it(take, at)
+            take(at, self._pieces)
         except Exception as error:
             self._errors.append((int(at[0]), error))
             self._stop_early()
+
+    def _invite_if_worth_it(self, take: Callable[..., None], at: I64) -> None:
+        """Few pieces are taken to be large. Of many, a cheap beginning may hide a costly end."""
+        began, taken, threads = perf_counter(), 0, thread_count()
+        while self._pieces > max(taken, 4 * threads):
+            run = 1 + min(2 * taken, self._pieces // 8)
+            take(at, run)
+            taken += run
+            if perf_counter() - began > _WORTH_SHARING_SECONDS:
+                break
+        for _ in range(min(threads, self._pieces - taken) - 1):
+            post(self.work)
+
+    def _take(self, function: Callable[..., Any], at: I64, most: int) -> None:
+        for _ in range(most):
+            if self._stopped or (start := next(self._starts)) >= self._count:
+                return
+            at[0] = start
+            function(start, min(start + self._batch, self._count), *self._arguments)
 
     def _stop_early(self) -> None:
         self._stopped, self._tickets[0] = True, max(self._pieces, _NO_MORE)

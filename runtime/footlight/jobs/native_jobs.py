@@ -5,8 +5,10 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from footlight.errors import FootlightError
 from footlight.jobs.cache import CacheEntry
@@ -28,15 +30,22 @@ class NativeJob:
         self._compiled: dict[Any, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        try:
-            return self._code(self.__wrapped__, arguments)(*arguments)
-        except (IndexError, ZeroDivisionError) as error:
-            error.add_note(f"It happened in the job {self.__wrapped__.__qualname__}.")
-            raise
+        return self._run(self._code(self.__wrapped__, arguments), *arguments)
 
-    def run_pieces(self, *arguments: Any) -> None:
-        """Take pieces of a parallel for until none is left, without the GIL in between."""
-        self._code(self._loop, arguments)(*arguments)
+    def loop_for(self, *arguments: Any) -> Callable[..., None]:
+        """`run(at, most)`, which takes pieces of a parallel for without the GIL in between.
+
+        The arguments are the tickets, the count, the batch and a tuple of the job's own.
+        """
+        code = self._code(self._loop, (*arguments, np.zeros(1, np.int64), 0))
+        return partial(self._run, code, *arguments)
+
+    def _run(self, code: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return code(*arguments)
+        except (IndexError, ZeroDivisionError) as error:
+            # Native code leaves no frame of its own in the traceback.
+            raise type(error)(f"{error}, in the job {self.__wrapped__.__name__}") from None
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -50,7 +59,7 @@ class NativeJob:
     def _loop(self) -> Callable[..., None]:
         body = self
 
-        def loop(tickets: Any, at: Any, most: int, count: int, batch: int, arguments: Any) -> None:
+        def loop(tickets: Any, count: int, batch: int, arguments: Any, at: Any, most: int) -> None:
             for _ in range(most):
                 at[0] = start = take_piece(tickets) * batch
                 if start >= count:
@@ -68,12 +77,15 @@ class NativeJob:
         from numba.core.errors import NumbaError
 
         try:
-            key = function.__code__, tuple(map(numba.typeof, arguments))
+            key = function, _sort_of(arguments)
             if key not in self._compiled:
+                types = tuple(map(numba.typeof, arguments))
                 dispatcher = numba.njit(**_OPTIONS)(function)
-                dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(key[1]))
+                dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(types))
                 dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
-                self._compiled[key] = dispatcher.compile(key[1])
+                dispatcher.compile(types)
+                dispatcher.disable_compile()
+                self._compiled[key] = dispatcher
         except (NumbaError, ValueError, TypeError) as error:
             raise self._explain(error) from None
         return self._compiled[key]
@@ -88,6 +100,19 @@ class NativeJob:
             code.co_filename,
             int(place[1]) if place else code.co_firstlineno,
         )
+
+
+def _sort_of(value: Any) -> Any:
+    """Tells apart the values that numba gives different types, in a tenth of the time."""
+    if type(value) is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    if type(value) is tuple:
+        return (*[_sort_of(each) for each in value],)
+    if type(value) in (int, float, bool):
+        return type(value)
+    import numba
+
+    return numba.typeof(value)
 
 
 def job(function: Function) -> Function:

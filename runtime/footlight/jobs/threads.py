@@ -44,11 +44,18 @@ def thread_count() -> int:
     return _pool.chosen_count or _core_count()
 
 
+def works_alone() -> bool:
+    """Whether `use_threads` has asked for everything to happen on the calling thread."""
+    return _pool.chosen_count == 1
+
+
 @contextmanager
 def use_threads(count: int) -> Iterator[None]:
     """Within a `with` block, share work among this many threads, whatever the machine has."""
     if count not in range(1, MAX_THREADS + 1):
         raise ValueError(f"The thread count must be from 1 to {MAX_THREADS}, not {count!r}.")
+    if 1 < count <= len(_pool.workers):
+        _pool.stop()
     before, _pool.chosen_count = _pool.chosen_count, int(count)
     try:
         yield

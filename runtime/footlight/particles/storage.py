@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -117,14 +118,13 @@ def _with_room(array: Any, length: int) -> Any:
 
 
 @cache
-def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    return tuple(inspect.signature(function).parameters)
+def _arguments_of(function: Callable[..., Any]) -> Callable[[dict[str, Any]], tuple[Any, ...]]:
+    return itemgetter(*inspect.signature(function).parameters)
 
 
 def call(function: Callable[..., Any], table: Table, named: dict[str, Any], /, **more: Any) -> Any:
     """Call a kernel. Each parameter is one of those named, or else the table's column."""
-    every = vars(table.arrays) | named | more
-    return function(*map(every.__getitem__, _parameters(function)))
+    return function(*_arguments_of(function)(vars(table.arrays) | named | more))
 
 
 def placing(world: World) -> dict[str, Any]:

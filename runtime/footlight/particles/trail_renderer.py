@@ -107,8 +107,8 @@ def _follow(
             tail[X] += (before[X] - tail[X]) * share
             tail[Y] += (before[Y] - tail[Y]) * share
             tail[AGE] = time[row]
-        if count == 2 and run[1, X] == x and run[1, Y] == y:
-            count = 1
+        if count == 1 or (count == 2 and run[1, X] == x and run[1, Y] == y):
+            count, run[0, AGE] = 1, 0.0
         states[slot, COUNT], states[slot, WANTED] = count, count + 1
 
 

@@ -8,15 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from footlight.compiler import object_at
+from footlight.ecs import Query
 from footlight.jobs import FrameArena, helper, kernel
 from footlight.jobs.arrays import F64, I64, F64Rows, I64Rows
 from footlight.maths import Vec2, Vec2Like
-from footlight.world import Component, GameObject, current_world
+from footlight.world import Component, Crowd, GameObject, current_world
 from footlight.world.bulk import world_matrices
 
 _FARTHEST_CELL = 1e15  # Past this a float cannot tell one cell from the next.
@@ -120,6 +123,7 @@ class SpatialGrid:
         #: The position of each index, as [n, 2].
         self.positions: F64Rows = np.empty((0, 2))
         self._handles: I64 = np.empty(0, np.int64)
+        self._entities = SimpleNamespace(generation=np.zeros(1, np.uint32))
         self._starts: I64 = np.zeros(3, np.int64)
         self._indices: I64 = np.empty(0, np.int64)
         self._items: F64Rows = np.empty((0, 3))  # x, y and radius, sorted by cell.
@@ -130,7 +134,7 @@ class SpatialGrid:
         return len(self.positions)
 
     def rebuild(self, things: Any, radii: ArrayLike = 0.0) -> None:
-        """Hold these in place of what it held: positions, objects, components or a crowd.
+        """Hold these in place of what it held: positions, objects, a crowd or a query.
 
         `radii` makes them discs: one number for all, or one each. No query finds an object that
         was destroyed already, or a position that is not finite.
@@ -145,6 +149,8 @@ class SpatialGrid:
         if len(self.positions) != count:
             self.positions = np.empty((count, 2))
         self.positions[:], self._handles, self._largest = points, handles, largest
+        if len(handles):
+            self._entities = current_world().entities.arrays
         bounds = np.empty(4)
         if not _measure(self.positions, self._scale, bounds):
             bounds[:] = 0
@@ -205,7 +211,9 @@ class SpatialGrid:
         """The object of an index, or None if it has been destroyed since."""
         if len(self._handles) != len(self.positions):
             raise ValueError("This grid was rebuilt from positions, so it has no objects.")
-        return current_world().from_handle(int(self._handles[index])) if index >= 0 else None
+        handle = int(self._handles[index]) if index >= 0 else 0
+        entity = handle & 0xFFFFFFFF
+        return object_at(entity if int(self._entities.generation[entity]) == handle >> 32 else 0)
 
     def pairs(self, gap: float = 0.0) -> I64Rows:
         """Each two indices whose discs are at most `gap` apart, as [n, 2], the lower one first."""
@@ -241,7 +249,8 @@ class SpatialGrid:
 
 def _places_of(things: Any) -> tuple[Any, I64]:
     """World positions, and the handles of their objects if they have any."""
-    handles = getattr(things, "handles", None)
+    things = things.crowd() if isinstance(things, Query) else things
+    handles = things.handles if isinstance(things, Crowd) else None
     if handles is None and not isinstance(things, np.ndarray):
         things = list(things)
         if not things or isinstance(things[0], GameObject | Component):

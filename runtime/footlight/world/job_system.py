@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from footlight import jobs
 from footlight.jobs.graph import Job, LoopJob
+from footlight.jobs.threads import works_alone
 from footlight.profiling.scopes import Scope
 from footlight.world.current import current_world
 from footlight.world.phases import Phase
@@ -75,10 +76,12 @@ class _WorldJobs:
             self._spans[name] = Scope(name, code and (code.co_filename, code.co_firstlineno))
         return self._spans[name], name
 
-    def start(self, job: Job, invite: bool = True) -> JobHandle:
+    def start(self, job: Job) -> JobHandle:
         handle = JobHandle(job)
         self._handles[job] = weakref.ref(handle)
-        job.start(invite)
+        job.start(invite=not works_alone())
+        if works_alone():
+            job.wait()
         return handle
 
     def close(self) -> None:
@@ -134,7 +137,7 @@ class JobSystem:
         return jobs.thread_count()
 
     def use_threads(self, count: int) -> AbstractContextManager[None]:
-        """Within a `with` block, use this many threads."""
+        """Within a `with` block, use this many threads. With 1, `schedule` runs its job at once."""
         return jobs.use_threads(count)
 
     def schedule(
@@ -154,7 +157,8 @@ class JobSystem:
         after: After = None,
     ) -> JobHandle:
         """As `parallel_for`, but return at once."""
-        return _start_loop(function, count, arguments, batch, after, invite=True)
+        job = _loop(function, count, arguments, batch, after)
+        return current_world().service(_WorldJobs).start(job)
 
     def parallel_for(
         self,
@@ -169,7 +173,9 @@ class JobSystem:
 
         A piece is `batch` long, or else a 64th of the whole, on any number of threads.
         """
-        _start_loop(function, count, arguments, batch, after, invite=False).complete()
+        job = _loop(function, count, arguments, batch, after)
+        job.start(invite=False)
+        JobHandle(job).complete()
 
     def combine(self, *handles: JobHandle | None) -> JobHandle:
         """One handle that is completed when all of these are."""
@@ -177,21 +183,20 @@ class JobSystem:
         return current_world().service(_WorldJobs).start(job)
 
 
-def _start_loop(
+def _loop(
     function: Callable[..., Any],
     count: int,
     arguments: tuple[Any, ...],
     batch: int | None,
     after: After,
-    invite: bool,
-) -> JobHandle:
+) -> LoopJob:
     if not isinstance(count, Integral) or count < 0:
         raise ValueError(f"After the function comes a count, 0 or more, not {count!r:.80}.")
     if batch is not None and operator.index(batch) < 1:
         raise ValueError(f"A batch is 1 or more, not {batch}.")
     own = current_world().service(_WorldJobs)
     rest = function, arguments, _jobs_of(after), *own.describe(function)
-    return own.start(LoopJob(int(count), batch and int(batch), *rest), invite)
+    return LoopJob(int(count), batch and int(batch), *rest)
 
 
 Jobs = JobSystem()

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import footlight as fl
+from footlight.hot_reload import ScriptReloader
 from footlight.jobs import threads
 from footlight.world import job_system
 
@@ -44,6 +45,12 @@ def test_a_job_runs_with_nobody_waiting_and_gives_its_result(count):
         handle = fl.Jobs.schedule(pow, 2, 10)
         until(lambda: handle.is_completed)
     assert handle.complete() == handle.complete() == 1024
+
+
+def test_with_one_thread_a_job_runs_on_the_callers():
+    with fl.Jobs.use_threads(1):
+        handle = fl.Jobs.schedule(threading.current_thread)
+        assert handle.is_completed and handle.complete() is threading.current_thread()
 
 
 def test_a_job_is_not_lost_to_a_worker_that_is_leaving(monkeypatch):
@@ -97,8 +104,8 @@ def test_a_job_can_wait_for_jobs_of_its_own():
     def fill(start, stop):
         cells[start:stop] += 1
 
-    with fl.Jobs.use_threads(1):
-        handle = fl.Jobs.schedule(fl.Jobs.parallel_for, fill, 100)
+    with fl.Jobs.use_threads(2):
+        handle = fl.Jobs.schedule(lambda: fl.Jobs.schedule_for(fill, 100).complete())
         until(lambda: handle.is_completed)
     assert (cells == 1).all()
 
@@ -171,7 +178,8 @@ def test_a_native_job_matches_python_and_checks_its_indexes():
     fl.Jobs.parallel_for(smooth, 1000, source, result)
     smooth.__wrapped__(0, 1000, source, expected)
     assert np.allclose(result, expected) and wave(1.0) == pytest.approx(math.sin(1))
-    with pytest.raises(IndexError):
+    assert wave(np.float32(1)) != wave(1.0) == wave(1)
+    with pytest.raises(IndexError, match="in the job smooth"):
         fl.Jobs.parallel_for(smooth, 1001, source, result)
 
 
@@ -267,25 +275,35 @@ def test_a_failure_that_is_still_held_is_logged_when_the_game_ends():
     assert "broken" in game.errors[0]
 
 
-def test_a_job_follows_its_script_and_is_cached_by_content(folder):
+def test_a_job_follows_its_script_and_is_cached_by_content(folder, monkeypatch):
     script = """
         import numpy as np
         FACTOR = {}
         @fl.job
         def scale(start, stop, values):
-            values[start:stop] = np.ones(stop - start) * FACTOR
+            for i in range(start, stop):
+                values[i] = np.empty(FACTOR).size
         class Actor(fl.Behaviour):
             def update(self):
                 self.values = np.zeros(10)
                 fl.Jobs.parallel_for(scale, 10, self.values)
     """
     folder.actor("Actor")
-    for factor in (2, 2, 30):
-        folder.script("actor.py", script.format(factor))
-        with fl.Game(folder.root) as game:
-            game.step()
-            assert not game.errors
-            assert (fl.GameObject.find("Actor").get_component("Actor").values == factor).all()
+
+    def result():
+        game.step()
+        assert not game.errors
+        return set(fl.GameObject.find("Actor").get_component("Actor").values)
+
+    folder.script("actor.py", script.format(2))
+    with fl.Game(folder.root) as game:
+        assert result() == {2}
+        folder.script("actor.py", script.format(30))
+        game.world.service(ScriptReloader).reload()
+        assert result() == {30}
+    monkeypatch.setattr("numba.core.compiler.compile_extra", None)
+    with fl.Game(folder.root) as game:
+        assert result() == {30}
 
 
 @pytest.mark.parametrize(

@@ -97,3 +97,45 @@ def test_bad_input_is_refused_and_changes_nothing(work, message):
     with pytest.raises(ValueError, match=message):
         work(grid)
     assert list(grid.near((1, 1), 0)) == [0]
+
+
+GRID = fl.SpatialGrid(1.5)
+
+
+@fl.compiled
+class Neighbourly(fl.Behaviour):
+    index: int = 0
+    pull: fl.Vec2 = fl.Vec2(0, 0)
+    boxed: int = 0
+    friend_x: float = 0.0
+
+    def update(self):
+        here = self.transform.position
+        for other in GRID.near(here, 2.0):
+            self.pull += GRID.position(other) - here
+        for _ in GRID.in_box(here, here + fl.Vec2(3, 1)):
+            self.boxed += 1
+        friend = GRID.object(GRID.nearest(here, 2.0, self.index))
+        if friend:
+            self.friend_x = friend.transform.x
+
+
+def test_compiled_code_gets_the_same_answers():
+    def play(compiled):
+        with fl.Game() as game:
+            fl.Compiler.enabled = compiled
+            birds = [
+                fl.GameObject(position=tuple(place)).add_component(Neighbourly, index=index)
+                for index, place in enumerate(crowds()["even"])
+            ]
+            GRID.rebuild(fl.query(Neighbourly))
+            fl.destroy_immediate(birds.pop().game_object)
+            fl.GameObject("Takes its row", position=(99, 0))
+            game.step()
+            assert not game.errors
+            assert fl.Compiler.status(Neighbourly) == ("compiled" if compiled else "interpreted")
+            return [(each.pull, each.boxed, each.friend_x) for each in birds]
+
+    answers = play(True)
+    assert answers == play(False) and sum(boxed > 1 for _, boxed, _ in answers) > 50
+    assert 100 < sum(0 < abs(x) < 20 for _, _, x in answers) == sum(x != 0 for _, _, x in answers)

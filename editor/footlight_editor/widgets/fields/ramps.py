@@ -1,4 +1,4 @@
-"""The editors for gradients and curves: a picture with keys to drag, and the chosen key's values."""
+"""The editor for gradients and curves: a picture with keys to drag, and one key's values."""
 
 from __future__ import annotations
 
