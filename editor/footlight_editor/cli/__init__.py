@@ -33,6 +33,7 @@ COMMANDS = (
     Command("run", "play a project", "footlight_editor.cli.run"),
     Command("check", "find broken references, scripts and files", "footlight_editor.cli.check"),
     Command("profile", "profile a project, and check its budgets", "footlight_editor.cli.profile"),
+    Command("analyze", "list the UI batches of a scene or prefab", "footlight_editor.cli.analyze"),
 )
 
 
@@ -66,6 +67,13 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def printable(line: str) -> str:
+    """A name with a line break or an escape code in it stays on its own line, as text."""
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+    encoding = sys.stdout.encoding or "utf-8"
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

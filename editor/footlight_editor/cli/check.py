@@ -7,7 +7,7 @@ from pathlib import Path
 
 from footlight.assets import Project
 from footlight.errors import FootlightError
-from footlight_editor.cli import FINE, PROBLEM
+from footlight_editor.cli import FINE, PROBLEM, printable
 from footlight_editor.model.project_check import check_project
 
 
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
         entries = check_project(Project.open(arguments.project))
     for entry in entries:
         print(
-            _printable(str(FootlightError(f"{entry.level}: {entry.text}", entry.path, entry.line)))
+            printable(str(FootlightError(f"{entry.level}: {entry.text}", entry.path, entry.line)))
         )
     errors = sum(entry.level == "error" for entry in entries)
     counts = [_counted(errors, "error"), _counted(len(entries) - errors, "warning")]
@@ -30,10 +30,3 @@ def run(arguments: Namespace) -> int:
 
 def _counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def _printable(line: str) -> str:
-    """A name with a line break or an escape code in it stays on its own line, as text."""
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)

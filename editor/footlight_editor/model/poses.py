@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,7 @@ from footlight.maths.mathf import cos_sin
 from footlight.world import World
 from footlight.world.bulk import world_matrices
 from footlight_editor.model.operations import ABSENT, Operation, SetFields, TargetGone
+from footlight_editor.model.ui_rects import Placement, is_ui
 
 if TYPE_CHECKING:
     from footlight_editor.model.document import Document
@@ -83,6 +85,10 @@ class PoseChange:
         self._own = world_matrices(world, rows)
         self._parents = world_matrices(world, world.entities.arrays.parent[rows])
         self._touched: dict[str, None] = {}
+        #: A RectTransform works its position out, so it is moved by its own fields.
+        self._is_ui = is_ui(world, rows)
+        rects = compress(self._owners, self._is_ui)
+        self._placements = [Placement.of(owner.rect_transform) for owner in rects]
 
     def move(self, offset: Vec2) -> None:
         self._write({POSITION: self._shifted(np.array([tuple(offset)]))})
@@ -134,14 +140,23 @@ class PoseChange:
             with np.errstate(all="ignore"):
                 tidy = new.round(_DECIMALS) + 0.0
                 moved = np.isfinite(tidy) & (abs(new - start) > 10.0**-_DECIMALS)
-            values[name] = np.where(moved, tidy, start).tobytes()
+            values[name] = np.where(moved, tidy, start)
             if moved.any() and name not in self._touched:
                 self._touched[name] = None
                 repairs += self._repairs(name)
-        changes = [SetPoses(self._ids[0], self._ids, name, values[name]) for name in self._touched]
+        changes = []
+        for name in self._touched:
+            ids, new = self._ids, values[name]
+            if name == POSITION and self._placements:
+                ids, new = tuple(compress(ids, ~self._is_ui)), new[~self._is_ui]
+            changes += [SetPoses(ids[0], ids, name, new.tobytes())] if ids else []
         with self._document.edit(self._label, merge=self._gesture) as edit, suppress(TargetGone):
             for operation in repairs + changes:
                 edit.apply(operation)
+            points = values[POSITION][self._is_ui].tolist() if POSITION in self._touched else []
+            for placement, point in zip(self._placements, points, strict=False):
+                if placement.rect:
+                    replace(placement, position=Vec2(*point)).write(edit)
 
     def _repairs(self, name: str) -> list[Operation]:
         """A value that the file had wrong is kept for saving, and must give way to the new one."""

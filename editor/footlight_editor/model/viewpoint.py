@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from footlight.maths import Vec2
-from footlight.render import Bounds, Camera, Renderer
+from footlight.render import Bounds, Camera
 from footlight.world.bulk import descendants, with_descendants, world_matrices
+from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
 
 DEFAULT_HALF_HEIGHT = 6.0
@@ -81,15 +82,16 @@ class Viewpoint(QObject):
             rows = np.flatnonzero(with_descendants(world.entities, rows)).astype(np.int32)
         else:
             rows = descendants(world.entities)
-        drawn = world.service(Renderer).outlines(rows).reshape(-1, 2)
+        drawn = ui_rects.outlines(world, rows).reshape(-1, 2)
         parts = [drawn, world_matrices(world, rows)[:, 4:]]
         cameras = world.table(Camera).arrays.entity
         for entity in cameras[np.isin(cameras, rows)].tolist():
             if camera := world.object(entity).get_component(Camera):
                 parts.append(np.array([tuple(corner) for corner in camera.bounds]))
-        self._frame(parts)
+        self.frame(parts)
 
-    def _frame(self, parts: Iterable[NDArray[np.float64]]) -> None:
+    def frame(self, parts: Iterable[NDArray[np.float64]]) -> None:
+        """Fill the view with some arrays of world points."""
         points = np.concatenate(list(parts))
         points = points[np.isfinite(points).all(axis=1)]
         if not len(points):

@@ -16,6 +16,8 @@ BUILT_IN = (
     "footlight_editor.panels.project",
     "footlight_editor.panels.console",
     "footlight_editor.panels.profiler",
+    "footlight_editor.panels.frame_debugger",
+    "footlight_editor.panels.ui_analyzer",
     "footlight_editor.panels.runtime",
     "footlight_editor.panels.history",
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, Self
 import numpy as np
 from msgspec import Meta, Struct
 
-from footlight.assets.asset import Asset, main_asset
+from footlight.assets.asset import Asset, Origin, main_asset
 from footlight.assets.images import IMAGE_ENDINGS, Pixels, Size
 from footlight.assets.importers import Source
 from footlight.assets.live import Request
@@ -132,6 +132,8 @@ class Atlas(Asset):
         with database.lock:
             if self._packing is None:
                 self._packing = Packing(self._gather(database), self.settings)
+                for number, page in enumerate(self._packing.pages, 1):
+                    page.origin = Origin(None, None, part_name=f"{self.name}.atlas page {number}")
             return self._packing
 
     @property

@@ -222,6 +222,7 @@ def _built_in(name: str, alpha: np.ndarray, filter: Filter) -> Sprite:
     texture = Texture.from_pixels(alpha.astype(np.uint32) * np.uint32(0x01010101), filter)
     sprite = Sprite(texture, pixels_per_unit=texture.width)
     sprite.origin = Origin(f"builtin/{name}", f"builtin/{name}")
+    texture.origin = Origin(None, None, part_name=name)
     return sprite
 
 

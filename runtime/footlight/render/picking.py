@@ -5,13 +5,16 @@ from numpy.typing import NDArray
 
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList
+from footlight.render.states import HIDDEN
 from footlight.render.view import BoxArgument
 
 _FAINTEST = 0.02  # The least alpha, of texel and tint together, that takes a click.
 
 
 def _front_first(draw_list: DrawList) -> NDArray[np.int32]:
-    return draw_list.order[: draw_list.count][::-1]
+    """A quad that only writes the stencil shows nothing, and is left out."""
+    quads = draw_list.order[: draw_list.count][::-1]
+    return quads[draw_list.states[draw_list.looks[quads, columns.STATE], HIDDEN] == 0]
 
 
 def _entities(draw_list: DrawList, quads: NDArray[np.int32]) -> list[int]:

@@ -15,6 +15,7 @@ from footlight.ui.graphic import Graphic
 from footlight.world import Component, GameObject
 
 if TYPE_CHECKING:
+    from footlight.ui.analysis import Advice
     from footlight.ui.batching import Batching, Elements, Reason
     from footlight.ui.pipeline.canvas_state import CanvasState
 
@@ -98,6 +99,13 @@ class Analysis:
     def vertices(self) -> int:
         """Of all its `batches`."""
         return sum(batch.vertices for batch in self.batches)
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        """What to change, with each saving measured. Read it before the canvas changes again."""
+        from footlight.ui.analysis import advise
+
+        return advise(self)
 
 
 def analyze(canvas: Canvas | GameObject | Component) -> Analysis:

@@ -6,6 +6,8 @@ from typing import Any
 
 from footlight.assets import AssetDatabase, Source
 from footlight.errors import FootlightError
+from footlight.physics import PhysicsMaterial
+from footlight.render import Material
 from footlight.scenes.data_assets import DATA_ENDING, DataAsset, DataFile, data_text
 from footlight.scenes.records import default_data
 from footlight.world import World
@@ -25,7 +27,23 @@ def register(registry: Registry) -> None:
             group=20,
             icon="database",
             choices=lambda context: [(name, name) for name in sorted(data_classes(context))],
-        )
+        ),
+        Action(
+            "assets.create_material",
+            "Material",
+            lambda context: _create_of(context, Material, Material.type_name),
+            menu="Assets/Create",
+            group=20,
+            icon="palette",
+        ),
+        Action(
+            "assets.create_physics_material",
+            "Physics Material",
+            lambda context: _create_of(context, PhysicsMaterial, PhysicsMaterial.type_name),
+            menu="Assets/Create",
+            group=20,
+            icon="basketball",
+        ),
     )
 
 
@@ -38,8 +56,12 @@ def _create(context: Context, name: str) -> str:
     cls = data_classes(context).get(name)
     if cls is None:
         raise FootlightError(f"No data asset class {name} is loaded.")
+    return _create_of(context, cls, name)
+
+
+def _create_of(context: Context, cls: type, name: str) -> str:
     values = default_data(context.document.world, cls)
-    return create_asset(context, f"New {name}", DATA_ENDING, data_text(name, values))
+    return create_asset(context, f"New {cls.__name__}", DATA_ENDING, data_text(name, values))
 
 
 def read_file(assets: AssetDatabase, path: str) -> DataFile:

@@ -11,7 +11,7 @@ from footlight import fields
 from footlight.assets.live import Request
 from footlight.errors import FootlightError
 from footlight.log import Entry
-from footlight.scenes import WorldLinks
+from footlight.scenes import DataAsset, WorldLinks
 from footlight.scenes.data_assets import DataFile
 from footlight.scripting.script_type import FieldPlan
 from footlight_editor.model.context import Context
@@ -20,7 +20,7 @@ from footlight_editor.model.operations import ABSENT
 from footlight_editor.model.previews import VALIDATE, Previews, defines
 from footlight_editor.model.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
-from footlight_editor.panels.inspector.data_files import SetValues, data_classes, read_file
+from footlight_editor.panels.inspector.data_files import SetValues, read_file
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.clip_preview import ClipPreview
 from footlight_editor.widgets.fields import Change, Targets
@@ -158,7 +158,7 @@ class DataView(QWidget):
 
     def _class_of(self, file: DataFile) -> type | None:
         cls = self._context.document.scripts.find(file.type_name)
-        return cls if cls in data_classes(self._context).values() else None
+        return cls if cls is not None and issubclass(cls, DataAsset) else None
 
     def _files(self, paths: list[str]) -> list[DataFile]:
         assets = self._context.project.assets

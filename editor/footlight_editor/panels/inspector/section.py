@@ -7,12 +7,14 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
 
+from footlight.ui import RectTransform
 from footlight.world import Transform
 from footlight_editor.model import operations as ops
 from footlight_editor.model.context import Context
 from footlight_editor.model.previews import Previews
 from footlight_editor.panels.inspector.body import Body
 from footlight_editor.panels.inspector.commands import copied_component, short_name
+from footlight_editor.panels.inspector.rect_header import RectHeader
 from footlight_editor.panels.inspector.survey import Group
 from footlight_editor.panels.inspector.targets import SceneTargets
 from footlight_editor.widgets import theme
@@ -93,6 +95,9 @@ class Section(QWidget):
         self.header = SectionHeader(self.type_name, group.cls is None)
         self.body = Body(context, group.cls, self.type_name, self._press)
         self.rows = self.body.form.rows
+        self.rect_header = RectHeader(context) if group.cls is RectTransform else None
+        if self.rect_header:
+            self.body.form.lines.insertWidget(0, self.rect_header)
         column(self, self.header, self.body)
         if self.fixed:
             self.header.box.hide()
@@ -124,6 +129,8 @@ class Section(QWidget):
         self.body.form.targets = self.targets
         if header.unfolded:
             self.body.show_targets(self.targets)
+            if self.rect_header and (rects := list(filter(None, self.targets.subjects))):
+                self.rect_header.show_rects(rects)
 
     def _fold(self) -> None:
         self._folded ^= {self.type_name}

@@ -7,6 +7,7 @@ from typing import Any
 
 from footlight import fields
 from footlight.scenes import ScriptData, class_of, field_data
+from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform
 from footlight_editor.widgets.fields.values import MIXED, Unreadable, brief, common
 
@@ -55,7 +56,7 @@ class Survey:
             group.components.append(component)
             for name, data in list(group.data.items()):
                 if data is not MIXED:
-                    group.data[name] = common(data, read_field(component, name))
+                    group.data[name] = common(data, _shown(component, name))
 
 
 def properties_of(owner: GameObject) -> dict[str, Any]:
@@ -70,6 +71,13 @@ def read_field(component: Component, name: str) -> Any:
         with suppress(Exception):
             return Unreadable(brief(getattr(component, name)))
         return Unreadable("Its value")
+
+
+def _shown(component: Component, name: str) -> Any:
+    """What a layout has worked out is shown, though the file keeps its own value."""
+    if isinstance(component, RectTransform) and component.driven_by(name):
+        return list(getattr(component, name))
+    return read_field(component, name)
 
 
 def _keyed(owner: GameObject) -> dict[Key, Component]:
@@ -92,4 +100,4 @@ def _begin(key: Key, component: Component) -> Group:
     used = {each.key_in(kept) for each in known}
     names = ["enabled", *(each.name for each in known)]
     names += (name for name in kept if name not in used and not name.startswith("$"))
-    return Group(key, cls, [component], {name: read_field(component, name) for name in names})
+    return Group(key, cls, [component], {name: _shown(component, name) for name in names})

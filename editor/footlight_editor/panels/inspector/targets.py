@@ -1,14 +1,16 @@
 """How the inspector's forms write to objects and components."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from footlight.world import GameObject
+from footlight.ui import RectTransform
+from footlight.world import GameObject, Transform
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.previews import VALIDATE, Previews
+from footlight_editor.panels.inspector.rect_header import driver_title
 from footlight_editor.panels.inspector.survey import properties_of, read_field
 from footlight_editor.widgets.fields import Change, Targets
 from footlight_editor.widgets.fields.values import title_of
@@ -49,6 +51,20 @@ class SceneTargets(Targets):
     def marked(self) -> set[str]:
         few = self.subjects if len(self.subjects) <= _MOST_MARKED else []
         return {name for subject in few for name in prefabs.overridden(subject)}
+
+    def locks(self, name: str) -> Sequence[str]:
+        first = next(filter(None, self.subjects), None)
+        if isinstance(first, RectTransform):
+            rects = list(filter(None, self.subjects))
+            titles = (
+                next(filter(None, (driver_title(r, name, i) for r in rects)), "") for i in (0, 1)
+            )
+            return [title and f"Driven by the {title}." for title in titles]
+        for each in first.game_object._components if isinstance(first, Transform) else ():
+            if name in each._fl_driven_pose():
+                reason = f"Driven by the {title_of(type(each).__name__)}."
+                return [reason] * (1 if name == "local_rotation" else 2)
+        return ()
 
     def is_added(self) -> bool:
         """Whether they are additions to instances of prefabs."""

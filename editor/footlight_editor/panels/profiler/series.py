@@ -1,7 +1,7 @@
 """What each chart plots."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from footlight.profiling import CATEGORIES, History
 from footlight.profiling.analysis import Spans
 from footlight.profiling.frames import GENERATIONS, PROCESS_BYTES
 from footlight.profiling.units import format_bytes, format_count, format_ms
+from footlight.ui.changes import CAUSE_COUNTER
 
 Values = NDArray[np.float64]
 Format = Callable[[float], str]
@@ -38,10 +39,17 @@ _PHASE_COLOURS = {
 }
 _MOST_PHASE_FRAMES = 2000
 
-_MEMORY = {PROCESS_BYTES: "Process", "Texture bytes": "Textures", "Column bytes": "Columns"}
+_MEMORY = {
+    PROCESS_BYTES: "Process",
+    "Texture bytes": "Textures",
+    "Column bytes": "Columns",
+    "Arena bytes": "Arena",
+}
 _RENDERING = ("Sprites", "Draw calls", "Batches")
 _OBJECTS = ("Objects", "Coroutines", "Pooled objects", "Instantiated", "Destroyed")
-_ENGINE_COUNTERS = {*_MEMORY, *_RENDERING, *_OBJECTS, "Fixed steps", "Dropped ms"}
+_UI = ("UI rebuilds", "UI rebatches", "UI layouts", "UI batches", "UI elements batched")
+_MOST_CAUSES = 4
+_ENGINE_COUNTERS = {*_UI, *_MEMORY, *_RENDERING, *_OBJECTS, "Fixed steps", "Dropped ms"}
 
 
 @dataclass(frozen=True)
@@ -153,8 +161,32 @@ def _objects(history: History, frames: range) -> Plot:
     return Plot([objects], [series for series in others if series.name in history.counters])
 
 
+def _ui_work(history: History, frames: range) -> Plot:
+    if not history.counters.keys() & _UI:
+        return Plot(empty="No canvas has been drawn.")
+    every = _counters(history, frames, _UI, format_count)
+    rebuilds, rebatches, layouts, batches, elements = (
+        replace(each, name=each.name.removeprefix("UI ").capitalize()) for each in every
+    )
+    return Plot([rebuilds], [rebatches, layouts, batches], [replace(elements, colour=None)])
+
+
+def _ui_causes(history: History, frames: range) -> Plot:
+    names = [name for name in history.counters if name.startswith(CAUSE_COUNTER)]
+    causes = sorted(_counters(history, frames, names, format_count), key=lambda s: -s.values.sum())
+    bars = [
+        replace(series, name=series.name.removeprefix(CAUSE_COUNTER), colour=colour)
+        for series, colour in zip(causes, _COLOURS[:_MOST_CAUSES], strict=False)
+        if series.values.any()
+    ]
+    rest = history.counter("UI rebatches", frames) - sum(series.values for series in bars)
+    bars += [Series("Other", rest, format_count, GREY)] if rest.any() else []
+    return Plot(bars, empty="No canvas was rebatched in these frames.")
+
+
 def _own_counters(history: History, frames: range) -> Plot:
-    names = [name for name in history.counters if name not in _ENGINE_COUNTERS]
+    own = (name for name in history.counters if name not in _ENGINE_COUNTERS)
+    names = [name for name in own if not name.startswith(CAUSE_COUNTER)]
     lines = _counters(history, frames, names, format_count)
     return Plot(lines=lines, empty='Chart your own with fl.profile_count("Enemies", 3).')
 
@@ -167,6 +199,8 @@ CHARTS: dict[str, Plotter] = {
     "Memory": _memory,
     "Rendering": _rendering,
     "Objects": _objects,
+    "UI": _ui_work,
+    "UI causes": _ui_causes,
     "Counters": _own_counters,
 }
 SHOWN_AT_FIRST = ["Frame time", "Allocations", "Collections"]
@@ -178,5 +212,7 @@ EXPLANATIONS = {
     "Memory": "Bars: textures and columns. Line: the whole process, with the editor in it.",
     "Rendering": "Bars: sprites drawn. Lines: draw calls and batches.",
     "Objects": "Bars: game objects. Lines: coroutines, and objects pooled, made and destroyed.",
+    "UI": "Bars: meshes rebuilt. Lines: canvases rebatched, layouts run, and batches.",
+    "UI causes": "Canvases rebatched, by the element and property that changed first.",
     "Counters": "What scripts count with fl.profile_count.",
 }

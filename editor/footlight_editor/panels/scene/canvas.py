@@ -12,6 +12,7 @@ from footlight.player.picture import Picture
 from footlight.render import Renderer, View
 from footlight.render.pixels import pack_color
 from footlight.render.software.lines import draw_lines
+from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
@@ -22,6 +23,7 @@ from footlight_editor.widgets import theme
 
 BACKGROUND, PREFAB_BACKGROUND = Color.from_hex("#202329"), Color.from_hex("#1d2b42")
 OUTLINE, CHILD_OUTLINE = Color.from_hex("#ff9433"), Color.from_hex("#6f9fe0")
+CANVAS_OUTLINE = Color(1, 1, 1, 0.45)
 
 _CLOSEST_LINES = 8  # Pixels.
 _FAINT, _STRONG = 0.07, 0.13
@@ -53,7 +55,12 @@ class Canvas:
         pixels[:] = self._world.pixels
         self._draw_lines(pixels, *context.service(GizmoLayer).lines(), thickness=1.0)
         shape = context.service(SelectionShape)
-        for quads, color in ((shape.child_quads, CHILD_OUTLINE), (shape.own_quads, OUTLINE)):
+        world = context.document.world
+        for quads, color in (
+            (ui_rects.rect_corners(world, ui_rects.canvas_rows(world)), CANVAS_OUTLINE),
+            (shape.child_quads, CHILD_OUTLINE),
+            (shape.own_quads, OUTLINE),
+        ):
             edges = np.stack([quads, quads[:, (1, 2, 3, 0)]], axis=2)
             self._draw_lines(pixels, edges, np.array([pack_color(color)]), thickness=1.5)
         return self._shown.image

@@ -53,6 +53,10 @@ class RectTool(Tool):
         bounds = bounds_of(corners @ axes.T)
         return Box(Frame(bounds.center.rotated(rotation), rotation), bounds.extents)
 
+    def sides(self) -> list[Side]:
+        """The edges and corners that can be dragged."""
+        return _SIDES
+
     def hover(self, pointer: Pointer) -> Side | None:
         if (box := self.box()) is None:
             return None
@@ -63,7 +67,7 @@ class RectTool(Tool):
             # The middle of even a small rectangle is left for moving it.
             on_edge = half > 0 and abs(along) >= max(half - reach, half * 2 / 3)
             side.append((1 if along > 0 else -1) * on_edge)
-        return (side[0], side[1]) if any(side) else None
+        return (side[0], side[1]) if tuple(side) in self.sides() else None
 
     def cursor(self, pointer: Pointer) -> Qt.CursorShape:
         box, side = self.box(), self.hover(pointer)
@@ -83,7 +87,7 @@ class RectTool(Tool):
         to_screen, lit = self.viewpoint.to_screen, self.pointer and self.hover(self.pointer)
         edge = [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]
         stroke(painter, [to_screen(box.point(side)) for side in edge], theme.ACCENT, 1)
-        for side in _SIDES:
+        for side in self.sides():
             middle = to_screen(box.point(side))
             knob = square((middle.x(), middle.y()), 4 if all(side) else 3)
             points = [QPointF(*corner) for corner in knob]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from footlight.maths import Vec2
 from footlight.render import Bounds, Renderer
-from footlight_editor.model import prefabs
+from footlight_editor.model import prefabs, ui_rects
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
@@ -16,13 +16,15 @@ from footlight_editor.panels.scene.handles import MoveDrag
 from footlight_editor.panels.scene.tool import Gesture, Pointer
 from footlight_editor.widgets import theme
 
+_TEXT_REACH = 3  # Pixels.
 _BACKDROP_SHARE = 1 / 3
 
 
 def objects_at(context: Context, point: Vec2) -> list[int]:
     """The entities that a click here could mean, the likeliest first."""
     gizmos = context.service(GizmoLayer)
-    drawn = context.document.world.service(Renderer).pick(point)
+    reach = _TEXT_REACH / context.service(Viewpoint).zoom
+    drawn = ui_rects.pick(context.document.world, point, reach)
     return _pickable(context, [*gizmos.lines_at(point), *drawn, *gizmos.icons_at(point)])
 
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject
 
 from footlight.maths import Vec2
-from footlight.render import Bounds, Renderer
+from footlight.render import Bounds
 from footlight.world.bulk import with_descendants, world_matrices
+from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
 from footlight_editor.panels.scene.options import CENTRE, LOCAL
 
@@ -82,9 +83,7 @@ class SelectionShape(QObject):
         return Frame(origin, rotation) if math.isfinite(origin.x + origin.y + rotation) else None
 
     def _quads(self, rows: NDArray[np.integer]) -> Floats:
-        if not len(rows):
-            return np.empty((0, 4, 2))
-        return self._document.world.service(Renderer).outlines(rows)
+        return ui_rects.outlines(self._document.world, rows)
 
     def _forget(self) -> None:
         for name in ("own_quads", "child_quads", "corners", "centre"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -101,6 +101,9 @@ class FieldEditor(QWidget):
     def show_data(self, data: Any) -> None:
         """Show a value in its file form. It, or any part of it, may be MIXED."""
         raise NotImplementedError
+
+    def show_locks(self, reasons: Sequence[str]) -> None:
+        """Disable those of its parts that have a reason. With none given, all are free."""
 
     def scrub(self, pixels: float, gesture: Hashable) -> None:
         """Follow a drag of the label by this many more pixels."""

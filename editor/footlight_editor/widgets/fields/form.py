@@ -1,6 +1,6 @@
 """The rows for some fields, and the way from them to whatever holds the values."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -34,6 +34,10 @@ class Targets:
 
     def marked(self) -> Container[str]:
         """The fields to mark as overridden."""
+        return ()
+
+    def locks(self, name: str) -> Sequence[str]:
+        """Why a field cannot be edited, or each axis of a vector. Empty text for what is free."""
         return ()
 
     def extend_menu(self, menu: QMenu, name: str | None) -> None:
@@ -79,6 +83,7 @@ class FieldForm(QWidget):
         data, marked = targets.read(), targets.marked()
         for name, row in self.rows.items():
             row.show_data(data.get(name))
+            row.show_locks(targets.locks(name))
             row.label.show_marked(name in marked)
 
     def let_go(self) -> None:

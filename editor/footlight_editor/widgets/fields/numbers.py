@@ -1,7 +1,7 @@
 """Editors for numbers and vectors."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -258,3 +258,8 @@ class VectorEditor(FieldEditor):
     def show_data(self, data: Any) -> None:
         for box, number in zip(self.boxes, [MIXED] * 2 if data is MIXED else data, strict=True):
             box.show_number(number)
+
+    def show_locks(self, reasons: Sequence[str]) -> None:
+        for box, label, reason in zip(self.boxes, self.labels, reasons or ("", ""), strict=True):
+            box.setEnabled(not reason)
+            label.setEnabled(not reason)

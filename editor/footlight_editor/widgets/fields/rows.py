@@ -1,5 +1,6 @@
 """One field, or one part of a field: a label, an editor, and whatever unfolds below them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -74,6 +75,7 @@ class FieldRow(QWidget):
         super().__init__()
         self.slot = slot
         self.data: Any = None
+        self._locks: Sequence[str] = ()
         self._fold_key = slot.name + slot.path
         self.label = FieldLabel(title, MARGIN + INDENT * slot.depth)
         self.editor = editor = slot.form.editors.make(slot)
@@ -112,6 +114,15 @@ class FieldRow(QWidget):
                 editor.body.setVisible(filled and self.unfolded)
         if fitting:
             editor.show_data(data)
+
+    def show_locks(self, reasons: Sequence[str]) -> None:
+        """See `Targets.locks`."""
+        if reasons == self._locks:
+            return
+        self._locks, whole = reasons, bool(reasons) and all(reasons)
+        self.setEnabled(not whole)
+        self._cell.setToolTip(plain_tip(next(filter(None, reasons), "")))
+        self.editor.show_locks(reasons)
 
     def unfold(self, unfolded: bool = True) -> None:
         self.unfolded = self.slot.form.folds[self._fold_key] = unfolded

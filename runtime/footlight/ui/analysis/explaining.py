@@ -1,0 +1,102 @@
+"""Batches in words, and how far their count is an accident of the order of textures."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from footlight.render.capture import texture_name
+from footlight.ui.batches import Analysis, Batch
+from footlight.ui.batching import Reason, batch
+
+_ORDERS_TRIED = 120
+_ELEMENTS_TRIED = 200_000
+
+_REASONS = {
+    Reason.NO_BREAKING: "First of its canvas",
+    Reason.CANVAS_INJECTION_INDEX: "Nested canvas",
+    Reason.DIFFERENT_MATERIAL_INSTANCE: "Different material",
+    Reason.DIFFERENT_RECT_CLIPPING: "Different clipping",
+    Reason.DIFFERENT_TEXTURE: "Different texture",
+    Reason.DIFFERENT_CLIP_RECT: "Different clip rect",
+}
+
+
+def every_canvas(analysis: Analysis) -> Iterator[Analysis]:
+    """An analysis, and those of all the canvases nested in it."""
+    yield analysis
+    for nested in analysis.nested:
+        yield from every_canvas(nested)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 batch" and "2 batches"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def reason_title(batch: Batch) -> str:
+    """The reason for a break, in a few words."""
+    return _REASONS[batch.reason]
+
+
+def material_name(batch: Batch) -> str:
+    """Its material, and its part in a Mask, which makes a material of its own."""
+    role = batch.elements[0].role
+    name = batch.material.name if batch.material else "Default"
+    part = {"ordinary": "", "masked": "masked"}.get(role, f"mask {role}")
+    return f"{name} ({part})" if part else name
+
+
+def explain(batch: Batch) -> str:
+    """Why a batch could not be a part of an earlier one, and which object is the cause."""
+    first, culprit = batch.elements[0], batch.culprit
+    if culprit is None:
+        return f"Each canvas is batched by itself, and this is the first of {batch.canvas.name}."
+    if batch.reason is Reason.CANVAS_INJECTION_INDEX:
+        return f"The nested canvas {culprit.name} is drawn between this and what came before."
+    if culprit is not first.game_object:
+        return f"{first.name} would fit an earlier batch, but {culprit.name} is drawn in between."
+    if first.role in ("push", "hidden push", "pop"):
+        verb = "clears" if first.role == "pop" else "writes"
+        return f"The Mask of {first.name} {verb} the stencil, which takes a draw of its own."
+    if batch.reason is Reason.DIFFERENT_MATERIAL_INSTANCE:
+        if first.role == "masked":
+            return f"{first.name} is inside a Mask, and cannot join anything outside it."
+        return f"{first.name} needs the material {material_name(batch)}, unlike the batch before."
+    if batch.reason is Reason.DIFFERENT_TEXTURE:
+        return f"{first.name} needs another texture, {texture_name(batch.texture)}."
+    if batch.reason is Reason.DIFFERENT_CLIP_RECT:
+        return f"{first.name} is clipped by another RectMask2D than the batch before."
+    if first.clip:
+        return f"{first.name} is clipped by a RectMask2D, and the batch before is not."
+    return f"{first.name} is not clipped, and the batch before is."
+
+
+def texture_order_range(analysis: Analysis) -> tuple[int, int]:
+    """The fewest and the most batches found when the textures are sorted in other orders.
+
+    Every order of up to five textures is tried, and a sample of the orders of more.
+    """
+    counts = [_counts_by_order(each) for each in every_canvas(analysis)]
+    return sum(map(min, counts)), sum(map(max, counts))
+
+
+def _counts_by_order(analysis: Analysis) -> list[int]:
+    counts, arrays = [len(analysis.own_batches)], analysis.arrays
+    if arrays is None or not analysis.elements:
+        return counts
+    ids, numbers = np.unique(arrays.texture, return_inverse=True)
+    tries = max(2, min(_ORDERS_TRIED, _ELEMENTS_TRIED // len(numbers)))
+    places, chance = range(len(ids)), random.Random(0)
+    orders: list[tuple[int, ...]]
+    if math.factorial(min(len(ids), 10)) <= tries:
+        orders = list(itertools.permutations(places))
+    else:
+        orders = [tuple(chance.sample(places, len(ids))) for _ in range(tries)]
+    for order in orders:
+        counts.append(len(batch(arrays._replace(texture=np.take(order, numbers))).reasons))
+    return counts
