@@ -105,11 +105,15 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
         if self._own_pose:
             self.transform.local_rotation, self.transform.local_scale = self._own_pose
             self._own_pose = None
-            self._let_go()
+            for rect in filter(None, list(self._held)):
+                rect._release(self, restore=True)
+                rect._place()
 
     def _changed(self, name: str, before: Any) -> None:
         if name == "removed" or (name == "render_mode" and not self._fills_screen):
             self._leave_screen()
+        elif name == "added":
+            self._fit()
         self._ui.touch_canvas(self, name)
 
     def _publish(self, nodes: Nodes) -> None:

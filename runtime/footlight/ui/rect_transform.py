@@ -220,12 +220,12 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
                 cells[name][at] = value
                 self._ui.displace(self._entity)
 
-    def _release(self, driver: UIComponent) -> None:
+    def _release(self, driver: UIComponent, restore: bool = False) -> None:
         """A game keeps what was driven, as Unity does. The editor shows the file's again."""
         for key in [key for key, each in self._drivers.items() if each is driver]:
             del self._drivers[key]
             authored = self._authored.pop(key)
-            if not self.game_object._world.playing:
+            if restore or not self.game_object._world.playing:
                 self._put(*key, authored)
                 self._ui.displace(self._entity)
         driver._held.pop(self, None)

@@ -175,7 +175,9 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
                 if bar:
                     bar._listeners("on_value_changed").subscribe(listener)
             if bar:
-                shown = (view - abs(allowed - offset)) / (view + hidden) if hidden > 0 else 1.0
+                shown = (
+                    (view - abs(allowed - offset)) / (view + hidden) if min(view, hidden) > 0 else 1
+                )
                 bar._show(self._share(axis), shown)
                 wanted = hidden > _NEAR
                 if playing and self.auto_hide_scrollbars and wanted != bar.game_object.active_self:

@@ -1,0 +1,124 @@
+import pytest
+
+import footlight as fl
+from footlight import ui
+from footlight.ui import Dirty
+
+
+def work(stage, change):
+    """The rebatches that a change brings."""
+    stage.game.step()
+    before = len(ui.rebatches())
+    change()
+    stage.game.step()
+    return ui.rebatches()[before:]
+
+
+def test_an_unchanged_canvas_does_no_work(stage):
+    image, text = stage.add(ui.Image), stage.add(ui.Text, text="Same")
+
+    def nothing_new():
+        image.color, image.sprite, image.material, text.text = (1, 1, 1, 1), None, None, "Same"
+        image.rect_transform.size_delta = (100, 100)
+        fl.GameObject("Bullet")
+        stage.game.render()
+
+    assert work(stage, nothing_new) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "dirty"),
+    [
+        ("color", (1, 0, 0, 1), Dirty.VERTICES),
+        ("material", fl.Material(), Dirty.MATERIAL),
+        ("text", "Other", Dirty.VERTICES | Dirty.LAYOUT),
+        ("enabled", False, Dirty.BATCH | Dirty.LAYOUT),
+    ],
+)
+def test_what_a_field_dirties(stage, name, value, dirty):
+    text = stage.add(ui.Text, name="Score", text="0")
+    stage.add(ui.Image)
+    [rebatch] = work(stage, lambda: setattr(text, name, value))
+    assert rebatch.changes == [(text.game_object, "Score", f"Text.{name}", dirty)]
+    assert (rebatch.canvas, rebatch.rebuilt) == (stage.canvas, int(name != "enabled"))
+
+
+def test_a_sprite_dirties_by_how_it_differs(stage):
+    first = stage.sprite(*[[[255] * 4] * 4] * 4)
+    image = stage.add(ui.Image, sprite=fl.Sprite(first.texture, rect=(0, 0, 2, 2)))
+    for sprite, dirty in [
+        (fl.Sprite(first.texture, rect=(2, 2, 2, 2)), Dirty.VERTICES),
+        (first, Dirty.VERTICES | Dirty.LAYOUT),
+        (stage.sprite(*[[[9] * 4] * 4] * 4), Dirty.VERTICES | Dirty.MATERIAL),
+    ]:
+        [rebatch] = work(stage, lambda sprite=sprite: setattr(image, "sprite", sprite))
+        assert rebatch.changes[0].dirty == dirty
+
+
+def test_moving_and_fading_rebatch_without_a_rebuild(stage):
+    image = stage.add(ui.Image)
+    group = image.game_object.add_component(ui.CanvasGroup)
+    for target, name, value, cause, rebuilt in [
+        (image.transform, "rotation", 5, "Transform", 0),
+        (image.transform, "x", 5, "Transform", 0),
+        (image.rect_transform, "anchored_position", (1, 2), "RectTransform.anchored_position", 0),
+        (group, "alpha", 0.5, "CanvasGroup.alpha", 0),
+        (image.rect_transform, "size_delta", (9, 9), "RectTransform.size_delta", 1),
+    ]:
+        [rebatch] = work(stage, lambda t=target, n=name, v=value: setattr(t, n, v))
+        assert ([each.property for each in rebatch.changes], rebatch.rebuilt) == ([cause], rebuilt)
+
+
+def test_set_active_names_the_top_object(stage):
+    panel = stage.add(ui.Image, name="Panel")
+    stage.add(ui.Image, parent=panel)
+    for active in (False, True):
+        [rebatch] = work(stage, lambda active=active: panel.game_object.set_active(active))
+        assert [(each.name, each.property) for each in rebatch.changes] == [("Panel", "active")]
+
+
+def test_a_nested_canvas_isolates_both_ways_until_it_is_resized(stage):
+    outer = stage.add(ui.Image)
+    nested = stage.add(ui.Canvas, parent=outer)
+    nested.rect_transform.anchor_max = (1, 1)
+    inner = stage.add(ui.Image, (0, 0, 10, 10), nested, color=(1, 0, 0, 1))
+
+    def rebatched(target, name, value):
+        return [each.canvas for each in work(stage, lambda: setattr(target, name, value))]
+
+    assert rebatched(inner.transform, "rotation", 90) == [nested]
+    assert rebatched(outer.transform, "x", 250) == [stage.canvas]
+    assert stage.canvas not in rebatched(nested.transform, "rotation", 360)
+    assert list(stage.picture()[205, 5]) == [255, 0, 0]
+    assert rebatched(outer.rect_transform, "size_delta", (50, 50)) == [stage.canvas, nested]
+    assert rebatched(stage.canvas, "enabled", False) == []
+    assert not stage.picture().any()
+
+
+def test_a_culled_graphic_waits_to_be_rebuilt(stage):
+    text = stage.add(ui.Text, (200, 0, 300, 50), stage.add(ui.RectMask2D))
+    assert work(stage, lambda: setattr(text, "text", "Late"))[0].rebuilt == 0
+    assert work(stage, lambda: setattr(text.transform, "x", 50))[0].rebuilt == 1
+
+
+def test_the_profiler_sees_the_work(stage):
+    image = stage.add(ui.Image)
+    stage.game.profiler.enabled = True
+    work(stage, lambda: setattr(image, "color", (0, 1, 0, 1)))
+    stage.game.step()
+    busy, idle = stage.game.profiler.frames[-2], stage.game.profiler.frames[-1]
+    assert busy.marker("UI rebatch").calls == 1
+    assert [busy.counters[f"UI {name}"] for name in ("rebuilds", "rebatches", "batches")] == [1] * 3
+    assert not idle.counters.get("UI rebatches")
+
+
+def test_ever_new_meshes_and_materials_neither_pile_up_nor_disturb_the_rest(stage):
+    stage.add(ui.Text, (0, 200, 200, 300), stage.add(ui.Canvas), text="Steady")
+    bar = stage.add(ui.Image, sprite=stage.sprite(*[[[255] * 4] * 4] * 4), type="tiled")
+    steady = stage.picture()[:, 200:]
+    for step in range(100):
+        bar.rect_transform.size_delta, bar.material = (50 + step / 100, 50), fl.Material()
+        stage.game.step()
+    assert stage.canvas._ui.meshes.quads.count < 6000
+    assert len(stage.canvas._ui.materials.values) <= 64
+    assert steady.any() and (stage.picture()[:, 200:] == steady).all()
