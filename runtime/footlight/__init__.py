@@ -110,6 +110,7 @@ from footlight.scripting import (
     find_objects_of_type,
 )
 from footlight.scripting.buttons import button
+from footlight.tilemap import Tile, Tilemap, TilemapCollider, TileSet
 from footlight.world import (
     Component,
     Crowd,
@@ -227,6 +228,10 @@ __all__ = [
     "Tag",
     "TextAsset",
     "Texture",
+    "Tile",
+    "TileSet",
+    "Tilemap",
+    "TilemapCollider",
     "Time",
     "Timer",
     "Timers",

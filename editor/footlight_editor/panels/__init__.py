@@ -19,5 +19,6 @@ BUILT_IN = (
     "footlight_editor.panels.frame_debugger",
     "footlight_editor.panels.ui_analyzer",
     "footlight_editor.panels.runtime",
+    "footlight_editor.panels.tiles",
     "footlight_editor.panels.history",
 )

@@ -29,6 +29,8 @@ COMPONENT_ICONS = {
     "fl.CameraFollow": "target",
     "fl.Parallax": "layers-triple",
     "fl.SortingGroup": "layers",
+    "fl.Tilemap": "view-grid",
+    "fl.TilemapCollider": "border-outside",
     "fl.LineRenderer": "vector-polyline",
     "fl.CharacterController": "run",
     "fl.Rigidbody": "weight",

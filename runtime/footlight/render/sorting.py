@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from footlight.fields import field
-from footlight.render.draw_list import ENTITY, DrawList
+from footlight.render.draw_list import ENTITY, DrawList, sort_key
 from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER, SpriteRenderer
 from footlight.render.view import Sight
 from footlight.world import ColumnComponent, Table, World
 
 Numbers = NDArray[Any]
+#: `sort_key`, for Python's numbers and arrays.
+sorting_key = cast(Any, sort_key).__wrapped__
 
 
 class SortingGroup(ColumnComponent, type_name="fl.SortingGroup"):
@@ -22,6 +25,12 @@ class SortingGroup(ColumnComponent, type_name="fl.SortingGroup"):
     sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
     sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
     sort_at_root: bool = field(False, tooltip="Ignore any group above this one")
+
+
+def layer_ranks(world: World, names: Iterable[str]) -> NDArray[np.int32]:
+    """Each sorting layer's place in the project's list. An unknown one counts as the default."""
+    ranks = {name: rank for rank, name in enumerate(world.project.settings.sorting_layers)}
+    return np.array([ranks.get(n, ranks.get(DEFAULT_SORTING_LAYER, 0)) for n in names], np.int32)
 
 
 def refine_order(world: World, draw_list: DrawList, sight: Sight) -> None:
@@ -33,8 +42,7 @@ def refine_order(world: World, draw_list: DrawList, sight: Sight) -> None:
     )
     if not count or not (groups or settings.sort_by_y):
         return
-    ranks = {name: rank for rank, name in enumerate(settings.sorting_layers)}
-    by_y = [ranks[name] for name in settings.sort_by_y if name in ranks]
+    by_y = [rank for rank, name in enumerate(settings.sorting_layers) if name in settings.sort_by_y]
     entities, keys = draw_list.looks[:count, ENTITY], draw_list.keys[:count]
 
     def level(keys: Numbers, entities: Numbers, placed: Any, ties: Numbers) -> Numbers:
@@ -47,9 +55,8 @@ def refine_order(world: World, draw_list: DrawList, sight: Sight) -> None:
     rows = _nearest_groups(world, groups, entities) if groups else np.zeros(0)
     while groups and len(inside := np.flatnonzero(rows)):
         own, row = groups.arrays, rows[inside]
-        names = groups.palettes["sorting_layer"].values
-        layers = np.array([ranks.get(name, ranks.get(DEFAULT_SORTING_LAYER, 0)) for name in names])
-        key = (layers[own.sorting_layer[row]] << 32) + own.sorting_order[row] + (1 << 31)
+        layers = layer_ranks(world, groups.palettes["sorting_layer"].values).astype(np.int64)
+        key = sorting_key(layers[own.sorting_layer[row]], own.sorting_order[row])
         table = np.vstack([table, np.zeros((3, count))])
         table[3:, inside] = table[:-3, inside]
         table[:3, inside] = level(key, own.entity[row], True, count + row)

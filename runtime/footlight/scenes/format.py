@@ -31,6 +31,9 @@ OBJECT_KEYS: dict[str, tuple[type, str]] = {
 #: Two keys that expanded prefab instances have, and files never: see `footlight.scenes.prefabs`.
 LINK, UNDER = "$instance", "$under"
 
+#: By component type, a large dictionary that is written with a line for each entry.
+spread_fields: dict[str, str] = {}
+
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -127,9 +130,18 @@ def dump_record(record: Record) -> str:
     """The lines of one object."""
     listed = "overrides" if "prefab" in record and "components" not in record else "components"
     head = _encode({key: value for key, value in record.items() if key != listed})
-    parts = ",\n  ".join(map(_encode, record.get(listed, ())))
+    parts = ",\n  ".join(map(_dump_part, record.get(listed, ())))
     body = f"[\n  {parts}\n]" if parts else "[]"
     return f'{head[:-1]}, "{listed}": {body}}}'
+
+
+def _dump_part(part: Any) -> str:
+    name = spread_fields.get(part.get("$type", "")) if type(part) is dict else None
+    if name is None or type(part.get(name)) is not dict or not part[name]:
+        return _encode(part)
+    head = _encode({key: value for key, value in part.items() if key != name})
+    lines = ",\n    ".join(f"{_encode(key)}: {_encode(item)}" for key, item in part[name].items())
+    return f'{head[:-1]}, "{name}": {{\n    {lines}\n  }}}}'
 
 
 def join_scene(extra: dict[str, Any], objects: Iterable[str]) -> str:

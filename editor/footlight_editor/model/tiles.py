@@ -1,0 +1,77 @@
+"""Painting tilemaps and filling their tile sets, as edits."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from footlight.tilemap import Tilemap
+from footlight.tilemap.cells import Codes, Key
+from footlight.world import World
+from footlight_editor.model.context import Context
+from footlight_editor.model.operations import ComponentKey, Operation, find_keyed, key_of
+
+
+@dataclass(frozen=True)
+class SetChunk(Operation):
+    """One chunk of a tilemap, so that a stroke costs by what it touches."""
+
+    component: ComponentKey
+    chunk: Key
+    text: str | None
+
+    @property
+    def slot(self) -> Hashable:
+        return self.object_id, self.component, self.chunk
+
+    def apply(self, world: World) -> Operation:
+        tilemap: Any = find_keyed(world, self.object_id, self.component)
+        old = tilemap.cells.text(self.chunk)
+        tilemap.put_chunks({self.chunk: self.text})
+        return replace(self, text=old)
+
+
+class Brush(QObject):
+    """The tile in hand, and the tilemap that it paints: the selected object's."""
+
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self.tile: str | None = None
+        self.flip_x = self.flip_y = False
+
+    @property
+    def tilemap(self) -> Tilemap | None:
+        owner = self._context.document.selection.active
+        return owner.get_component(Tilemap) if owner else None
+
+    @property
+    def names(self) -> list[str]:
+        """The tiles that the tilemap can be painted with."""
+        tilemap = self.tilemap
+        return list(tilemap.tile_set.tiles) if tilemap and tilemap.tile_set else []
+
+    def take(self, tile: str | None, flip_x: bool = False, flip_y: bool = False) -> None:
+        self.tile, self.flip_x, self.flip_y = tile, flip_x, flip_y
+        self.changed.emit()
+
+    def code(self, tilemap: Tilemap) -> int | None:
+        """What a stroke would put in a cell, or None if the tile set is empty."""
+        names = self.names
+        tile = self.tile if self.tile in names else next(iter(names), None)
+        return tilemap.code_of(tile, self.flip_x, self.flip_y) if tile else None
+
+    def paint(
+        self, tilemap: Tilemap, changes: Iterable[Mapping[Key, Codes]], stroke: Hashable
+    ) -> None:
+        """Apply changed chunks in turn. All those of one stroke are one undo step."""
+        owner, key = tilemap.game_object.id, key_of(tilemap)
+        with self._context.document.edit("Paint Tiles", merge=stroke) as edit:
+            for chunks in changes:
+                for chunk, codes in chunks.items():
+                    edit.apply(SetChunk(owner, key, chunk, tilemap.cells.text_of(codes)))

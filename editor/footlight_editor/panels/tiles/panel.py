@@ -1,0 +1,181 @@
+"""The Tile Palette: the selected tilemap's tiles, to pick from and to set up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, get_args
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QDragMoveEvent, QDropEvent, QIcon, QPaintEvent, QPixmap, QShowEvent
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+
+from footlight.assets import Sprite, revision
+from footlight.tilemap.tile_set import Shape
+from footlight_editor.model.asset_drags import references_in
+from footlight_editor.model.context import Context
+from footlight_editor.model.tiles import Brush
+from footlight_editor.panels.tiles import TOOLS, tile_sets
+from footlight_editor.widgets.menus import ActionButton
+from footlight_editor.widgets.parts import (
+    PanelBar,
+    column,
+    label,
+    paint_hint,
+    plain_tip,
+    tool_button,
+)
+from footlight_editor.widgets.pictures import sprite_image
+
+_SIDE = 48
+_SHAPES = get_args(Shape)
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class _Tiles(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.hint = ""
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.setIconSize(QSize(_SIDE, _SIDE))
+        self.setGridSize(QSize(_SIDE + 36, _SIDE + 28))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count():
+            paint_hint(self.viewport(), self.hint)
+
+
+class PalettePanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._brush = context, context.service(Brush)
+        self._listed: object = None
+        self.tiles = _Tiles()
+        self._tools = [ActionButton(context, f"tool.{name}") for name, *_ in TOOLS]
+        self.flip_x = tool_button("flip-horizontal", "Mirror the tile", self._take, checkable=True)
+        self.flip_y = tool_button("flip-vertical", "Turn the tile over", self._take, checkable=True)
+        self.collider = QComboBox()
+        self.collider.addItems([shape.replace("_", " ").capitalize() for shape in _SHAPES])
+        self.collider.activated.connect(self._set_collider)
+        self.animate = self._button(
+            "Animate", "Add a tile that plays the selected ones", "animated"
+        )
+        self.auto = self._button("Auto Tile", "Add a tile made of a block of 4 by 4", "auto")
+        self.remove = tool_button(
+            "delete-outline", "Remove the selected tiles", partial(self._change, tile_sets.remove)
+        )
+        bar = PanelBar(
+            *self._tools,
+            *(self.flip_x, self.flip_y, None, label("Collider", dim=True), self.collider),
+            *(self.animate, self.auto, self.remove),
+        )
+        column(self, bar, self.tiles, stretch=self.tiles)
+        self.setAcceptDrops(True)
+        self.tiles.itemSelectionChanged.connect(self._take)
+        self.tiles.itemClicked.connect(self._pick_up_brush)
+        for signal in (context.document.changed, context.document.selection.changed):
+            signal.connect(self.refresh)
+        self._brush.changed.connect(self._show_brush)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(bool(self._brush.tilemap and references_in(event.mimeData())))
+
+    dragEnterEvent = dragMoveEvent
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        with self._context.reporting():
+            tile_sets.add_sprites(self._context, references_in(event.mimeData()))
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        tilemap = self._brush.tilemap
+        self.tiles.hint = (
+            "Drag sprites or a sliced image here from the Project panel."
+            if tilemap
+            else "Select a tilemap, or make one with GameObject > 2D Object > Tilemap."
+        )
+        known = tilemap.tile_set.tiles if tilemap and tilemap.tile_set else {}
+        if self._listed != (listed := (list(known), revision())):
+            self._listed, chosen = listed, self._chosen()
+            self.tiles.blockSignals(True)
+            self.tiles.clear()
+            for name, tile in known.items():
+                item = QListWidgetItem(
+                    _icon(next(filter(None, tile.sprites), None)), name, self.tiles
+                )
+                item.setData(_NAME, name)
+                item.setToolTip(plain_tip(f"{name}\nCollider: {tile.collider.replace('_', ' ')}"))
+                item.setSelected(name in chosen)
+            self.tiles.blockSignals(False)
+        for button in self._tools:
+            button.refresh()
+        self._show_brush()
+        self.tiles.viewport().update()
+
+    def _button(self, text: str, tip: str, mode: str) -> Any:
+        return tool_button(None, tip, partial(self._change, tile_sets.combine, mode), text=text)
+
+    def _chosen(self) -> list[str]:
+        items = sorted(self.tiles.selectedItems(), key=self.tiles.row)
+        return [item.data(_NAME) for item in items]
+
+    def _take(self, *_: object) -> None:
+        tile = next(iter(self._chosen()), self._brush.tile)
+        self._brush.take(tile, self.flip_x.isChecked(), self.flip_y.isChecked())
+
+    def _pick_up_brush(self) -> None:
+        actions = self._context.registry.actions
+        painting = (actions[f"tool.{name}"].checked for name, *_ in TOOLS[:3])
+        if not any(checked and checked(self._context) for checked in painting):
+            self._context.run("tool.tile_brush")
+
+    def _show_brush(self) -> None:
+        brush, names = self._brush, self._brush.names
+        if names and brush.tile not in self._chosen() and self.tiles.count() == len(names):
+            self.tiles.blockSignals(True)
+            self.tiles.clearSelection()
+            self.tiles.setCurrentRow(names.index(brush.tile) if brush.tile in names else 0)
+            self.tiles.blockSignals(False)
+        for button, flipped in ((self.flip_x, brush.flip_x), (self.flip_y, brush.flip_y)):
+            button.blockSignals(True)
+            button.setChecked(flipped)
+            button.blockSignals(False)
+        chosen, tilemap = [name for name in self._chosen() if name in names], brush.tilemap
+        for widget, fewest in (
+            (self.collider, 1),
+            (self.remove, 1),
+            (self.animate, 2),
+            (self.auto, 2),
+        ):
+            widget.setEnabled(len(chosen) >= fewest)
+        if chosen and tilemap and tilemap.tile_set:
+            self.collider.setCurrentIndex(_SHAPES.index(tilemap.tile_set.tiles[chosen[0]].collider))
+
+    def _set_collider(self, index: int) -> None:
+        self._change(tile_sets.set_collider, _SHAPES[index])
+
+    def _change(self, change: Callable[..., None], *arguments: Any) -> None:
+        texts = [each for each in arguments if isinstance(each, str)]  # Qt adds `checked`.
+        with self._context.reporting():
+            change(self._context, self._chosen(), *texts)
+
+
+def _icon(sprite: Sprite | None) -> QIcon:
+    image = sprite_image(sprite or Sprite.placeholder())
+    small = max(image.width(), image.height()) <= _SIDE
+    mode = Qt.TransformationMode
+    how = mode.FastTransformation if small else mode.SmoothTransformation
+    picture = QPixmap.fromImage(image.scaled(2 * _SIDE, 2 * _SIDE, mode=how))
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # Untinted.
+    return icon

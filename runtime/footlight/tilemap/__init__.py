@@ -1,0 +1,11 @@
+"""Tilemaps: their cells, drawing, colliders and paths."""
+
+from footlight.render import register_source
+from footlight.tilemap.collider import TilemapCollider
+from footlight.tilemap.source import TileSource
+from footlight.tilemap.tile_set import Tile, TileSet
+from footlight.tilemap.tilemap import Tilemap
+
+register_source(TileSource)
+
+__all__ = ["Tile", "TileSet", "Tilemap", "TilemapCollider"]

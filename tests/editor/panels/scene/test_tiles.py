@@ -1,0 +1,89 @@
+"""The Tile Palette and its tools, with the mouse."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+import footlight as fl
+from footlight.assets.images import to_qimage
+from footlight_editor.model.asset_drags import assets_drag
+
+SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def palette(editor, mouse, qtbot):
+    """Of a new tilemap, with a red and a blue tile dropped on it."""
+    for name, colour in (("red", 0xFFFF0000), ("blue", 0xFF0000FF)):
+        to_qimage(np.full((8, 8), colour, np.uint32)).save(
+            f"{editor.context.root}/assets/{name}.png"
+        )
+    editor.context.project.assets.refresh()
+    editor.run("object.create_tilemap")
+    panel = editor.show_panel("tiles")
+    qtbot.wait(1)
+    dragged = assets_drag([{"path": "assets/red.png"}, {"path": "assets/blue.png"}])
+    assert type(mouse)(panel, None).drop(dragged, QPoint(50, 80))
+    return panel
+
+
+def choose(qtbot, palette, row, keys=Qt.KeyboardModifier.NoModifier):
+    place = palette.tiles.visualItemRect(palette.tiles.item(row)).center()
+    qtbot.mouseClick(palette.tiles.viewport(), Qt.MouseButton.LeftButton, keys, place)
+
+
+def row_of(editor, y=0):
+    tilemap = editor.document.find("Tilemap").get_component(fl.Tilemap)
+    return "".join((tilemap.get_tile((x, y)) or ".")[0] for x in range(-4, 4))
+
+
+def test_each_tool_paints_and_a_stroke_is_one_undo_step(editor, palette, mouse, colour, qtbot):
+    stack = editor.document.undo_stack
+    steps = stack.index()
+    choose(qtbot, palette, 0)
+    mouse.drag((-3.5, 0.5), (-3, 0.5), (2.5, 0.5))
+    assert (row_of(editor), colour((-2.5, 0.5)), stack.index()) == (
+        "rrrrrrr.",
+        "#ff0000",
+        steps + 1,
+    )
+    editor.run("tool.tile_eraser")
+    mouse.click((-0.5, 0.5))
+    choose(qtbot, palette, 1)
+    editor.run("tool.tile_fill")
+    mouse.click((1.5, 0.5))
+    assert row_of(editor) == "rrr.bbb."
+    editor.run("tool.tile_picker")
+    mouse.click((-3.5, 0.5))
+    assert palette.tiles.currentRow() == 0
+    editor.run("tool.tile_box")
+    mouse.drag((2.5, 2.5), (3.5, 0.5))
+    mouse.drag((-3.5, 0.5), (-2.5, 0.5), keys=SHIFT)
+    assert (row_of(editor), row_of(editor, 2)) == ("..r.bbrr", "......rr")
+    editor.run("file.save")
+    stack.setIndex(steps + 1)
+    assert row_of(editor) == "rrrrrrr."
+    editor.document.open(editor.document.path)
+    assert row_of(editor) == "..r.bbrr"
+
+
+def test_escape_takes_a_stroke_back(editor, palette, mouse, view, qtbot):
+    steps = editor.document.undo_stack.count()
+    choose(qtbot, palette, 0)
+    mouse.press((0.5, 0.5))
+    mouse.move((2.5, 0.5))
+    qtbot.keyClick(view, Qt.Key.Key_Escape)
+    mouse.release((2.5, 0.5))
+    assert (row_of(editor), editor.document.undo_stack.count()) == ("........", steps)
+
+
+def test_tiles_are_marked_solid_and_combined_and_stop_things_in_play(editor, palette, mouse, qtbot):
+    choose(qtbot, palette, 0)
+    choose(qtbot, palette, 1, CTRL)
+    qtbot.keyClick(palette.collider, Qt.Key.Key_Down)
+    qtbot.mouseClick(palette.animate, Qt.MouseButton.LeftButton)
+    mouse.click((0.5, 0.5))
+    editor.run("play.start")
+    tilemap = fl.GameObject.find("Tilemap").get_component(fl.Tilemap)
+    assert len(tilemap.tile_set.tiles[tilemap.get_tile((0, 0))].sprites) == 2
+    assert fl.Physics.raycast((0.5, 5), (0, -1), 10).point.y == pytest.approx(1, abs=0.02)
