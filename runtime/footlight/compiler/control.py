@@ -33,6 +33,10 @@ class Workshop:
         build.start()
         return True
 
+    def forget(self, cls: type) -> None:
+        """A class has been reloaded, and may have other callbacks."""
+        self.statuses = {key: each for key, each in self.statuses.items() if key[0] is not cls}
+
     def close(self) -> None:
         for build in self._builds:
             build.stop()

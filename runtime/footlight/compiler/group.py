@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from footlight.compiler.calls import make_calls
+from footlight.compiler.control import Workshop
 from footlight.compiler.table import IDLE, RUNNING, ColumnField, ScriptTable
 from footlight.errors import FootlightError
 from footlight.scripting import Behaviour, Dispatcher
@@ -35,6 +36,7 @@ class CompiledGroup(Group):
         tables[self.cls] = self.table
         self.carried = self.table.take_rows(old) if isinstance(old, ScriptTable) else set()
         self.loops.clear()
+        self.dispatcher.world.service(Workshop).forget(self.cls)
         self._remove_attributes()
         for name, field in self.table.fields.items():
             setattr(self.cls, name, ColumnField(field, name in self.table.singles))
@@ -108,6 +110,7 @@ class CompiledGroup(Group):
                 vars(script)[name] = read(script)
         self._remove_attributes()
         del world.tables[self.cls]
+        world.service(Workshop).forget(self.cls)
 
     def take(self, behaviour: Behaviour) -> None:
         super().take(behaviour)

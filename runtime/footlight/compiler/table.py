@@ -97,6 +97,9 @@ class ScriptTable(Table):
     def set_cell(self, name: str, entity: int, value: int) -> None:
         self.cells[name][self.row_of[entity]] = value
 
+    def cell_for(self, name: str, value: Any) -> int:
+        return self.intern(name, value) if name in self.palettes else handle_of(value, self.world)
+
     def add_many(self, entities: Any, like: int) -> None:
         first = self.scripts[like]
         kept = [each.name for each in self._others if each.name[0] != "_"]

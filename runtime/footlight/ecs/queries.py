@@ -13,6 +13,7 @@ from footlight.ecs.filters import Filter, Kinds, kinds_of
 from footlight.errors import FootlightError
 from footlight.world import Crowd, World, current_world
 from footlight.world.column_access import column, rows_of, write_rows
+from footlight.world.columns import as_items
 
 
 class Columns:
@@ -56,7 +57,7 @@ class Columns:
         if name not in self._lent:
             whole = column(self._world, self._kind, name)
             if self._start is None:
-                copy = whole[rows_of(self._world, self._kind, self._entities)]
+                copy = _picked(whole, rows_of(self._world, self._kind, self._entities))
                 self._lent[name] = copy, copy.copy()
             else:
                 self._lent[name] = whole[self._start : self._start + len(self)], None
@@ -82,13 +83,16 @@ class Columns:
         object.__setattr__(self, "_open", False)
         for name, (array, before) in self._lent.items():
             array.flags.writeable = False
-            if before is not None and not self._world.closed:
+            if not (before is None or self._world.closed or np.array_equal(array, before)):
                 rows = rows_of(self._world, self._kind, self._entities)
                 # Only what was changed, so that a change made through an object is kept.
                 changed = (array != before) & (rows != 0).reshape(-1, *[1] * (array.ndim - 1))
-                if changed.any():
-                    now = column(self._world, self._kind, name)[rows]
-                    write_rows(self._world, self._kind, name, rows, np.where(changed, array, now))
+                now = _picked(column(self._world, self._kind, name), rows)
+                write_rows(self._world, self._kind, name, rows, np.where(changed, array, now))
+
+
+def _picked(whole: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
+    return as_items(whole)[rows].view(whole.dtype).reshape(len(rows), *whole.shape[1:])
 
 
 class _Turn:

@@ -60,6 +60,7 @@ def save_capture(history: History, path: Path, root: Path | None = None) -> None
     # Only this capture's markers and threads are saved. The frame's marker stays the first.
     used, table["marker"] = _renumbered(spans.marker, FRAME)
     threads, table["thread"] = _renumbered(table["thread"])
+    history.describe_markers()
     known = [history.markers[index] for index in used]
     header = _Header(
         format=FORMAT,

@@ -27,6 +27,7 @@ _FIXED_PHASES = ("Fixed update", "Physics", "After fixed update")
 # Python keeps up to 2,000 freed tuples of each length for reuse, which looks like growth at first.
 _GROWTH_BLOCKS = 2500
 _GROWTH_OBJECTS, _GROWTH_BYTES = 60, 3_000_000
+_WORTH_COMPILING_MS = 1.0
 _SPIKES, _MISSED_FRAME_MS = 3, 1000 / 60
 
 Values = NDArray[np.float64]
@@ -128,6 +129,7 @@ def find_faults(history: History) -> list[Finding]:
     evidence = Evidence(history)
     if len(evidence.frames) < FEWEST_FRAMES:
         return []
+    history.describe_markers()
     return sorted((f for each in rules for f in each(evidence)), key=lambda f: -f.weight)
 
 
@@ -289,6 +291,27 @@ def _spikes(seen: Evidence) -> Iterator[Finding]:
                 marker,
                 seen.frame_of(spent),
                 spent.max() / 4,
+            )
+
+
+@rule
+def _compilable(seen: Evidence) -> Iterator[Finding]:
+    times = seen.spans.own("time") / 1e6
+    for marker, spent in seen.by_script(
+        seen.scripts, times, _WORTH_COMPILING_MS * len(seen.frames)
+    ):
+        if marker.would_compile:
+            name, calls = marker.name.partition(".")[0], seen.spans.table["calls"]
+            count = seen.spans.by_frame(seen.spans.named(marker.name), calls).mean()
+            yield Finding(
+                "compile",
+                f"{name} would compile",
+                f"{marker.name} takes {format_ms(spent.mean())} a frame in {format_count(count)} "
+                "calls, and uses nothing that the compiler lacks.",
+                f"Put @fl.compiled on the line above `class {name}`.",
+                marker,
+                seen.frame_of(spent),
+                spent.mean(),
             )
 
 

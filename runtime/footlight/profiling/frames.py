@@ -1,6 +1,6 @@
 """Recorded frames, and the bounded history that holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -130,6 +130,8 @@ class History(Sequence[Frame]):
         self.threads: dict[int, str] = {}
         """Names, by the `thread` of a span."""
         self.counters: dict[str, int] = {}
+        self.describers: list[Callable[[], None]] = []
+        """Each adds what the running game knows of the markers. Too slow for every frame."""
         """Columns, by the counter's name."""
         self.end = 0
         """The number that the next frame will get."""
@@ -187,6 +189,10 @@ class History(Sequence[Frame]):
         if name not in self.counters:
             return np.zeros(len(self.held(frames)))
         return self._rows[self._slots(frames), self.counters[name]]
+
+    def describe_markers(self) -> None:
+        for describe in self.describers:
+            describe()
 
     def span_bytes(self, number: int) -> bytes:
         """A frame's spans, packed as `SPAN`."""

@@ -36,6 +36,8 @@ class Marker(NamedTuple):
     category: str
     path: str | None = None
     line: int | None = None
+    would_compile: bool = False
+    """Whether it is a callback of a plain script that `@fl.compiled` would take as it is."""
 
 
 table = [Marker("Frame", "Engine"), Marker("Markers past the limit of names", "Other")]
@@ -61,3 +63,9 @@ def marker(name: str, category: str, source: tuple[str, int] | None = None) -> i
         elif source is not None:  # The latest wins, because editing a script moves its lines.
             table[_ids[name, category] >> INDEX_SHIFT] = entry
         return _ids[name, category]
+
+
+def note_compilable(marker_id: int, would_compile: bool) -> None:
+    with _lock:
+        index = marker_id >> INDEX_SHIFT
+        table[index] = table[index]._replace(would_compile=would_compile)

@@ -68,6 +68,8 @@ class Stage:
             entities.arrays.previous[tops[1:]] = tops[:-1]
             entities.previous[entities.first_child[ROOT]] = tops[-1]
             entities.arrays.active[list(self._to_activate)] = 1
+            if entities.stirred is not None:
+                entities.stirred += self._to_activate
         follow_scene(self._world, self._data, self._expanded, self.builder.objects, self._handle)
         self.builder.wake()
 

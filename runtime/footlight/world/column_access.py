@@ -75,9 +75,10 @@ def write_fields(
         )
     for name, value in values.items():
         table = world.tables.get(kind)
-        if table is not None and name in table.palettes and name in fields.schema(kind).all:
-            index = table.intern(name, fields.schema(kind).all[name].kind.coerce(value))
-            getattr(table.arrays, name)[rows] = index
+        field = fields.schema(kind).all.get(name)
+        if table is not None and field and name in table.layout and not number_column(field):
+            cell = table.cell_for(name, field.kind.coerce(value))
+            getattr(table.arrays, name)[rows] = cell
             continue
         shape = column(world, kind, name).shape[1:]
         given = np.asarray(value)
@@ -86,6 +87,6 @@ def write_fields(
         elif given.ndim > len(shape):
             wanted = (len(chosen), *shape)
             raise ValueError(f"{name} takes one value or the shape {wanted}, not {given.shape}.")
-        elif table is not None:
-            given = np.asarray(fields.schema(kind).all[name].kind.coerce(value))
+        elif field is not None:
+            given = np.asarray(field.kind.coerce(value))
         write_rows(world, kind, name, rows, given)

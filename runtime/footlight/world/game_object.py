@@ -195,6 +195,8 @@ class GameObject(fields.Referable):
         # A lone object, as most pooled ones are, has nothing to inherit or to hand down.
         entities.active[entity] = 1 if active else 0
         entities.version += 1
+        if entities.stirred is not None:
+            entities.stirred.append(entity)
         if self._lively:
             activity.sync_own(self._components)
 

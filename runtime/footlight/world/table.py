@@ -166,6 +166,10 @@ class Table(Columns):
     def forget(self, component: Component) -> None:
         """A component is about to be destroyed, while its object lives on."""
 
+    def cell_for(self, name: str, value: Any) -> int:
+        """What the column of a field that is not a number holds for a value."""
+        return self.intern(name, value)
+
     def intern(self, name: str, value: Any) -> int:
         """The index of `value` in a field's palette, added if it is new."""
         palette = self.palettes[name]

@@ -45,6 +45,14 @@ def test_columns_are_the_objects_own_fields(running_game):
     assert list(fl.query(Serial, having=Frozen).crowd()) == [frozen]
 
 
+def test_an_object_leaves_queries_while_it_is_inactive(running_game):
+    lone, counts = thing(Serial), []
+    for active in (True, False, True):
+        lone.set_active(active)
+        counts.append(fl.query(Serial).count())
+    assert counts == [1, 0, 1]
+
+
 def test_transforms_and_built_ins_are_written_back(running_game):
     crowd = fl.instantiate_many(thing(Serial, fl.SpriteRenderer), 3)
     child, bare = fl.GameObject(parent=crowd[1], position=(1, 0)), thing(Serial)

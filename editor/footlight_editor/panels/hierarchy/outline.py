@@ -1,16 +1,17 @@
 """Which rows the Hierarchy lists. It is one array, so no row costs anything until it is seen."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from footlight.jobs.arrays import I32
-from footlight.world import GameObject, World
+from footlight.world import GameObject
 from footlight.world.bulk import descendants
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
+from footlight_editor.panels.hierarchy.crowds import Crowd, Crowds, key_of
 from footlight_editor.panels.hierarchy.search import Search
 
 
@@ -22,6 +23,8 @@ class Row(NamedTuple):
     depth: int
     has_children: bool
     unfolded: bool
+    #: The crowd that it is the first of.
+    crowd: Crowd | None = None
 
 
 class Outline:
@@ -32,7 +35,8 @@ class Outline:
         self._document = context.document
         self._unfolded = context.service(SceneState).unfolded
         self._rows = self._listed_unfolded = np.empty(0, np.int32)
-        self._listed_for: tuple[weakref.ref[World], int, str] | None = None
+        self._crowds = Crowds()
+        self._listed_for: tuple[object, ...] | None = None
 
     @property
     def searching(self) -> bool:
@@ -56,6 +60,7 @@ class Outline:
                 enter = np.zeros(world.entities.count, np.uint8)
                 enter[self._listed_unfolded] = 1
                 self._rows = descendants(world.entities, enter=enter)
+                self._rows = self._crowds.fold(world, self._rows, self._listed_unfolded)
         return self._rows
 
     def number_of(self, owner: GameObject | None) -> int | None:
@@ -74,7 +79,8 @@ class Outline:
             depths[entity] = depths[parent] + 1
             owner, forks = world.object(entity), tree and bool(entities.first_child[entity])
             unfolded = forks and owner in self._unfolded
-            described.append(Row(number, owner, depths[entity], forks, unfolded))
+            crowd = self._crowds.led_by.get(entity) if tree else None
+            described.append(Row(number, owner, depths[entity], forks, unfolded, crowd))
         return described
 
     def unfold(self, owner: GameObject, on: bool, all_below: bool = False) -> None:
@@ -83,8 +89,11 @@ class Outline:
         forks = (row for row in rows if world.entities.first_child[row])
         self._unfolded.switch(map(world.object, forks), on)
 
-    def reveal(self, objects: Iterable[GameObject]) -> None:
-        """Unfold all that lies above these objects."""
+    def switch_crowd(self, crowd: Crowd) -> None:
+        self._crowds.unfolded ^= {crowd.key}
+
+    def reveal(self, objects: Collection[GameObject]) -> None:
+        """Unfold all that lies above these objects, and the crowds that hide them."""
         world, above = self._document.world, {0: None}
         for owner in objects:
             entity = world.entities.parent[owner._entity]
@@ -93,7 +102,10 @@ class Outline:
         parents = (world.object(entity) for entity in above if entity)
         if folded := [parent for parent in parents if parent not in self._unfolded]:
             self._unfolded.switch(folded, True)
+        if world.playing:
+            hidden = (owner for owner in objects if self.number_of(owner) is None)
+            self._crowds.unfolded |= {key_of(world, owner._entity) for owner in hidden}
 
-    def _state(self) -> tuple[weakref.ref[World], int, str]:
+    def _state(self) -> tuple[object, ...]:
         world = self._document.world
-        return weakref.ref(world), world.entities.version, self.search
+        return weakref.ref(world), world.entities.version, self.search, self._crowds.unfolded

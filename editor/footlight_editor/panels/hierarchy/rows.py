@@ -11,6 +11,7 @@ from footlight.world import GameObject
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import Marks, SceneState
+from footlight_editor.panels.hierarchy.crowds import Crowd
 from footlight_editor.panels.hierarchy.outline import Row
 from footlight_editor.widgets import icons, theme
 
@@ -18,9 +19,10 @@ HEIGHT = 20
 INDENT = 14
 PREFAB_BLUE = "#8fbfff"
 
-Part = Literal["arrow", "name", "hidden", "locked"]
+Part = Literal["arrow", "name", "crowd", "hidden", "locked"]
 
 _SLOT = 18
+_CROWD_WIDTH = 52
 _LEAST_ROOM_FOR_A_NAME = 130
 _LONGEST_NAME = 200
 _MARK_ICONS = {"hidden": ("eye-outline", "eye-off"), "locked": ("lock-open-outline", "lock")}
@@ -70,6 +72,10 @@ class RowLayout:
         left = 2 + INDENT * min(row.depth - self._shift, self._levels)
         if part == "name":
             return area.adjusted(left + 2 * _SLOT, 0, 0, 0)
+        if part == "crowd":
+            return QRect(
+                self.width - 2 * _SLOT - _CROWD_WIDTH - 4, area.top(), _CROWD_WIDTH, HEIGHT
+            )
         right = {"hidden": self.width - _SLOT - 2, "locked": self.width - 2 * _SLOT - 2}
         return QRect(right.get(part, left), area.top(), _SLOT, HEIGHT)
 
@@ -77,6 +83,8 @@ class RowLayout:
         parts: list[Part] = ["hidden", "locked"]
         if row.has_children:
             parts.append("arrow")
+        if row.crowd:
+            parts.append("crowd")
         spans = ((part, self.part(row, part)) for part in parts)
         return next((part for part, span in spans if span.left() <= x <= span.right()), "name")
 
@@ -108,6 +116,9 @@ class RowPainter:
                 colour = theme.TEXT if owner in marked else theme.DISABLED if on else theme.DIM
                 self._icon(_MARK_ICONS[part][on], colour, layout.part(row, part))
                 name.setRight(layout.part(row, part).left() - 2)
+        if row.crowd:
+            self._crowd(row.crowd, badge := layout.part(row, "crowd"))
+            name.setRight(badge.left() - 4)
         ink = QColor(ink_of(prefabs.link_of(owner)))
         ink.setAlphaF(1.0 if active else 0.45)
         painter.setPen(ink)
@@ -115,13 +126,30 @@ class RowPainter:
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, name.width())
         painter.drawText(name, _ONE_LINE, text)
 
+    def _crowd(self, crowd: Crowd, badge: QRect) -> None:
+        painter = self._painter
+        painter.fillRect(badge.adjusted(0, 2, 0, -2), QColor(theme.HOVER))
+        self._icon("menu-down" if crowd.unfolded else "menu-right", theme.TEXT, badge)
+        painter.setPen(QColor(theme.TEXT))
+        at_right = _ONE_LINE | Qt.AlignmentFlag.AlignRight
+        painter.drawText(badge.adjusted(0, 0, -5, 0), at_right, _short(crowd.size))
+
     def _icon(self, name: str, colour: str, slot: QRect, size: int = icons.SIZE) -> None:
         picture = _pixmap(name, colour, size, self._density)
         self._painter.drawPixmap(slot.left() + 1, slot.top() + 2, picture)
 
 
-def tip_for(owner: GameObject, part: Part) -> str:
+def _short(count: int) -> str:
+    if count < 10_000:
+        return str(count)
+    return f"{count // 1000}k" if count < 1_000_000 else f"{count / 1e6:.1f}M"
+
+
+def tip_for(row: Row, part: Part) -> str:
     """What resting the mouse on a part of a row tells."""
+    owner = row.owner
+    if part == "crowd" and row.crowd:
+        return f"{row.crowd.size:,} objects here have this name. Click to list or fold them."
     if part == "name":
         missing = [each.type_name for each in owner._components if class_of(each) is None]
         notes = [f"The script {name} is missing, or did not load." for name in missing]

@@ -144,7 +144,7 @@ class ObjectTree(QAbstractScrollArea):
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             layout = self.rows_in_sight()
             row = layout.row_at(event.y())
-            tip = tip_for(row.owner, layout.part_at(row, event.x())) if row else ""
+            tip = tip_for(row, layout.part_at(row, event.x())) if row else ""
             QToolTip.showText(event.globalPos(), plain_tip(tip), self)
             return True
         return super().viewportEvent(event)
@@ -217,6 +217,9 @@ class ObjectTree(QAbstractScrollArea):
         elif (part := layout.part_at(row, point.x())) == "arrow":
             all_below = bool(event.modifiers() & _Modifier.AltModifier)
             self.outline.unfold(row.owner, not row.unfolded, all_below)
+        elif part == "crowd" and row.crowd:
+            self.outline.switch_crowd(row.crowd)
+            self.refresh()
         elif part == "name":
             self._pressed = row.owner, point
             self.viewport().update(layout.area(row))
@@ -274,6 +277,9 @@ class ObjectTree(QAbstractScrollArea):
     def _step_across(self, row: Row, inwards: bool, all_below: bool) -> None:
         if row.has_children and (all_below or row.unfolded != inwards):
             self.outline.unfold(row.owner, inwards, all_below)
+        elif row.crowd and row.crowd.unfolded != inwards and not row.unfolded:
+            self.outline.switch_crowd(row.crowd)
+            self.refresh()
         elif inwards and row.has_children:
             self.select_row(row.number + 1)
         elif not inwards and (above := self.outline.number_of(row.owner.parent)) is not None:

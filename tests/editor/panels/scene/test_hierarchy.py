@@ -306,7 +306,7 @@ def start(self):
 def update(self):
     for old in self.made:
         fl.destroy(old)
-    self.made = [fl.GameObject(f"Shot {fl.Time.frame_count}") for _ in range(300)]
+    self.made = [fl.GameObject(f"Shot {fl.Time.frame_count}") for _ in range(90)]
 """
 
 
