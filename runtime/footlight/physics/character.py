@@ -51,6 +51,18 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
     ground_snap: float = field(0.1, min=0, tooltip="The deepest drop that it walks down")
     skin_width: float = field(0.01, min=0.001, tooltip="The gap that it keeps to everything")
 
+    def _begin(self) -> None:
+        super()._begin()
+        self._ground: RaycastHit | None = None
+        self._hits: dict[Hashable, RaycastHit] = {}
+        self._wall_normal = Vec2.zero
+        self._on_ceiling = self._one_way_below = False
+        #: The body under it, and a point of that body: in its frame, and in the world as it was.
+        self._foothold: Any = None
+        #: It passes one-way surfaces until it is below this height. Infinite while it does not.
+        self._dropping_to = math.inf
+        self._probe = Piece([(0.0, 0.0)])
+
     @property
     def is_grounded(self) -> bool:
         """Whether its last move left it on ground that it can stand on."""
@@ -106,9 +118,9 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         place = self._pushed_out(start)
         if dy > 0:
             self._dropping_to = math.inf
-            place = self._walk(self._rise(place, dy), dx, False)
+            place = self._walk(self._go_vertically(place, 1, dy), dx, False)
         else:
-            place = self._fall(self._walk(place, dx, grounded), -dy)
+            place = self._go_vertically(self._walk(place, dx, grounded), -1, -dy)
             slope = abs(dx) * math.tan(math.radians(self.slope_limit))
             place = self._settle(place, self.ground_snap + slope if grounded else 0.0)
         if self._ground or place.y < self._dropping_to:
@@ -143,13 +155,14 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
             if self._walkable(hit):
                 way = hit.normal.perpendicular * -side
                 continue
-            if grounded and self.step_offset and (beyond := self._step_up(place, side * left)):
-                return beyond[0]
+            beyond = self._step_up(place, side * left) if grounded and self.step_offset else None
+            if beyond is not None:
+                return beyond
             self._wall_normal = self._note(hit).normal
             break
         return place
 
-    def _step_up(self, place: Vec2, dx: float) -> tuple[Vec2] | None:
+    def _step_up(self, place: Vec2, dx: float) -> Vec2 | None:
         raised, _ = self._slide(place, _UP, self.step_offset + self.skin_width)
         # A round foot must get far enough over the edge for that to count as ground.
         least = self._probe.radius * (1 - math.sin(math.radians(self.slope_limit)))
@@ -159,13 +172,7 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         if hit is None or not self._walkable(hit) or abs(across.x - place.x) < self.skin_width:
             return None
         low_enough = hit.point.y <= self._sole(place) + self.step_offset + self.skin_width
-        return (landed,) if low_enough else None
-
-    def _rise(self, place: Vec2, height: float) -> Vec2:
-        return self._go_vertically(place, 1.0, height)
-
-    def _fall(self, place: Vec2, depth: float) -> Vec2:
-        return self._go_vertically(place, -1.0, depth)
+        return landed if low_enough else None
 
     def _go_vertically(self, place: Vec2, sign: float, left: float) -> Vec2:
         """Go up or down, sliding along what is too steep to be a ceiling or the ground."""
@@ -180,10 +187,7 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
             normal = self._note(hit).normal
             wedged = lean * normal.x < 0
             if wedged or -sign * normal.y >= self._flattest:
-                self._on_ceiling, self._ground = (
-                    self._on_ceiling or sign > 0,
-                    None if sign > 0 else hit,
-                )
+                self._on_ceiling, self._ground = sign > 0, None if sign > 0 else hit
                 break
             lean, along = normal.x, normal.perpendicular * math.copysign(1, sign * normal.x)
             way, left = along, left * max(along.dot(way), 0.0)
@@ -195,8 +199,9 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         if hit is None or not self._walkable(hit):
             return place
         self._ground = self._note(hit)
-        lifted, _ = self._slide(place, _UP, -hit.distance) if hit.distance < -1e-9 else (None, None)
-        return place + _DOWN * hit.distance if lifted is None else lifted
+        if hit.distance < -1e-9:
+            return self._slide(place, _UP, -hit.distance)[0]
+        return hit.centroid
 
     def _pushed_out(self, place: Vec2) -> Vec2:
         """Leave whatever has moved into it. Loose bodies are left for the solver to push away."""
@@ -310,18 +315,6 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         return hit
 
     # As a collider
-
-    def _begin(self) -> None:
-        super()._begin()
-        self._ground: RaycastHit | None = None
-        self._hits: dict[Hashable, RaycastHit] = {}
-        self._wall_normal = Vec2.zero
-        self._on_ceiling = self._one_way_below = False
-        #: The body under it, and a point of that body: in its frame, and in the world as it was.
-        self._foothold: Any = None
-        #: It passes one-way surfaces until it is below this height. Infinite while it does not.
-        self._dropping_to = math.inf
-        self._probe = Piece([(0.0, 0.0)])
 
     def _arrive(self) -> None:
         super()._arrive()

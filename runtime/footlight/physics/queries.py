@@ -93,8 +93,8 @@ class _Physics:
 
     def ignore_layer_collision(self, one: int | str, other: int | str, ignore: bool = True) -> None:
         """Let two layers pass through each other, with no messages, or stop that."""
-        layers = map(LayerMask.name_to_layer, (one, other))
-        self.ignored_layers = _simulation().settings.ignoring(*layers, ignore=ignore)
+        first, second = map(LayerMask.name_to_layer, (one, other))
+        self.ignored_layers = _simulation().settings.ignoring(first, second, ignore)
 
     def get_ignore_layer_collision(self, one: int | str, other: int | str) -> bool:
         return not _simulation().masks[LayerMask.name_to_layer(one)] & LayerMask.get_mask(other)
@@ -268,7 +268,8 @@ def _search(
     simulation = _simulation()
     if simulation.closing or not (simulation.stale or simulation.started):
         return {}
-    space, found = simulation.prepare(), {}
+    space = simulation.prepare()
+    found: dict[Collider, list[float]] = {}
     if simulation.settings.queries_hit_triggers if triggers is None else triggers:
         mode |= at.TRIGGERS
     points = [(x + origin.x, y + origin.y) for x, y in probe.points]

@@ -289,6 +289,10 @@ class Rigidbody(Part, type_name="fl.Rigidbody"):
         centre, spread = mass_shape(piece for each in solid for piece in each._placed_pieces())
         inertia = math.inf if values["freeze_rotation"] else values["mass"] * spread
         space.set_mass(body.pointer, values["mass"], inertia, centre)
+        corners = (
+            p for each in body.colliders for piece in each._placed_pieces() for p in piece[0]
+        )
+        body[at.REACH] = max((math.dist(corner, centre) for corner in corners), default=0.0)
         if values["freeze_rotation"]:
             body[at.SPIN] = 0
         space.remove_constraints(self._locks)

@@ -191,7 +191,7 @@ class Simulation:
         entities = self.world.entities
         self.world.log.error(
             f"The position, rotation or scale of {owner.name} is not a number, or is beyond "
-            f"{at.LARGEST:g}. Physics has put it back. Look for a division by zero in what moves it."
+            f"{at.LARGEST:g}. Physics has put it back. Look for a division by zero."
         )
         rows = list(entities.ancestry(owner._entity))
         poses = entities.poses[rows]

@@ -201,7 +201,7 @@ def _chaos(seed):
 
     def reparent(body, other):
         if not other.transform.is_child_of(body.transform):
-            body.transform.parent = other.transform
+            body.transform.set_parent(other.transform, False)
 
     def join(body, other):
         other = None if other is body else other

@@ -5,12 +5,14 @@ from PySide6.QtWidgets import QWidget
 import footlight.render.software.lines  # noqa: F401  Its kernel is compiled with the others.
 from footlight_editor.model.context import Context
 from footlight_editor.model.object_actions import PANELS
-from footlight_editor.model.registry import Action, Panel, Registry, switch
+from footlight_editor.model.registry import Action, Panel, Registry, Service, switch
 from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene import options
-from footlight_editor.panels.scene.rect_tool import RectTool
+from footlight_editor.panels.scene.collider_tool import ColliderTool, editable_parts
+from footlight_editor.panels.scene.physics_gizmos import ALL_COLLIDERS, PhysicsKernels
 from footlight_editor.panels.scene.tool import Gesture, HandTool, Pointer, Tool, add_tool
 from footlight_editor.panels.scene.transform_tools import MoveTool, RotateTool, ScaleTool
+from footlight_editor.panels.scene.ui_handles import UIRectTool
 
 __all__ = ["Gesture", "Pointer", "Tool", "add_tool", "register"]
 
@@ -34,12 +36,23 @@ def register(registry: Registry) -> None:
         switch(options.SNAP, "Snap to the Grid and to Angles", icon="magnet"),
         switch(options.GRID, "Show the Grid", default=True, icon="grid"),
         switch(options.GIZMOS, "Show Gizmos", default=True, icon="vector-circle"),
+        switch(ALL_COLLIDERS, "Show All Colliders and Joints", icon="shape-outline"),
+        Service(PhysicsKernels),
     )
     add_tool(registry, "hand", "Hand Tool", HandTool, icon="hand-back-left", key="Q")
     add_tool(registry, "move", "Move Tool", MoveTool, icon="cursor-move", key="W")
     add_tool(registry, "rotate", "Rotate Tool", RotateTool, icon="rotate-left", key="E")
     add_tool(registry, "scale", "Scale Tool", ScaleTool, icon="resize", key="R")
-    add_tool(registry, "rect", "Rectangle Tool", RectTool, icon="vector-square", key="T")
+    add_tool(registry, "rect", "Rectangle Tool", UIRectTool, icon="vector-square", key="T")
+    add_tool(
+        registry,
+        "collider",
+        "Edit Colliders and Joints",
+        ColliderTool,
+        icon="vector-polygon",
+        key="C",
+        when=editable_parts,
+    )
 
 
 def _build(context: Context) -> QWidget:

@@ -29,6 +29,7 @@ from footlight_editor.model.previews import Previews, defines
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene.options import GIZMOS
+from footlight_editor.panels.scene.physics_gizmos import draw_part, shown_parts
 from footlight_editor.panels.scene.shape import Floats
 from footlight_editor.widgets import icons, theme
 
@@ -61,6 +62,8 @@ class GizmoLayer(QObject):
         self._hidden = context.service(SceneState).hidden
         #: How many components drew nothing because there were too many.
         self.left_out = 0
+        #: Whether what was drawn depends on the zoom, or on what is in sight.
+        self._by_view = False
         self._failed: dict[str, dict[int, Component]] = {}
         self._listed: list[Component] = []
         self._listed_at = -math.inf
@@ -155,6 +158,11 @@ class GizmoLayer(QObject):
                     self._draw_camera(camera)
                 for system in self._nearest(self._particle_systems()):
                     marked.setdefault(system.game_object._entity, "creation")
+                parts = self._nearest(shown_parts(self._context))
+                self._by_view = bool(parts)
+                for part in parts:
+                    begin(part)
+                    draw_part(self._context, part)
                 self._call(ALWAYS, self._defining_anywhere(), begin)
                 self._call(SELECTED, self._defining_in_selection(), begin)
         return _Drawing(sketch, sketch.lines(), marked)
@@ -228,7 +236,7 @@ class GizmoLayer(QObject):
         vars(self).pop("_drawing", None)
 
     def _follow_view(self) -> None:
-        if self.left_out:
+        if self.left_out or self._by_view:
             self._forget()
 
     def _follow_edit(self, operations: list[Operation]) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
 from footlight_editor.model import effects
 from footlight_editor.model.context import Context
 from footlight_editor.panels.scene import options
+from footlight_editor.panels.scene.physics_gizmos import ALL_COLLIDERS
 from footlight_editor.panels.scene.tool import Toolbox
 from footlight_editor.panels.scene.view import SceneView
 from footlight_editor.widgets import theme
@@ -38,6 +39,7 @@ class ScenePanel(QWidget):
             ActionButton(context, effects.PREVIEW),
             ActionButton(context, options.GRID),
             ActionButton(context, options.GIZMOS, "Gizmos"),
+            ActionButton(context, ALL_COLLIDERS),
         )
         column(self, bar, self.view, stretch=self.view)
         self.setFocusProxy(self.view)

@@ -5,10 +5,14 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
+from msgspec import structs
+
 from footlight.assets import Project
 from footlight.audio.system import AudioSettings
 from footlight.input.bindings import Axis, InputSettings, default_bindings
+from footlight.physics import settings as physics
 from footlight.profiling import CollectorSettings
+from footlight.render import backend
 
 Rows = list[list[str]]
 
@@ -55,6 +59,31 @@ class _CollectorValue(Value):
     def write(self, project: Project, text: str) -> None:
         settings = project.table("collector", CollectorSettings)
         project.set_table("collector", replace(settings, **{self.key: self.parse(text)}))
+
+
+class _PhysicsValue(Value):
+    def read(self, project: Project) -> str:
+        value = getattr(project.table(physics.TABLE, physics.PhysicsSettings), self.key)
+        if isinstance(value, bool):
+            return _ON_OFF[not value]
+        return ", ".join(f"{each:.6g}" for each in (value if type(value) is tuple else [value]))
+
+    def write(self, project: Project, text: str) -> None:
+        old = project.table(physics.TABLE, physics.PhysicsSettings)
+        project.set_table(physics.TABLE, structs.replace(old, **{self.key: self.parse(text)}))
+        project.table(physics.TABLE, physics.PhysicsSettings)  # Refuses what is out of range.
+
+
+def _physics(key: str, tip: str, parse: Callable[[str], Any] | None = None) -> Value:
+    """With no `parse`, it is a switch."""
+    title = key.replace("_", " ").capitalize()
+    if parse is None:
+        return _PhysicsValue(title, key, lambda text: text == _ON_OFF[0], tip, lambda _: _ON_OFF)
+    return _PhysicsValue(title, key, parse, tip)
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(map(_number, text.replace(",", " ").split()))
 
 
 def _collector_switch(title: str, key: str, tip: str) -> Value:
@@ -168,6 +197,12 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         Value("Window width", "window.width", _whole, "In pixels"),
         Value("Window height", "window.height", _whole, "In pixels"),
         Value(
+            "Renderer",
+            "renderer",
+            tip="Auto draws with OpenGL where there is a graphics card, and else in software",
+            choices=lambda _: backend.CHOICES,
+        ),
+        Value(
             "Image filter",
             "assets.filter",
             tip="For images that set none. Pixel art wants nearest",
@@ -183,6 +218,23 @@ PAGES: dict[str, Sequence[Value] | Table] = {
             "Maximum delta time", "time.maximum_delta_time", _number, "The longest frame counted"
         ),
         Value("Time scale", "time.time_scale", _number, "How fast the game's time passes at first"),
+    ),
+    "Physics": (
+        _physics("gravity", "x and y, in units a second squared", _numbers),
+        _physics("friction", "For colliders with no material", _number),
+        _physics("bounciness", "For colliders with no material, from 0 to 1", _number),
+        _physics("velocity_iterations", "More make tall stacks and chains firmer", _whole),
+        _physics("position_iterations", "More push overlaps apart sooner", _whole),
+        _physics("bounce_threshold", "Slower impacts do not bounce", _number),
+        _physics("contact_offset", "Resting bodies overlap by up to half of this", _number),
+        _physics("max_translation_speed", "In units a second", _number),
+        _physics("time_to_sleep", "Seconds at rest before a body sleeps", _number),
+        _physics("linear_sleep_tolerance", "Slower than this is at rest", _number),
+        _physics("angular_sleep_tolerance", "In degrees a second", _number),
+        _physics("queries_hit_triggers", "Whether casts and overlaps find triggers"),
+        _physics("queries_start_in_colliders", "Whether a cast finds what it starts inside"),
+        _physics("callbacks_on_disable", "Whether switching a collider off sends exit"),
+        _physics("auto_sync_transforms", "Queries see moved Transforms at once. It is slower"),
     ),
     "Tags": _names("tags", "Names to find objects by. Objects keep a tag that is removed here."),
     "Layers": _names("layers", "Objects know their layer by its number.", numbered=True),

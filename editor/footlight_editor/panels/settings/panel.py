@@ -24,6 +24,7 @@ from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
 from footlight_editor.panels.settings import SettingsFile
+from footlight_editor.panels.settings.layer_matrix import LayerMatrixPage
 from footlight_editor.panels.settings.pages import PAGES, Rows, Table, Value
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, label, tool_button
@@ -40,13 +41,18 @@ class SettingsPanel(QWidget):
         self.titles = QListWidget()
         self.titles.setFixedWidth(130)
         self.titles.setSpacing(2)
-        self.titles.addItems(list(PAGES))
-        self.pages: dict[str, FormPage | TablePage] = {
+        self.pages: dict[str, FormPage | TablePage | LayerMatrixPage] = {
             title: TablePage(page, self._commit)
             if isinstance(page, Table)
             else FormPage(page, self._commit)
             for title, page in PAGES.items()
         }
+        pages = list(self.pages.items())
+        pages.insert(
+            list(PAGES).index("Physics") + 1, ("Layer Collisions", LayerMatrixPage(self._commit))
+        )
+        self.pages = dict(pages)
+        self.titles.addItems(list(self.pages))
         self.problem = label(wrap=True)
         self.problem.setStyleSheet(f"color: {theme.ERROR}; padding: 8px")
         self._stack, right = QStackedWidget(), QWidget()

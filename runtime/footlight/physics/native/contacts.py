@@ -9,6 +9,9 @@ from footlight.physics.native.search import LEAST_UPRIGHT, ignored, pair_key, to
 
 #: How far a shape may stand out of a surface, and still count as flush with it.
 _FLUSH = 1e-3
+#: Over-correcting each contact between loose bodies carries weight through a stack in fewer
+#: iterations. Without it, a stack of six sways at the default eight.
+_OVERSHOOT = 1.5
 
 
 @helper
@@ -139,7 +142,13 @@ def smooth_seams(body: int) -> None:
         support = following
         following, ground, sign, arm = _seen_from(body, support)
         holder, contact = floats(words(ground)[at.SHAPE_BODY]), floats(words(support)[at.CONTACTS])
-        if holder[at.KIND] == at.DYNAMIC or contact[at.NORMAL_MASS] == 0:
+        if holder[at.KIND] == at.DYNAMIC:
+            if sign < 0 and floats(support)[at.PAIR_BOUNCINESS] == 0:
+                for i in range(words(support)[at.CONTACT_COUNT] & at.LOW_HALF):
+                    contact[i * at.CONTACT_WORDS + at.NORMAL_MASS] *= _OVERSHOOT
+                    contact[i * at.CONTACT_WORDS + at.TANGENT_MASS] *= _OVERSHOOT
+            continue
+        if contact[at.NORMAL_MASS] == 0:
             continue
         nx, ny = sign * floats(support)[at.NORMAL], sign * floats(support)[at.NORMAL + 1]
         level = (holder[at.CENTRE] + contact[arm]) * nx

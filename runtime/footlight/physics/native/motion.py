@@ -155,7 +155,8 @@ def _sweep(shared: Floats, block: int, address: int) -> None:
 
 
 @helper
-def _move(shared: Floats, body: Floats) -> None:
+def _move(shared: Floats, body: Floats) -> bool:
+    """Returns whether it went further than searches allow for, so that the trees must be told."""
     step, time = shared[at.STEP], shared[at.STEP] * body[at.FRACTION]
     dx = body[at.VELOCITY] * time + body[at.BIAS] * step
     dy = body[at.VELOCITY + 1] * time + body[at.BIAS + 1] * step
@@ -177,6 +178,9 @@ def _move(shared: Floats, body: Floats) -> None:
             body[at.VELOCITY + axis] = body[at.OWN_VELOCITY + axis]
     if body[at.TURN]:
         body[at.SPIN] = body[at.OWN_VELOCITY + 2]
+    if body[at.KIND] == at.KINEMATIC:
+        return body[at.MOVED] != 0
+    return abs(dx) + abs(dy) + abs(turn) * body[at.REACH] > shared[at.SLOP]
 
 
 @kernel
@@ -203,8 +207,7 @@ def advance(bodies: F64Rows, count: int, block: F64) -> int:
                 body[at.PREVIOUS + 2] = body[at.ANGLE]
                 if not asleep:
                     awake += 1
-                    _move(shared, body)
-                    if body[at.MOVED]:
+                    if _move(shared, body):
                         call(int(shared[at.REINDEX]), (int(shared[at.SPACE]), address))
                 body[at.BIAS] = body[at.BIAS + 1] = body[at.SPIN_BIAS] = 0.0
                 body[at.GAINED] = body[at.GAINED + 1] = body[at.STEER] = body[at.TURN] = 0.0

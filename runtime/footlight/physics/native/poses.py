@@ -158,7 +158,7 @@ def write_poses(
             if parents[entity]:
                 m, above, _ = _frame(poses, parents, parents[entity])
                 area, x, y = m[0] * m[3] - m[1] * m[2], x - m[4], y - m[5]
-                if area == 0:
+                if abs(area) < _UNEDITED:
                     continue
                 x, y = (m[3] * x - m[2] * y) / area, (m[0] * y - m[1] * x) / area
                 rotation = rotation - above if area > 0 else above - rotation

@@ -198,7 +198,7 @@ def search(s: Floats) -> int:
     for i in range(at.PROBE, at.PROBE + 2 * int(s[at.PROBE_COUNT]), 2):
         left, right = min(left, s[i]), max(right, s[i])
         bottom, top = min(bottom, s[i + 1]), max(top, s[i + 1])
-    pad = s[at.PROBE_RADIUS] + max(s[at.GAP], s[at.INSIDE], 0.0) + 1e-6
+    pad = s[at.PROBE_RADIUS] + max(s[at.GAP], s[at.INSIDE], 0.0) + s[at.SLOP]
     pad += abs(s[at.TWIST]) * max(right - left, top - bottom)
     left, bottom, right, top = left - pad, bottom - pad, right + pad, top + pad
     count, hits = 0, int(s[at.HITS])

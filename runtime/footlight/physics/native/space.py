@@ -46,6 +46,8 @@ _CONSTRAINTS = {
 }
 #: What is left of an overlap or of a joint's error after each position iteration.
 _UNCORRECTED = 0.8
+#: Polygons touch from this many slops away, so that a stack keeps both corners as it rocks.
+_SKIN = 0.75
 _PACK_SEARCH = [struct.Struct(f"{13 + 2 * n}d").pack_into for n in range(at.MOST_CORNERS + 1)]
 
 
@@ -213,7 +215,7 @@ class Space:
         elif len(points) == 2:
             shape = lib.cpSegmentShapeNew(body, *points, radius)
         else:
-            shape = lib.cpPolyShapeNewRaw(body, len(points), points, radius)
+            shape = lib.cpPolyShapeNewRaw(body, len(points), points, _SKIN * self.cells[at.SLOP])
         row = self.colliders.address + 8 * at.COLLIDER_WORDS * collider
         record = array("d", (row, radius, half_thickness(piece), one_way, len(points)))
         for point in points:
@@ -226,8 +228,14 @@ class Space:
 
     def place_shapes(self) -> None:
         # The solver's trees are not balanced: a row of tiles added in order would make a list.
-        self._shuffler.shuffle(self._unplaced)
+        # Dynamic shapes keep theirs, since the solver then reads its memory in order.
+        still: list[Any] = []
+        loose: list[Any] = []
         for shape in self._unplaced:
+            dynamic = lib.cpBodyGetType(lib.cpShapeGetBody(shape)) == lib.CP_BODY_TYPE_DYNAMIC
+            (loose if dynamic else still).append(shape)
+        self._shuffler.shuffle(still)
+        for shape in still + loose:
             lib.cpSpaceAddShape(self._space, shape)
         self._unplaced.clear()
 
