@@ -39,7 +39,25 @@ def test_a_round_scores_ends_keeps_the_best_and_begins_again(game):
     play_until(game, lambda: not director.playing)
     assert fl.GameObject.find("Game Over")
     assert fl.PlayerPrefs.get_int("best") == director.score
+    game.step(60)
     game.input.press("return")
     game.step(2)
     assert (director.playing, director.score, director.lives) == (True, 0, 3)
     assert not fl.GameObject.find("Game Over")
+
+
+def test_the_pause_menu_stops_time_and_a_gamepad_resumes(game):
+    game.input.press("escape")
+    game.step(5)
+    paused_at = fl.Time.time
+    game.step(5)
+    assert fl.GameObject.find("Paused") and fl.Time.time == paused_at
+    game.input.press("gamepad a")
+    game.step(2)
+    assert not fl.GameObject.find("Paused") and fl.Time.time > paused_at
+
+
+def test_it_is_heard(game):
+    heard = fl.Audio.record()
+    game.step(30)
+    assert abs(heard()).max() > 0.02

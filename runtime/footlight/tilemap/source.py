@@ -81,7 +81,8 @@ class _Drawing:
 
     def _describe(self, slots: TextureSlots) -> None:
         """Lay all the tiles' sprites end to end. A tile that has none shows as missing."""
-        regions, facts = [], []
+        regions: list[Any] = []
+        facts = []
         for tile in self._tilemap.tiles():
             sprites = [s for s in (tile.sprites if tile else ()) if s] or [Sprite.placeholder()]
             auto = bool(tile and tile.mode == "auto")

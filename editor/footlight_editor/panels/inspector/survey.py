@@ -98,6 +98,6 @@ def _begin(key: Key, component: Component) -> Group:
     else:
         kept = component._fl_stored.kept if component._fl_stored else {}
     used = {each.key_in(kept) for each in known}
-    names = ["enabled", *(each.name for each in known)]
+    names = ["enabled", *(each.name for each in known if not each.options.hidden)]
     names += (name for name in kept if name not in used and not name.startswith("$"))
     return Group(key, cls, [component], {name: _shown(component, name) for name in names})

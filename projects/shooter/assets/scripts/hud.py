@@ -4,32 +4,33 @@ import footlight as fl
 
 
 class Hud(fl.Behaviour):
-    """Shows the score, the best score, the lives and the end of the game."""
+    """Shows the score, the lives, and the menu that fits the state of the game."""
 
-    digits: list[fl.Sprite] = fl.field(default_factory=list, tooltip="0 to 9")
-    score: fl.Transform | None = None
-    best: fl.Transform | None = None
-    lives: fl.Transform | None = None
+    score: fl.ui.Text | None = None
+    best: fl.ui.Text | None = None
+    health: fl.ui.Image | None = None
+    pause_menu: fl.GameObject | None = None
     game_over: fl.GameObject | None = None
 
     def awake(self) -> None:
-        self.shown = None
+        self.state = None
 
     def late_update(self) -> None:
-        director, view = Director.instance, fl.Camera.main.bounds
-        now = (director.score, director.best, director.lives, view.size.x)
-        if now == self.shown:
-            return
-        self.shown = now
-        self.show_number(self.score, director.score)
-        self.show_number(self.best, director.best)
-        for number, icon in enumerate(self.lives):
-            icon.game_object.set_active(number < director.lives)
-        self.game_over.set_active(not director.playing)
-        self.score.local_x = self.best.local_x = 0.55 - view.size.x / 2
-        self.lives.local_x = view.size.x / 2 - 0.6
+        director = Director.instance
+        self.score.text, self.best.text = f"{director.score:,}", f"Best {director.best:,}"
+        full = director.lives / director.starting_lives
+        step = fl.Time.unscaled_delta_time
+        self.health.fill_amount = fl.Mathf.move_towards(self.health.fill_amount, full, step)
+        if self.state != director.machine.state:
+            self.state = director.machine.state
+            for menu, state in ((self.pause_menu, "paused"), (self.game_over, "over")):
+                menu.set_active(self.state == state)
+                if self.state == state:
+                    self.start_coroutine(self.focus(menu))
 
-    def show_number(self, row: fl.Transform, number: int) -> None:
-        text = str(number).zfill(row.child_count)[-row.child_count :]
-        for cell, digit in zip(row, text, strict=True):
-            cell.get_component(fl.SpriteRenderer).sprite = self.digits[int(digit)]
+    def focus(self, menu: fl.GameObject) -> fl.Routine:
+        # A moment later, so that a player who is still firing does not press it.
+        yield fl.WaitForSecondsRealtime(0.6 if menu is self.game_over else 0)
+        if menu.active_self:
+            first = menu.get_component_in_children(fl.ui.Button)
+            fl.ui.EventSystem.current.set_selected_game_object(first.game_object)

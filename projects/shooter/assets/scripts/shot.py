@@ -1,26 +1,18 @@
-from scripts.director import Director
-from scripts.player import Player
-
 import footlight as fl
 
 
-class Shot(fl.Behaviour):
-    """Flies the way it points, until it hits something or leaves the screen."""
+class Shot(fl.Behaviour, requires=fl.Rigidbody):
+    """Flies until it hits something or its time is up. Its layer decides what it can hit."""
 
     speed: float = fl.field(16.0, min=0, tooltip="Units per second")
-    hostile: bool = fl.field(False, tooltip="Hits the player, not the enemies")
+    seconds: float = fl.field(0.7, min=0)
 
-    def update(self) -> None:
-        self.transform.translate((0, self.speed * fl.Time.delta_time))
-        position = self.transform.position
-        if abs(position.y) > 5.6 or abs(position.x) > 14 or self.try_hit(position):
+    def launch(self, direction: fl.Vec2) -> None:
+        self.get_component(fl.Rigidbody).velocity = direction.normalized * self.speed
+        fl.release_to_pool(self, self.seconds)
+
+    def on_trigger_enter(self, other: fl.Collider) -> None:
+        target = other.get_component("Enemy") or other.get_component("Player")
+        on_screen = other.transform.y < 5.4
+        if target and on_screen and self.is_active_and_enabled and target.take_hit():
             fl.release_to_pool(self)
-
-    def try_hit(self, position: fl.Vec2) -> bool:
-        if self.hostile:
-            return Player.instance.try_hit(position, 0.1)
-        for enemy in Director.instance.targets:
-            if position.distance(enemy.transform.position) < enemy.radius + 0.15:
-                enemy.take_hit()
-                return True
-        return False

@@ -21,6 +21,8 @@ class Waves(fl.Behaviour):
 
     def begin(self, event: RoundBegan) -> None:
         self.stop_all_coroutines()
+        for pool in (self.darts, self.gunships, self.rocks):
+            pool.release_all()
         self.start_coroutine(self.send_waves())
         self.start_coroutine(self.send_rocks())
 
@@ -38,7 +40,7 @@ class Waves(fl.Behaviour):
     def wedge(self) -> fl.Routine:
         lane = self.any_lane() / 2
         for offset in (0, 1.1, 2.2):
-            for x in {lane - offset, lane + offset}:
+            for x in sorted({lane - offset, lane + offset}):
                 self.darts.get((x, TOP))
             yield fl.WaitForSeconds(0.25)
 

@@ -15,6 +15,10 @@ from footlight.world import GameObject, Phase, World, current_world
 
 _BUTTONS: dict[str, MouseButton] = {"mouse 0": "left", "mouse 1": "right", "mouse 2": "middle"}
 _MOVES = {"left": Vec2(-1, 0), "right": Vec2(1, 0), "up": Vec2(0, 1), "down": Vec2(0, -1)}
+_PAD_KEYS = {f"gamepad {way}": way for way in _MOVES} | {
+    "gamepad a": "return",
+    "gamepad b": "escape",
+}
 _SUBMITS = ("return", "enter", "space")
 _DOUBLE_CLICK_SECONDS = 0.3
 _EVENTS = marker("UI events", "UI")
@@ -207,7 +211,7 @@ class EventSystem:
             return  # The space that opens an input field is not typed into it.
         if stroke.kind == "up" or (self.typing_in and self.typing_in._type(stroke)):
             return
-        selected, key = self.current_selected_game_object, stroke.key
+        selected, key = self.current_selected_game_object, _PAD_KEYS.get(stroke.key, stroke.key)
         if not self.send_navigation_events or stroke.kind == "text":
             return
         if key in _MOVES:
