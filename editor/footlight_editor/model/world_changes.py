@@ -66,6 +66,8 @@ class WorldChanges:
         self._labels = {"name": entities.names[:count], "tag": entities.tags[:count]}
         self._tables = [_TableCopy(table) for table in world.tables.values()]
         self._removed: list[ops.InsertComponent] = []
+        self._journal: list[tuple[Any, str, Any]] = []
+        world.journal = self._journal
         self.problem: FootlightError | None = None
         """Set by `take_back` if files cannot hold something that the script made."""
 
@@ -84,6 +86,7 @@ class WorldChanges:
 
     def take_back(self) -> list[ops.Operation]:
         """Put the world as it was. Returns the operations that do it all again."""
+        self._world.journal = None
         moves, others = Edit(self._world), Edit(self._world)
         reshaped = self._entities.version != self._version
         added: list[Component] = []
@@ -197,6 +200,10 @@ class WorldChanges:
             for name, cells in _POSE.items():
                 value = self._poses[row, cells].tolist()
                 self._restore(edit, self._world.object(row).transform, name, value)
+        earliest = {(component, name): value for component, name, value in self._journal[::-1]}
+        for (component, name), value in earliest.items():
+            if component and self._in_scene(component.game_object._entity):
+                self._restore(edit, component, name, value)
         for copy in self._tables:
             for entity, name, value in list(copy.old_values()):
                 if self._in_scene(entity):

@@ -68,6 +68,7 @@ class Part(Component):
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
         self._refuse_if_destroyed()
+        self._note_change("enabled", self._enabled)
         self._enabled = bool(enabled)
         self._follow_switch()
 
@@ -101,6 +102,10 @@ class Part(Component):
     def _mark(self) -> None:
         if self._on:
             self._simulation.stale[self] = None
+
+    def _note_change(self, name: str, former: Any) -> None:
+        if (journal := self._simulation.world.journal) is not None:
+            journal.append((self, name, former))
 
     def _follow_switch(self) -> None:
         # Until its first sync, a part that is being built has only some of its values.
@@ -181,6 +186,7 @@ def _field_property(name: str, tooltip: str) -> property:
         value = checked_field(type(part).__name__, fields.schema(type(part)).all[name], value)
         if value != part._values[name]:
             part._check(name, value)
+            part._note_change(name, part._values[name])
             part._values[name] = value
             part._changed(name)
 

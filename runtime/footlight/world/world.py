@@ -66,6 +66,9 @@ class World:
         self.deferred: list[Callable[[], object] | int] | None = None
         #: Whether someone is watching, so that a frame must not wait for the compiler.
         self.interactive = False
+        #: While the editor runs a script's method: where built-in components that keep their
+        #: fields outside the tables note (component, name, former value) before each change.
+        self.journal: list[tuple[Any, str, Any]] | None = None
         self._services: dict[Any, Any] = {}
         self._work: dict[Phase, list[Callable[[], None]]] = {phase: [] for phase in Phase}
         self._markers = {phase: marker(phase, _CATEGORIES.get(phase, "Engine")) for phase in Phase}

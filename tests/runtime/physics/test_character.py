@@ -93,3 +93,21 @@ def test_it_climbs_low_steps_and_enters_triggers(stage, walker):
     stage.step(100)
     assert tuple(walker.transform.position) == approx((3.69, 0.71), abs=0.01)
     assert (ear.heard[0], ear.heard[-1]) == ("trigger_enter", "trigger_exit")
+
+
+def test_its_own_colliders_go_with_it_and_destroyed_ground_lets_it_fall(stage, walker):
+    floor, shield = stage.floor(), stage.solid((0.5, 0.8), parent=walker.game_object)
+    walker.speed = 5
+    stage.step(50)
+    assert fl.Physics.overlap_point((5.9, 0.8)) is shield
+    fl.destroy(floor.game_object)
+    stage.step(20)
+    assert (walker.mover.is_grounded, walker.transform.y < 0) == (False, True)
+
+
+def test_it_is_not_carried_after_a_jump_to_another_place(stage, walker):
+    stage.body((0, -0.5), body_type="kinematic", velocity=(1, 0))
+    stage.step(10)
+    walker.transform.position = (50, 50)
+    stage.step()
+    assert (walker.transform.x, walker.mover.is_grounded) == (50, False)
