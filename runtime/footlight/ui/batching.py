@@ -18,9 +18,9 @@ ID_BITS = 20
 GROUP_SHIFT = 14
 TOUCHING = 1e-6  # Overlaps under twice this are the noise of arithmetic.
 
-_FAN = 4
+_FAN = 8
 _MIXED = -1
-_STACK = 64
+_STACK = 128
 _CELLS = 65535
 
 
@@ -99,7 +99,8 @@ def culprits(elements: Elements, batching: Batching) -> list[int]:
     firsts = batching.order[batching.starts[:-1]]
     befores = batching.order[batching.starts[:-1] - 1].tolist()
     kinds = zip(*(np.asarray(each)[firsts].tolist() for each in elements[1:]), strict=True)
-    found, depths = [], {}
+    found = []
+    depths: dict[tuple[int, ...], int] = {}
     for first, before, kind, reason in zip(
         firsts.tolist(), befores, kinds, batching.reasons, strict=True
     ):
@@ -194,7 +195,6 @@ def _find_depths(
             boxes[node, 0] = boxes[node, 1] = 1e300
             boxes[node, 2] = boxes[node, 3] = -1e300
             tops[node], top_kinds[node] = -1, _MIXED
-        used = np.uint64(first_leaf + end - start + _FAN)
         for i in range(start, end):
             x0, y0 = bounds[i, 0] + TOUCHING, bounds[i, 1] + TOUCHING
             x1, y1 = bounds[i, 2] - TOUCHING, bounds[i, 3] - TOUCHING
@@ -211,22 +211,29 @@ def _find_depths(
                     best, cause = most, beneath if top_kinds[at] != kind else blocker[beneath]
                     continue
                 for step in range(1, _FAN + 1):
-                    child = min(np.uint64(_FAN * at + step), used - np.uint64(1))
+                    child = np.uint64(_FAN * at + step)
                     stack[np.uint32(waiting)] = child
                     across = (boxes[child, 0] < x1) & (boxes[child, 2] > x0)
+                    across &= tops[child] >= best
                     waiting += across & (boxes[child, 1] < y1) & (boxes[child, 3] > y0)
             depth[i], blocker[i] = best, cause
             keys[i] = np.int64(floor + best) << 2 * ID_BITS | kind & (1 << 2 * ID_BITS) - 1
-            node = first_leaf + ranks[i] - start
-            while node >= 0:
-                row = np.uint64(node)
+            row = np.uint64(first_leaf + ranks[i] - start)
+            while True:
+                # Once a node has nothing to learn from this element, nor have those above it.
+                known = (best < tops[row]) | (best == tops[row]) & (top_kinds[row] == kind)
+                known &= (boxes[row, 0] <= x0) & (boxes[row, 1] <= y0)
+                if known & (boxes[row, 2] >= x1) & (boxes[row, 3] >= y1):
+                    break
                 boxes[row, 0], boxes[row, 1] = min(boxes[row, 0], x0), min(boxes[row, 1], y0)
                 boxes[row, 2], boxes[row, 3] = max(boxes[row, 2], x1), max(boxes[row, 3], y1)
                 if best > tops[row]:
                     tops[row], top_kinds[row] = best, kind
                 elif best == tops[row] and top_kinds[row] != kind:
                     top_kinds[row] = _MIXED
-                node = (node - 1) // _FAN
+                if row == 0:
+                    break
+                row = (row - np.uint64(1)) // np.uint64(_FAN)
         start, floor = end, floor + tops[0] + 1
 
 

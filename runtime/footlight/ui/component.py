@@ -34,12 +34,12 @@ def events_last(values: Mapping[str, Any]) -> dict[str, Any]:
 class UIComponent(ColumnComponent):
     """The base of the components of `fl.ui`. Assigning the value that a field has does nothing."""
 
-    __slots__ = ("_held", "_ui")
-
     if TYPE_CHECKING:
         _ui: UISystem
-        #: The RectTransforms in which it drives some fields.
+        #: The components in which it drives some fields, or the look.
         _held: dict[Any, None]
+    else:
+        __slots__ = ("_held", "_ui")
     #: What a change to each field makes out of date, and to any other field.
     _dirties: ClassVar[dict[str, Dirty]] = {}
     _dirties_else: ClassVar[Dirty] = Dirty.BATCH
@@ -52,9 +52,13 @@ class UIComponent(ColumnComponent):
         # The slots of a subclass may be annotated, and are no fields.
         for name in vars(cls)["__slots__"]:
             cls.__annotations__.pop(name, None)
+        inherited = vars(cls.__mro__[1])["_fl_declared"]
+        for name, (annotation, field_options) in inherited.items():
+            if hasattr(annotation, "evaluate"):  # Once, and not again for each subclass.
+                inherited[name] = annotation.evaluate(), field_options
         super().__init_subclass__(**options)
         # Its properties for inherited fields would otherwise hide those from its own subclasses.
-        cls._fl_declared = vars(cls.__mro__[1])["_fl_declared"] | cls._fl_declared
+        cls._fl_declared = inherited | cls._fl_declared
         for name in ("enabled", *fields.schema(cls).saved):
             plain = vars(ColumnComponent if name == "enabled" else cls)[name]
             getter, setter = cls._accessors(name, plain.fget, plain.fset)
@@ -100,10 +104,10 @@ class UIComponent(ColumnComponent):
         raise NotImplementedError
 
     def _let_go(self) -> None:
-        """Stop driving the fields of RectTransforms."""
+        """Stop driving other components."""
         while self._held:
-            if rect := self._held.popitem()[0]:
-                rect._release(self)
+            if held := self._held.popitem()[0]:
+                held._release(self)
 
     @classmethod
     def _fl_view(cls, game_object: GameObject, table: Table) -> Self:

@@ -64,9 +64,16 @@ class Graphic(UIComponent, requires=RectTransform):
             super()._changed(name, before)
 
     def _set_tint(self, tint: Color, by: UIComponent, name: str) -> None:
+        by._held[self] = None
         if tint != self._tint:
             self._tint = tint
             self._ui.touch(self, name, Dirty.BATCH, by)
+
+    def _release(self, control: UIComponent) -> None:
+        """Show its own fields again, because a control has let it go."""
+        self._tint = Color.white
+        self._begin()
+        self._ui.touch(self, "state", Dirty.ALL, control)
 
     def _publish(self, nodes: Nodes) -> None:
         entity, (r, g, b, a), tint = self._entity, self.color, self._tint

@@ -70,7 +70,7 @@ class Image(Graphic, type_name="fl.ui.Image"):
         if self.game_object._world.playing:
             self.fill_amount = amount
         elif amount != self._fill_preview:
-            self._fill_preview = amount
+            self._fill_preview, by._held[self] = amount, None
             self._ui.touch(self, "value", Dirty.VERTICES, by)
 
     def _reference(self) -> float:

@@ -95,6 +95,19 @@ def test_a_nested_canvas_isolates_both_ways_until_it_is_resized(stage):
     assert not stage.picture().any()
 
 
+def test_a_lone_element_can_take_and_lose_a_canvas_of_its_own(stage):
+    image = stage.add(ui.Image)
+    before = stage.picture()
+    canvas = image.game_object.add_component(ui.Canvas)
+    assert (stage.picture() == before).all()
+    assert [each.canvas for each in stage.batches()] == [canvas]
+    image.transform.set_parent(stage.add(None).transform)
+    assert (stage.picture() == before).all()
+    fl.destroy_immediate(canvas)
+    assert (stage.picture() == before).all()
+    assert [each.canvas for each in stage.batches()] == [stage.canvas]
+
+
 def test_a_culled_graphic_waits_to_be_rebuilt(stage):
     text = stage.add(ui.Text, (200, 0, 300, 50), stage.add(ui.RectMask2D))
     assert work(stage, lambda: setattr(text, "text", "Late"))[0].rebuilt == 0

@@ -66,6 +66,21 @@ def test_a_layout_that_is_switched_off_gives_the_files_values_back(world):
     assert canvas.transform.find("Button").rect_transform.size_delta == (160, 40)
 
 
+def test_a_control_that_is_taken_away_gives_its_parts_their_own_looks_back(world):
+    canvas = ui.create("canvas")
+    plain, removed = [], []
+    for drawn_first, pictures in ((False, plain), (True, removed)):
+        for kind, values in (("toggle", {"is_on": False}), ("input_field", {"text": "Typed"})):
+            control = ui.create(kind, canvas, **values)
+            owner = control.game_object
+            if drawn_first:
+                picture(world)
+            fl.destroy_immediate(control)
+            pictures.append(picture(world))
+            fl.destroy_immediate(owner)
+    assert np.array_equal(plain, removed)
+
+
 def test_taking_ui_components_away_gives_the_pose_back(world):
     owner = fl.GameObject(position=(3, 4), rotation=30)
     before = tree_records(world)

@@ -107,12 +107,10 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
     # Looks
 
     def _changed(self, name: str, before: Any) -> None:
-        if name in ("enabled", "removed", "target_graphic") and self._dressed:
-            self._dress(self._dressed, Color.white, None)
+        if name in ("enabled", "removed") or isinstance(before, Graphic | RectTransform):
+            self._let_go()
             self._dressed = self._fade = None
         self._ui.touch(self, name, Dirty.NOTHING)
-        if name == "removed":
-            self._let_go()
 
     def _publish(self, nodes: Nodes) -> None:
         self._show_state()
@@ -133,15 +131,12 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
             tint = graphic._tint
         else:
             self._fade = None
-        self._dress(graphic, tint, sprite)
-
-    _on_pointer_enter = _on_pointer_exit = _on_pointer_up = _show_state
-
-    def _dress(self, graphic: Graphic, tint: Color, sprite: Sprite | None) -> None:
         graphic._set_tint(tint, self, "state")
         if isinstance(graphic, Image) and graphic._swapped is not sprite:
             graphic._swapped = sprite
             self._ui.touch(graphic, "state", Dirty.VERTICES | Dirty.MATERIAL, self)
+
+    _on_pointer_enter = _on_pointer_exit = _on_pointer_up = _show_state
 
     def _step_fade(self, elapsed: float) -> bool:
         if not (self._fade and self._dressed):

@@ -51,8 +51,6 @@ class Track(Selectable):
         self._grip = 0.0
 
     def _changed(self, name: str, before: Any) -> None:
-        if name in ("enabled", "handle_rect", "fill_rect"):
-            self._let_go()
         super()._changed(name, before)
         if name == "value":
             self._emit("on_value_changed", self.value)

@@ -32,7 +32,7 @@ class Call:
         """Make the call. One that names nothing yet does nothing."""
         if not (self.target and self.method):
             return
-        receiver = self.target.get_component(self.component) if self.component else self.target
+        receiver: Any = self.target.get_component(self.component) if self.component else self.target
         if receiver is None:
             raise FootlightError(f"{self.target.name} has no {self.component}.")
         if self.method not in (known := callable_members(receiver)):

@@ -131,7 +131,7 @@ def outgrown(ui: UISystem, resized: Iterable[int]) -> Iterable[int]:
 def _controllers(owner: GameObject) -> list[LayoutController]:
     """Fitters come before groups."""
     found = [c for c in owner._components if isinstance(c, LayoutController) and c.enabled]
-    return sorted(found, key=is_group) if found and owner.get_component(RectTransform) else []
+    return sorted(found, key=is_group)
 
 
 def _takes_part(rect: RectTransform) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -136,12 +136,13 @@ class CanvasState:
         self.placed[count], self._totals[:] = self._inherited[:PLACED_WIDTH], 0
         table = world.table(RectTransform)
         rects = table.arrays
-        placing.place(
+        arguments: tuple[Any, ...] = (
             *(self.nodes, self.tree[1], table.rows, rects.anchored_position, rects.size_delta),
             *(rects.anchor_min, rects.anchor_max, rects.pivot, rects._placed),
             *(world.entities.arrays.parent, world.entities.poses, own.pose, own.rect, own.flags),
             *(own.alpha, own.clip_padding, own.mesh, self.placed, self._lists, self._totals),
         )
+        placing.place(*arguments)
         too_deep = int(self._totals[placing.TOO_DEEP])
         if too_deep and too_deep != self._warned_of:
             name, most = world.entities.names[too_deep], placing.MOST_MASKS

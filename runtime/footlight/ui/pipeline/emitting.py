@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -140,7 +140,7 @@ def emit(ui: UISystem, draw_list: DrawList, sight: Sight, on_screen: bool) -> No
                 continue
             draw_list.reserve(state.quad_count)
             first_state = draw_list.add_states(end - first)
-            draw_list.count = _emit(
+            arguments: tuple[Any, ...] = (
                 *(affine.multiply(sight.matrix, matrix), key),
                 *(state.batching.starts[first : end + 1], state.batching.order, state.facts),
                 *(state.nodes, state.placed, sight.shown, own.color, own.material, own.mesh),
@@ -148,6 +148,7 @@ def emit(ui: UISystem, draw_list: DrawList, sight: Sight, on_screen: bool) -> No
                 *(first_state, draw_list.states, draw_list.count),
                 *(draw_list.shapes, draw_list.looks, draw_list.cuts, draw_list.keys),
             )
+            draw_list.count = _emit(*arguments)
 
 
 def _in_sight(state: CanvasState, matrix: MatrixArgument, sight: Sight) -> bool:

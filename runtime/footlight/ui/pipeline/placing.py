@@ -13,7 +13,7 @@ from footlight.jobs.arrays import F64, I32, I64, U8, F64Rows, I32Rows, I64Rows
 from footlight.ui import meshes
 from footlight.ui import nodes as bits
 from footlight.ui.batching import GROUP_SHIFT
-from footlight.world.matrices import Matrix, apply, kept_matrix, local_matrix, multiply
+from footlight.world.matrices import Matrix, Row, apply, kept_matrix, local_matrix, multiply
 
 # Columns of `placed`. The first six are the node's matrix in the canvas. CLIP_OWNER (the row that
 # last narrowed the clip, or -1), LEVEL (of stencil masks) and CLIP are for what lies below it.
@@ -87,7 +87,7 @@ def box_around(matrix: Matrix, left: float, bottom: float, right: float, top: fl
 
 
 @helper
-def _misses(box: Box, placed: F64Rows, row: int) -> bool:
+def _misses(box: Box, placed: F64Rows, row: Row) -> bool:
     across = min(box[2], placed[row, CLIP + 2]) - max(box[0], placed[row, CLIP])
     up = min(box[3], placed[row, CLIP + 3]) - max(box[1], placed[row, CLIP + 1])
     return not (across > 0.0 and up > 0.0)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from footlight.jobs.arrays import I32
+from footlight.jobs.arrays import I32, I64
 from footlight.ui import nodes as bits
 from footlight.ui.canvas import Canvas
 from footlight.ui.changes import Dirty
@@ -86,9 +86,10 @@ def _adopt(
         tops = entered & ~entered.take(tree[1])
         tops[0] = entered[0] and state.parent is None
         own.handle[nodes], own.parent[nodes], own.sibling[nodes[1:]] = handles, parents, tree[2, 1:]
-        own.mesh[nodes[entered | adopted | (was_in.take(nodes) != own.canvas.take(nodes))]] = (
-            bits.STALE
-        )
+        renewed = entered | adopted | (was_in.take(nodes) != own.canvas.take(nodes))
+        own.mesh[nodes[renewed]] = bits.STALE
+        for child in state.children:  # The graphic on a nested canvas's object is that one's.
+            child.needs_placing |= bool(renewed[child.place_in_parent])
         for entity in nodes[adopted | tops].tolist():
             ui.leave_layouts(entity)
         for what, chosen in (("created", tops & ~known), ("active", tops & known)):
@@ -104,7 +105,7 @@ def _adopt(
     ui.rearranged()
 
 
-def _note_leavers(ui: UISystem, state: CanvasState, nodes: I32, handles: I32, was_in: I32) -> None:
+def _note_leavers(ui: UISystem, state: CanvasState, nodes: I32, handles: I64, was_in: I32) -> None:
     """Tell a canvas of the topmost objects that it has lost, and their layouts of all."""
     entities, own = ui.world.entities, ui.nodes.arrays
     alive = entities.arrays.generation.take(nodes) == handles >> 32

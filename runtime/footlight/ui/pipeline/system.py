@@ -157,9 +157,10 @@ class UISystem:
         """Free an object from the layout group of a parent that it has left."""
         owner = self.world.entities.objects[entity]
         rect = owner.get_component(RectTransform) if owner else None
-        for driver in set(rect._drivers.values()) if rect else ():
-            if passes.is_group(driver) and driver.game_object is not owner.parent:
-                rect._release(driver)
+        if rect:
+            for driver in set(rect._drivers.values()):
+                if passes.is_group(driver) and driver.game_object is not owner.parent:
+                    rect._release(driver)
 
     def republish_below(self, entity: int) -> None:
         """Have the controls below an object look again at the canvas groups above them."""

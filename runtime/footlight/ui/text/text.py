@@ -61,7 +61,7 @@ class Text(Graphic, type_name="fl.ui.Text"):
         if self.game_object._world.playing:
             self.text = text
         elif text != self._preview:
-            self._preview = text
+            self._preview, by._held[self] = text, None
             self._ui.touch(self, "text", self._dirties_else, by)
 
     def _setting(self) -> Setting:
