@@ -57,7 +57,8 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         self._hits: dict[Hashable, RaycastHit] = {}
         self._wall_normal = Vec2.zero
         self._on_ceiling = self._one_way_below = False
-        #: The body under it, and a point of that body: in its frame, and in the world as it was.
+        #: The body under it, a point of that body in its frame and in the world as it was, and
+        #: where the character was then.
         self._foothold: Any = None
         #: It passes one-way surfaces until it is below this height. Infinite while it does not.
         self._dropping_to = math.inf
@@ -224,10 +225,11 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
             self._simulation.riders.pop(self, None)
             return
         self._simulation.read_poses(body.slot, body.slot + 1)
-        held_by, local, was = self._foothold
+        held_by, local, was, last = self._foothold
         way = body.to_world(*local) - was
         if held_by is body and way.sqr_magnitude > 1e-18:
-            last = self._body.pair(at.ORIGIN)
+            if self.transform.is_child_of(body.holder.game_object):
+                return  # Its parent has carried it already.
             start = self._look()
             if start is None or start.distance(last) > self.ground_snap + self.skin_width:
                 self._ground = None  # A script has put it somewhere else.
@@ -265,7 +267,7 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
             holder: Any = ground._body
             foot = Vec2(place.x, self._sole(place))
             local = holder.to_local(foot)
-            self._foothold = holder, local, holder.to_world(*local)
+            self._foothold = holder, local, holder.to_world(*local), place
             self._simulation.riders[self] = None
 
     def _sole(self, place: Vec2) -> float:
