@@ -49,3 +49,11 @@ def test_the_scripting_benchmarks_pass_their_checks(load, monkeypatch):
         monkeypatch.setattr(bench, name, 20)
     rows = [*bench.resuming(1), *bench.pooling(1), *bench.sleepers(1)]
     assert all(row.scores[0] > 0 for row in rows)
+
+
+def test_the_ecs_benchmark_passes_its_checks(load, monkeypatch):
+    bench = load("bench_compiled")
+    for name, value in {"MILLION": 2000, "WARM_UP": 1, "FRAMES": 2}.items():
+        monkeypatch.setattr(bench, name, value)
+    options = load("harness").Options(1, [], None, "")
+    assert all(row.scores[0] > 0 for row in bench.ecs(options))

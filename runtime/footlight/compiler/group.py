@@ -45,8 +45,17 @@ class CompiledGroup(Group):
             for name, each in self.plan.schema.all.items()
             if name not in self.table.fields or each.options.default_factory
         ]
-        if old is not None and len(old) and not self.listed:
-            self.dispatcher.list_group(self)
+        if self._needs_instances:
+            self._make_instances()  # A reload has given it a callback that stays Python.
+
+    @property
+    def _needs_instances(self) -> bool:
+        stays_python = self.callbacks.keys() - PER_FRAME.keys()
+        return bool(stays_python) or self.cls.__init__ is not object.__init__
+
+    def _make_instances(self) -> None:
+        for entity in filter(None, self.table.arrays.entity[: self.table.count].tolist()):
+            self.dispatcher.world.object(entity)
 
     def _remove_attributes(self) -> None:
         for name, value in list(vars(self.cls).items()):
@@ -93,7 +102,7 @@ class CompiledGroup(Group):
         behaviour._fl_entity = tombstone
 
     def copies_by_columns(self, behaviour: Behaviour) -> bool:
-        if self.callbacks.keys() - PER_FRAME.keys() or self.cls.__init__ is not object.__init__:
+        if self._needs_instances:
             return False
         if any(each.name[0] == "_" and each.name in self.table.fields for each in self._fresh):
             return False  # Each copy calls the field's factory.
@@ -101,9 +110,7 @@ class CompiledGroup(Group):
 
     def hand_over(self) -> None:
         world, table = self.dispatcher.world, self.table
-        for entity in table.arrays.entity[: table.count].tolist():
-            if entity:
-                world.object(entity)
+        self._make_instances()
         for name, field in table.fields.items():
             read = ColumnField(field).read
             for script in table.scripts.values():

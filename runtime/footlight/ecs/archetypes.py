@@ -23,6 +23,7 @@ Rows = NDArray[np.int32]
 _ARRANGE = marker("Arrange entities", "Engine")
 _ABSENT, _DORMANT, _PRESENT = range(3)
 _MOST_DIGITS = 24
+_LONGEST_BACKLOG, _MOST_ARRAYS = 10_000, 100
 
 
 class Reader(Protocol):
@@ -168,6 +169,11 @@ class Archetypes:
                 self._arrange(self._take_stirred())
             finally:
                 self._world.profiler.end()
+
+    def limit_backlog(self) -> None:
+        """A game that never asks for its entities in order must not pile up their changes."""
+        if len(self.stirred) > _LONGEST_BACKLOG or len(self._stirred_arrays) > _MOST_ARRAYS:
+            self.arrange()
 
     def _take_stirred(self) -> Rows:
         found = np.sort(np.concatenate([np.array(self.stirred, np.int32), *self._stirred_arrays]))

@@ -148,9 +148,12 @@ class Schedule:
     def _run(self, phase: str) -> None:
         if self._revision != self._library.revision:
             self._find()
+        if phase not in self._systems:
+            self._archetypes.limit_backlog()
+            return
         stage: list[_System] = []
         deferred: list[tuple[str, Entries]] = []
-        for system in self._systems.get(phase, ()):
+        for system in self._systems[phase]:
             if stage and stage[0].loop.translation is None:
                 deferred += self._run_stage(stage)  # Interpreted code may change anything.
             self._archetypes.arrange(now=True)

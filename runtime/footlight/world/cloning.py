@@ -109,8 +109,8 @@ def instantiate_many(
     if not plain or entities.first_child[entity] or count < 2:
         places = [None] * count if points is None else points.tolist()
         copies = (instantiate(source, place, parent=parent) for place in places)
-        handles = [copy.handle if copy else 0 for copy in copies]
-        return Crowd(world, name, np.array(handles, np.int64))
+        made = [copy.handle if copy else 0 for copy in copies]
+        return Crowd(world, name, np.array(made, np.int64))
     entities.check_room(len(entities) + count + 1)
     first = instantiate(source, parent=parent)._entity
     above = entities.parent[first]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from footlight import fields
 from footlight.errors import FootlightError
+from footlight.world.column_component import is_only_a_column
 from footlight.world.component import suggestion
 from footlight.world.table import number_column
 from footlight.world.transform import Transform, forget_bases
@@ -36,6 +37,8 @@ def column(world: World, kind: type, name: str) -> NDArray[Any]:
     declared = fields.schema(kind).all
     if name not in declared:
         raise AttributeError(f"{kind.__name__} has no field {name!r}.{suggestion(name, declared)}")
+    if not is_only_a_column(kind, name, "fset"):
+        raise AttributeError(f"{kind.__name__}.{name} has to be set object by object.")
     if number_column(declared[name]) is None:
         raise AttributeError(
             f"{kind.__name__}.{name} is not made of numbers, so it has no numpy column. "
@@ -76,7 +79,8 @@ def write_fields(
     for name, value in values.items():
         table = world.tables.get(kind)
         field = fields.schema(kind).all.get(name)
-        if table is not None and field and name in table.layout and not number_column(field):
+        listed = field and not number_column(field) and is_only_a_column(kind, name, "fset")
+        if table is not None and field and listed and name in table.layout:
             cell = table.cell_for(name, field.kind.coerce(value))
             getattr(table.arrays, name)[rows] = cell
             continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -119,6 +120,12 @@ class ColumnComponent(Component, metaclass=_Slotted):
 # Compiled scripts share the accessors, and must leave the plain names to their authors.
 for _name in ("_table", "_entity"):
     setattr(ColumnComponent, f"_fl{_name}", vars(ColumnComponent)[_name])
+
+
+def is_only_a_column(cls: type, name: str, accessor: str) -> bool:
+    """Whether a field's "fget" or "fset" does no more than use the column, as the UI's do not."""
+    member = inspect.getattr_static(cls, name, None)
+    return not isinstance(member, property) or getattr(member, accessor).__module__ == __name__
 
 
 def _may_link(field: fields.Field) -> bool:

@@ -217,7 +217,7 @@ class Reaper:
         handles, plain = map(np.concatenate, zip(*crowds, strict=True))
         rows = handles.astype(np.int32)
         alive = entities.arrays.generation.take(rows) == handles >> 32
-        world.profiler.count("Destroyed", np.count_nonzero(alive))
+        world.profiler.count("Destroyed", int(np.count_nonzero(alive)))
         if not self.sorted_crowds:
             plain = self._plain(handles & 0xFFFFFFFF)
         rows = rows[plain & alive]

@@ -97,6 +97,15 @@ def test_a_reload_carries_columns_by_name_even_without_python_objects(project):
         assert not game.errors
 
 
+def test_a_crowd_gets_a_python_callback_that_a_reload_adds(project):
+    with fl.Game(project.root) as game:
+        crowd = fl.instantiate_many(mover().game_object, 5)
+        save(
+            game, project, "mover.py", MOVER + "    def on_reload(self):\n        self.speed = 8\n"
+        )
+        assert [each.get_component("Mover").speed for each in crowd] == [8] * 5
+
+
 def test_the_decorator_can_be_removed_and_added_in_a_running_game(project):
     with fl.Game(project.root) as game:
         crowd = fl.instantiate_many(mover().game_object, 5)

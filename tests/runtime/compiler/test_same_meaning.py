@@ -81,7 +81,7 @@ class Hunter(Walker):
             case Mood.CHASE | Mood.FLEE if fl.Random.value < 0.05:
                 self.turn_to(fl.Random.choice((Mood.IDLE, Mood.FLEE)))
                 self.hurt ^= Hurt.BURNT
-        if self.mood == Mood.IDLE:
+        if self.mood in {Mood("idle")}:
             gap = ROUTE[self._stop] - here
             self._stop = (self._stop + fl.Random.range(0, 2)) % len(ROUTE)
         wanted = gap.normalized * SPEEDS[self.mood] * (-1 if self.mood in (Mood.FLEE,) else 1)

@@ -1,7 +1,7 @@
 """Which rows the Hierarchy lists. It is one array, so no row costs anything until it is seen."""
 
 import weakref
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -92,10 +92,10 @@ class Outline:
     def switch_crowd(self, crowd: Crowd) -> None:
         self._crowds.unfolded ^= {crowd.key}
 
-    def reveal(self, objects: Collection[GameObject]) -> None:
+    def reveal(self, objects: Iterable[GameObject]) -> None:
         """Unfold all that lies above these objects, and the crowds that hide them."""
         world, above = self._document.world, {0: None}
-        for owner in objects:
+        for owner in (objects := list(objects)):
             entity = world.entities.parent[owner._entity]
             while entity not in above:
                 above[entity], entity = None, world.entities.parent[entity]

@@ -31,6 +31,7 @@ from footlight.log import is_engine_file
 from footlight.maths import Color, Vec2
 from footlight.scripting import Behaviour
 from footlight.world import GameObject, Table, Transform
+from footlight.world.column_component import is_only_a_column
 from footlight.world.entities import ACTIVE_SELF
 from footlight.world.randomness import RandomNumbers
 from footlight.world.table import options_of
@@ -109,8 +110,9 @@ def needs_python(called: str) -> str:
     if called.lower().startswith(("random.", "generator.", "randomstate.")):
         return f"{called} cannot be compiled. Use fl.Random.value or fl.Random.range."
     return (
-        f"{called} needs Python. Have it called after the loop: fl.defer(function, arguments...). "
-        "If you need its result, get that in start and keep it in a field."
+        f"{called.lstrip('_')} needs Python. Have it called after the loop, as in "
+        "fl.defer(function, argument). If you need its result, have Python keep that in a field "
+        "or a module variable."
     )
 
 
@@ -135,12 +137,7 @@ def _of_reference(unit: Unit, ref: Ref, name: str) -> Value:
         return _of_shared(unit, ref, ref.path, eval(ref.path, unit.captured.copy()), name)
     else:
         memory.entity_of(unit, ref)
-        return Opaque(
-            ref,
-            name,
-            f"{ref.cls.__name__} is not compiled, so its {name} is out of reach. Put @fl.compiled "
-            f"on {ref.cls.__name__}, or keep the value in a module or class variable.",
-        )
+        return Opaque(ref, name, memory.out_of_reach(ref.cls))
     if found is not None:
         return found
     member = _static(ref.cls, name)
@@ -196,7 +193,7 @@ def _field(table: Table, name: str) -> fields.Field | None:
 
 def _of_columns(unit: Unit, ref: Ref, table: Table, name: str) -> Value | None:
     field = _field(table, name)
-    if field is None and name != "enabled":
+    if name != "enabled" and not (field and is_only_a_column(ref.cls, name, "fget")):
         return None
     parts = tuple(memory.load(unit, cell) for cell in memory.column_cells(unit, ref, name))
     if name in getattr(table, "singles", ()):
@@ -231,6 +228,11 @@ def put(unit: Unit, owner: Value, name: str, value: Value) -> None:
         return
     table = memory.table_of(unit, owner.cls)
     if table is not None and (name == "enabled" or _field(table, name)):
+        if not is_only_a_column(owner.cls, name, "fset"):
+            raise Unsupported(
+                f"Setting {owner.cls.__name__}.{name} needs Python. Have it done after the loop: "
+                f"fl.defer(setattr, component, {name!r}, value)."
+            )
         numbers = _for_column(unit, _field(table, name), value)
         for cell, number in zip(memory.column_cells(unit, owner, name), numbers, strict=True):
             memory.store(unit, cell, number)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import enum
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -143,6 +144,8 @@ class Expressions(Unit):
                 )
                 raise Unsupported(reason) from None
             return form(self, *arguments, **keywords)
+        if isinstance(target, enum.EnumType) and len(arguments) == 1:
+            return self._member(list(target), arguments[0])
         if isinstance(target, FunctionType):
             return self.inline(target, *arguments, **keywords)
         if hasattr(target, "__array_ufunc__") or type(target).__name__.endswith(
@@ -150,6 +153,15 @@ class Expressions(Unit):
         ):
             raise Unsupported(f"numpy's {name} cannot be compiled. Use math, or a for loop.")
         raise Unsupported(attributes.needs_python(name))
+
+    def _member(self, members: list[Any], value: Value) -> Value:
+        """The member of an enum that has this value."""
+        if not members:
+            self.fault()
+        found = operators.compare(self, ast.Eq, value, Const(members[0].value))
+        return self.branch(
+            found, lambda: Const(members[0]), lambda: self._member(members[1:], value)
+        )
 
     # One method for each kind of node
 
@@ -211,7 +223,7 @@ class Expressions(Unit):
     def _Tuple(self, node: ast.Tuple) -> Value:
         return Struct(tuple, tuple(self._items(node.elts)))
 
-    _List = _Set = _Tuple
+    _List = _Tuple
 
     def _GeneratorExp(self, node: ast.GeneratorExp) -> Value:
         clause, *more = node.generators
@@ -281,7 +293,10 @@ class Expressions(Unit):
 
     def _Compare(self, node: ast.Compare) -> Value:
         def rest(left: Value, position: int) -> Value:
-            right = self.evaluate(node.comparators[position])
+            operand = node.comparators[position]
+            if isinstance(operand, ast.Set) and isinstance(node.ops[position], ast.In | ast.NotIn):
+                operand = ast.copy_location(ast.Tuple(operand.elts), operand)
+            right = self.evaluate(operand)
             holds = operators.compare(self, type(node.ops[position]), left, right)
             if position + 1 == len(node.ops):
                 return holds

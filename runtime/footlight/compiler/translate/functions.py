@@ -229,11 +229,10 @@ def _get_component(unit: Unit, owner: Ref, kind: Value) -> Value:
     entity, cls = memory.entity_of(unit, owner), getattr(kind, "value", None)
     if cls is Transform:
         return Ref(cls, "handle" if owner.own else owner.code, owner.own)
-    if not isinstance(cls, type) or memory.table_of(unit, cls) is None:
-        raise Unsupported(
-            "Compiled code can get a built-in component, a Data or a compiled class, by its class. "
-            "Put @fl.compiled on that one, or get it in start and keep it in a field."
-        )
+    if not isinstance(cls, type):
+        raise Unsupported("Compiled code gets a component by its class. Import that and name it.")
+    if memory.table_of(unit, cls) is None:
+        raise Unsupported(memory.out_of_reach(cls))
     if owner.own and cls in unit.certain:
         return Ref(cls, "handle", True)
     row = (

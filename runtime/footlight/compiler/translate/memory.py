@@ -104,6 +104,13 @@ def table_of(unit: Unit, cls: type) -> Table | None:
     return unit.tables.get(cls)
 
 
+def out_of_reach(cls: type) -> str:
+    """Why compiled code cannot use a component that has no table, and what to do."""
+    name = cls.__name__
+    way = f"Put @fl.compiled on {name}, or use" if issubclass(cls, Behaviour) else "Use"
+    return f"{name} has no columns. {way} it in a method that you call with fl.defer."
+
+
 def rows_by_entity(unit: Unit, cls: type) -> str:
     capacity = f"{unit.capture(unit.world.entities)}.capacity"
     return array_of(unit, table_of(unit, cls), f"rows_for({capacity})")

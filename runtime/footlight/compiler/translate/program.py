@@ -86,9 +86,8 @@ def translate(world: World, subject: Subject) -> Translation:
         unit.within(unit.block, unit.inline, subject.function, *parameters)
         text = _text(unit, subject)
         compile(text, "", "exec")
-    except (FootlightError, RecursionError, SyntaxError) as error:
-        nested = "Its calls and loops are nested too deeply. Flatten some of them."
-        problem = error if isinstance(error, FootlightError) else Unsupported(nested)
+    except Exception as error:
+        problem = _as_problem(error)
         if not problem.path:
             code = subject.function.__code__
             problem = type(problem)(problem.reason, code.co_filename, code.co_firstlineno)
@@ -97,6 +96,14 @@ def translate(world: World, subject: Subject) -> Translation:
     ordered = unit.calls or unit.journals or unit.writes & {"random", *unit.foreign_reads}
     facts = unit.reads, unit.writes, list(unit.looping), unit.turns_things, not ordered
     return Translation(_gatherer(unit), scratch, text, None, queue, *facts)
+
+
+def _as_problem(error: Exception) -> FootlightError:
+    if isinstance(error, FootlightError):
+        return error
+    if isinstance(error, RecursionError | SyntaxError):
+        return Unsupported("Its calls and loops are nested too deeply. Flatten some of them.")
+    return Unsupported(f"{type(error).__name__}: {error}. Move the unusual part to fl.defer.")
 
 
 def _text(unit: Unit, subject: Subject) -> str:

@@ -21,6 +21,10 @@ from footlight.world import World
 _MOST_STATEMENTS = 20_000
 
 
+class _NeedsPython(Unsupported):
+    """A function of the engine or a library cannot be inlined. The outermost one is named."""
+
+
 class Translator(Expressions):
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -36,9 +40,10 @@ class Translator(Expressions):
             run = partial(self._run, function, own, definition, given)
             return Steps(run) if inspect.isgeneratorfunction(function) else run(None)
         except (Unsupported, sources.NoSource) as error:
-            if own or error.path or function.__module__.startswith(_EXPLAINS_ITSELF):
+            explains = function.__module__.startswith(_EXPLAINS_ITSELF)
+            if own or error.path or (explains and not isinstance(error, _NeedsPython)):
                 raise
-            raise Unsupported(attributes.needs_python(function.__qualname__)) from None
+            raise _NeedsPython(attributes.needs_python(function.__qualname__)) from None
 
     def _run(
         self,
@@ -127,7 +132,10 @@ class Translator(Expressions):
 
     def _do_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
-            return operators.binary(self, type(node.op), old, self.evaluate(node.value))
+            new = operators.binary(self, type(node.op), old, self.evaluate(node.value))
+            if isinstance(new, Struct) and new.cls is tuple:
+                raise Unsupported("Compiled code cannot grow a list. Use a numpy array.")
+            return new
 
         match node.target:
             case ast.Attribute(holder, attribute):
