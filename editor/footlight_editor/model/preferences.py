@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -60,7 +61,12 @@ class Preferences:
         self.set(name, [str(each) for each in paths[:limit]])
 
     def _read(self) -> None:
-        if self._path:
-            with suppress(FootlightError):
-                values = parse_json(read_text(self._path), str(self._path))
-                self._values.update(values if isinstance(values, dict) else {})
+        if self._path is None or not os.path.isfile(self._path):
+            return
+        try:
+            values = parse_json(read_text(self._path), str(self._path))
+            self._values.update(values if isinstance(values, dict) else {})
+        except FootlightError as error:
+            with suppress(OSError):  # Out of the way, or the next change would overwrite it.
+                kept = self._path.replace(self._path.with_suffix(".broken.json"))
+                print(f"footlight: {error} The file is now {kept.name}.", file=sys.stderr)
