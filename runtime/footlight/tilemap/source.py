@@ -37,6 +37,7 @@ class _Drawing:
         #: For each tile of a chunk: x, y, its code, and its case as an auto tile.
         self._listed: dict[Key, NDArray[np.int64]] = {}
         self._keys: list[Key] | None = None
+        self._listed_for: Any = None
         self._look: Any = None
         self._frames: Any = None
 
@@ -44,6 +45,8 @@ class _Drawing:
         self, keys: list[Key], slots: TextureSlots, time: float
     ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
         """For each tile its corner and two edges, as [tile, 3, 2], and its source rectangle."""
+        if self._listed_for != self._tilemap.look:
+            self._listed_for, self._listed, self._keys = self._tilemap.look, {}, None
         if self._changed or keys != self._keys:
             self._gather(keys)
         look = self._tilemap.look, slots.version, len(self._tilemap.cells.names)
@@ -71,10 +74,14 @@ class _Drawing:
     def _list(self, key: Key) -> NDArray[np.int64]:
         codes = self._tilemap.cells.with_margin(key)
         y, x = np.nonzero(codes[1:-1, 1:-1])
-        numbers = codes & NUMBER
+        numbers, tiles = codes & NUMBER, self._tilemap.tiles()
+        slopes = np.array(
+            [tile is not None and tile.collider.startswith("slope") for tile in tiles]
+        )
 
         def alike(dx: int, dy: int) -> NDArray[np.intp]:
-            return (numbers[y + 1 + dy, x + 1 + dx] == numbers[y + 1, x + 1]).astype(np.intp)
+            near = numbers[y + 1 + dy, x + 1 + dx]
+            return ((near == numbers[y + 1, x + 1]) | slopes[near]).astype(np.intp)
 
         case = 4 * _CASES[alike(0, 1), alike(0, -1)] + _CASES[alike(-1, 0), alike(1, 0)]
         return np.stack([x + key[0] * SIDE, y + key[1] * SIDE, codes[y + 1, x + 1], case])

@@ -38,7 +38,7 @@ def test_a_component_folds_and_is_disabled(inspect):
 def test_add_component_searches_and_leaves_out_what_cannot_be_added(inspect):
     user = inspect(count=2)
     user.click(user.panel.objects.add_button)
-    user.type("spr")
+    user.type("sprite r")
     user.key("Return")
     assert user.sections == ["Transform", "Actor", "Sprite Renderer"] and user.steps == 1
     assert user.document.world.by_id["actor1"].get_component("SpriteRenderer")

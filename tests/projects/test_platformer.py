@@ -1,0 +1,39 @@
+"""The platformer, played without a window."""
+
+from pathlib import Path
+
+import pytest
+
+import footlight as fl
+from footlight_editor.model.projects import create_project
+
+
+@pytest.fixture
+def project(tmp_path):
+    return create_project(tmp_path / "platformer", "platformer")
+
+
+def test_a_recorded_run_finishes_the_first_level_and_keeps_its_coins(project):
+    with fl.Game(
+        project, replay=fl.Recording.load(Path(__file__).with_name("meadow_run.json"))
+    ) as game:
+        while not game.quit_requested:
+            game.step()
+        game.step(2)
+        assert fl.SceneManager.get_active_scene().name == "dusk"
+        assert int(fl.GameObject.find("Counter").get_component(fl.ui.Text).text) > 5
+    assert not game.errors
+
+
+def test_the_hero_rides_a_raft_and_never_loses_a_jump(project):
+    with fl.Game(project, "assets/dusk.scene") as game:
+        hero, raft = (fl.GameObject.find(name).transform for name in ("Hero", "Raft"))
+        hero.position = raft.position + fl.Vec2(0, 0.7)
+        game.step(150)
+        assert hero.x == pytest.approx(raft.x, abs=0.1) and raft.x > 32
+        height = hero.y
+        game.input.press("space")
+        game.input.release("space")
+        game.step(100, 0.001)
+        assert hero.y > height + 0.5
+    assert not game.errors
