@@ -23,6 +23,7 @@ from footlight.scenes.links import component_id, find_component, stored_of
 from footlight.scenes.records import class_of
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.entities import ROOT
+from footlight_editor.model.lost_links import keep_links, restore_links
 
 #: As a value: the key is not there at all.
 ABSENT: Any = object()
@@ -177,6 +178,7 @@ class Insert(Operation):
             find_object(world, parent)
         builder = Builder(world)
         top = builder.build(self.records)[0]
+        restore_links(world)
         for object_id in self.bare:
             if stored := builder.objects[object_id]._stored:
                 stored.bare = True
@@ -193,6 +195,7 @@ class Remove(Operation):
         every = (world.by_id[record["id"]] for record in records)
         bare = tuple(each.id for each in every if each._stored and each._stored.bare)
         inverse = Insert(self.object_id, records, _next_sibling(top), bare)
+        keep_links(world, {record["id"] for record in records})
         world.reaper.remove_now(top)
         return inverse
 
@@ -225,6 +228,7 @@ class InsertComponent(Operation):
         owner._components.insert(self.place, owner._components.pop())
         inverse = RemoveComponent(self.object_id, key_of(component))
         builder.link()
+        restore_links(world)
         builder.wake()
         return inverse
 
@@ -236,7 +240,9 @@ class RemoveComponent(Operation):
     def apply(self, world: World) -> Operation:
         component = find_keyed(world, self.object_id, self.component)
         inverse = InsertComponent(self.object_id, component_record(component), place_of(component))
+        keep_links(world, {self.object_id})
         world.reaper.remove_now(component)
+        restore_links(world)
         return inverse
 
 

@@ -66,6 +66,9 @@ def component_record(component: Component) -> Record:
     links = WorldLinks(world)
     built_in = isinstance(component, ColumnComponent) or component._fl_previewed
     for field in fields.schema(cls):
+        if field.name in stored_of(component).kept:
+            record[field.name] = None  # Holds its place in the line.
+            continue
         value = component._fl_saved(field.name)
         if not (built_in and value == field.default()):
             try:

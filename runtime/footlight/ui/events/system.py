@@ -134,7 +134,6 @@ class EventSystem:
 
     def _move(self, position: Vec2) -> None:
         ui = ui_system(self._world)
-        ui.update()
         # A camera may move over a canvas in the world without the UI changing.
         if self._hovered_at != (position, ui.version) or ui.has_world_canvas:
             self._hover(position, next(iter(self.raycast_all(position)), None))
