@@ -2,23 +2,40 @@
 
 import subprocess
 import sys
+from functools import partial
+from statistics import median
+from time import thread_time
 
 from harness import Row, interleave, timed
 
 COLUMNS, HEIGHT, STEP = 600, 5, 0.02
-SETTLE, STEPS = 40, 40
+SETTLE, STEPS, TURNS = 40, 40, 24
 PLACES = [(1.5 * x, 0.5 + y) for x in range(COLUMNS) for y in range(HEIGHT)]
 SLOP, BIAS, ITERATIONS = 0.005, (0.8**3) ** (1 / STEP), 8
 SKIN = 0.75 * SLOP
 
 
-def _measure(step, top):
-    for _ in range(SETTLE):
+def _measure(worlds, turns):
+    """Each world's median step, in ms of this thread's time. A world is (step, height of top).
+
+    They take short turns, since the difference is smaller than a machine's drift.
+    """
+
+    def turn(step):
         step()
-    time = timed(step, STEPS)
-    if abs(top() - PLACES[-1][1]) > 0.1:
-        raise AssertionError(f"The last stack's top is at {top()}.")
-    return time
+        start = thread_time()
+        for _ in range(4):
+            step()
+        return (thread_time() - start) * 250
+
+    for step, _ in worlds.values():
+        for _ in range(SETTLE):
+            step()
+    times = interleave({name: partial(turn, world[0]) for name, world in worlds.items()}, turns)
+    for name, (_, top) in worlds.items():
+        if abs(top() - PLACES[-1][1]) > 0.1:
+            raise AssertionError(f"The top of {name}'s last stack is at {top()}.")
+    return {name: median(each) for name, each in times.items()}
 
 
 def _stacks(fl, places, **options):
@@ -30,12 +47,13 @@ def _stacks(fl, places, **options):
     return owners
 
 
-def _ours():
+def _ours_and_bare():
     import footlight as fl
 
     with fl.Game() as game:
         last = _stacks(fl, PLACES, sleep_mode="never_sleep")[-1]
-        return _measure(lambda: game.step(1, STEP), lambda: last.transform.y)
+        ours = lambda: game.step(1, STEP), lambda: last.transform.y
+        return _measure({"ours": ours, "bare pymunk": _bare()}, TURNS)
 
 
 def _bare():
@@ -55,7 +73,7 @@ def _bare():
     for shape in shapes:
         shape.friction = 0.4**0.5
         space.add(shape)
-    return _measure(lambda: space.step(STEP), lambda: body.position.y)
+    return lambda: space.step(STEP), lambda: body.position.y
 
 
 def _arcade_here():
@@ -69,7 +87,7 @@ def _arcade_here():
     for place in PLACES:
         box = arcade.SpriteSolidColor(1, 1, *place)
         engine.add_sprite(box, friction=0.4**0.5, radius=SKIN)
-    return _measure(lambda: engine.step(STEP), lambda: box.center_y)
+    return _measure({"Arcade": (lambda: engine.step(STEP), lambda: box.center_y)}, 8)["Arcade"]
 
 
 def _asleep(count):
@@ -100,10 +118,10 @@ def run(options):
         return float(done.stdout)
 
     if options.wants("boxes"):
-        contenders = {"ours": _ours, "bare pymunk": _bare}
+        rounds = [_ours_and_bare() for _ in range(options.rounds)]
+        times = {name: [each[name] for each in rounds] for name in rounds[0]}
         if options.peers_python != sys.executable:
-            contenders["Arcade"] = arcade
-        times = interleave(contenders, options.rounds)
+            times["Arcade"] = [arcade() for _ in rounds]
         for name, target in (("bare pymunk", 1.2), ("Arcade", 1.0)):
             if name in times:
                 yield Row("3,000 stacked boxes, a step", times["ours"], name, times[name], target)

@@ -19,7 +19,11 @@ from footlight.world.entities import ACTIVE_SELF, ALIVE, ROOT
 from footlight_editor.model import operations as ops
 from footlight_editor.model.edits import Edit
 
-_POSE = {"local_position": slice(0, 2), "local_rotation": 2, "local_scale": slice(3, 5)}
+_POSE: dict[str, Any] = {
+    "local_position": slice(0, 2),
+    "local_rotation": 2,
+    "local_scale": slice(3, 5),
+}
 _COLUMNS = ("generation", "flags", "layer", "parent", "next", "first_child")
 
 
@@ -201,9 +205,9 @@ class WorldChanges:
                 value = self._poses[row, cells].tolist()
                 self._restore(edit, self._world.object(row).transform, name, value)
         earliest = {(component, name): value for component, name, value in self._journal[::-1]}
-        for (component, name), value in earliest.items():
-            if component and self._in_scene(component.game_object._entity):
-                self._restore(edit, component, name, value)
+        for (part, name), value in earliest.items():
+            if part and self._in_scene(part.game_object._entity):
+                self._restore(edit, part, name, value)
         for copy in self._tables:
             for entity, name, value in list(copy.old_values()):
                 if self._in_scene(entity):
