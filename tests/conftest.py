@@ -8,6 +8,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # The null back end keeps time as a sound card does, and makes no sound.
 os.environ["FOOTLIGHT_AUDIO"] = "null"
 os.environ["FOOTLIGHT_GAMEPADS"] = "0"
+os.environ["FOOTLIGHT_RENDERER"] = "software"
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -33,3 +34,15 @@ def _loops_in_pytests_cache(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("footlight.compiler.cache.user_folder", lambda: folder)
         yield
+
+
+@pytest.fixture(scope="session")
+def opengl_driver():
+    """Skips the test where there is no OpenGL, unless FOOTLIGHT_REQUIRE_OPENGL is set."""
+    from footlight.render.gl.probe import find_driver
+
+    driver = find_driver()
+    if driver.settings is None:
+        stop = pytest.fail if os.environ.get("FOOTLIGHT_REQUIRE_OPENGL") else pytest.skip
+        stop(f"There is no OpenGL here: {driver.name}")
+    return driver

@@ -31,16 +31,22 @@ def draw_time(renderer, target, threads):
     return timed(partial(renderer.draw, target, VIEW), 10)
 
 
-def raster(options, name, count, size, filter, scale, turn):
+def fill_scene(count, size, filter, scale, turn):
+    """Make the sprites of one of the PICTURES, and return their texture."""
     rng = np.random.default_rng(1)
     rgba = rng.integers(1, 255, (size[1], size[0], 4), np.uint8)
     sprite = fl.Sprite(fl.Texture.from_array(rgba, filter), pixels_per_unit=1 / scale)
     reach = np.array([WIDTH, HEIGHT]) / 2 if count > 4 else np.ones(2)
+    for place in rng.uniform(-reach, reach, (count, 2)).tolist():
+        holder = fl.GameObject(position=place, rotation=rng.uniform(0, turn))
+        holder.add_component(fl.SpriteRenderer, sprite=sprite)
+    return sprite.region.texture
+
+
+def raster(options, name, *picture):
     alone, shared = np.zeros((2, HEIGHT, WIDTH), np.uint32)
     with fl.Game() as game:
-        for place in rng.uniform(-reach, reach, (count, 2)).tolist():
-            holder = fl.GameObject(position=place, rotation=rng.uniform(0, turn))
-            holder.add_component(fl.SpriteRenderer, sprite=sprite)
+        fill_scene(*picture)
         time = partial(draw_time, game.world.service(Renderer))
         contenders = {"all": partial(time, shared, thread_count()), "one": partial(time, alone, 1)}
         found = interleave(contenders, options.rounds)

@@ -9,6 +9,7 @@ from footlight.game import Game
 from footlight.input import Recording
 from footlight.patterns.save_store import player_save_folder
 from footlight.player import play
+from footlight.render import Backend, backend
 from footlight_editor.cli import FINE, PROBLEM, count
 from footlight_editor.system import start_qt
 
@@ -21,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     tape = parser.add_mutually_exclusive_group()
     tape.add_argument("--record", metavar="F", type=Path, help="save the run's input")
     tape.add_argument("--replay", metavar="F", type=Path, help="repeat a recorded run, and stop")
+    parser.add_argument("--renderer", choices=backend.CHOICES, help="what draws the game")
     parser.add_argument("--screenshot", metavar="F", type=Path, help="save the last frame's image")
 
 
@@ -34,6 +36,7 @@ def run(arguments: Namespace) -> int:
     saves = None if arguments.headless or record or replay else player_save_folder(project)
     game = Game(project, scene=arguments.scene, saves=saves, record=record, replay=replay)
     with closing(project.assets), game:
+        game.world.service(Backend).choice = arguments.renderer
         try:
             play(game, arguments.frames, arguments.screenshot, arguments.headless)
         except SystemExit as leaving:

@@ -1,6 +1,6 @@
 """The settings of a project that the engine's core reads from footlight.toml."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -8,6 +8,7 @@ from footlight.assets.schema import Count, Name, Positive
 from footlight.assets.texture_settings import Filter
 
 MAX_LAYERS = 32
+RendererChoice = Literal["auto", "opengl", "software"]
 
 
 class TimeSettings(Struct):
@@ -40,6 +41,7 @@ class Settings(Struct):
     name: str = "Untitled"
     start_scene: str | None = None
     save_folder: str | None = None
+    renderer: RendererChoice = "auto"
     tags: list[Name] = field(default_factory=lambda: ["Untagged", "MainCamera", "Player"])
     layers: Annotated[list[str], Meta(min_length=1, max_length=MAX_LAYERS)] = field(
         default_factory=lambda: ["Default"]

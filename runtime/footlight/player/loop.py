@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from footlight.render import Renderer, ScreenSize
+from footlight.render import Backend, ScreenSize
 
 if TYPE_CHECKING:
     from footlight.game import Game
@@ -60,7 +60,7 @@ def play(
     (_play_headless if headless else _play_in_window)(game, frames)
     if screenshot is not None:
         picture, size = Picture(), game.world.service(ScreenSize)
-        game.world.service(Renderer).draw(picture.resize(size.width, size.height))
+        game.world.service(Backend).draw(picture.resize(size.width, size.height))
         picture.save(Path(screenshot))
 
 

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 from footlight.jobs import stop_workers, warm_up
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
-from footlight.render import Renderer, ScreenSize
+from footlight.render import Backend, Renderer, ScreenSize
 
 if TYPE_CHECKING:
     from footlight.game import Game
@@ -41,6 +41,7 @@ class GameWindow(QWindow):
         self.closed = False
         self._game = game
         self._renderer = game.world.service(Renderer)
+        self._backend = game.world.service(Backend)
         self._store = QBackingStore(self)
         self._picture = Picture()
         self._size = (0, 0)
@@ -96,9 +97,9 @@ class GameWindow(QWindow):
     def _paint(self, device: QPaintDevice) -> None:
         if isinstance(device, QImage) and device.format() in _OUR_FORMATS:
             shape, strides = (device.height(), device.width()), (device.bytesPerLine(), 4)
-            self._renderer.rasterise(np.ndarray(shape, np.uint32, device.bits(), strides=strides))
+            self._backend.rasterise(np.ndarray(shape, np.uint32, device.bits(), strides=strides))
         else:  # A screen of 16 or 30 bits, say.
-            self._renderer.rasterise(self._picture.resize(*self._size, self.devicePixelRatio()))
+            self._backend.rasterise(self._picture.resize(*self._size, self.devicePixelRatio()))
             with QPainter(device) as painter:
                 painter.drawImage(0, 0, self._picture.image)
 

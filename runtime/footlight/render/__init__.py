@@ -1,5 +1,6 @@
 """Cameras and sprites, the draw list that they make, and the back end that draws it."""
 
+from footlight.render.backend import Backend
 from footlight.render.bounds import Bounds
 from footlight.render.camera import Camera
 from footlight.render.draw_list import Batch, BatchReason, DrawList
@@ -16,6 +17,7 @@ from footlight.render.view import Sight, View
 register_source(SpriteSource)
 
 __all__ = [
+    "Backend",
     "Batch",
     "BatchReason",
     "Bounds",

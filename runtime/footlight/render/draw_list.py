@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from footlight.assets import Region, Texture, revision
-from footlight.jobs import helper, kernel
+from footlight.jobs import helper, kernel, share, take_piece, thread_count
 from footlight.jobs.arrays import I32, I64, I32Rows
 from footlight.render import states
 
@@ -24,6 +24,7 @@ WHITE = 0xFFFFFFFF  # The tint that changes nothing.
 COLOR_ONLY = 0x00FFFFFF
 
 _FEWEST_WORTH_FORGETTING = 32
+_PIECE, _QUADS_A_THREAD = 16384, 100_000
 
 
 class BatchReason(IntEnum):
@@ -93,22 +94,41 @@ def radix_sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> N
 
 
 @kernel
-def _sort_and_batch(
-    count: int, keys: I64, looks: I32Rows, order: I32, starts: I32, reasons: I32, buckets: I64
-) -> int:
-    radix_sort(count, keys, order, starts, buckets)
-    batches, texture, state = 0, -1, -1
-    for place in range(count):
-        quad = order[place]
-        if looks[quad, TEXTURE] != texture or looks[quad, STATE] != state:
-            plain = max(state, looks[quad, STATE]) < PLAIN_STATES
-            reason = BatchReason.BLEND if plain else BatchReason.STATE
-            reason = BatchReason.TEXTURE if looks[quad, TEXTURE] != texture else reason
-            reasons[batches] = reason.value if batches else BatchReason.FIRST.value
-            starts[batches] = place
-            batches += 1
-            texture, state = looks[quad, TEXTURE], looks[quad, STATE]
-    return batches
+def _sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
+    radix_sort(count, keys, order, spare, buckets)
+
+
+@kernel
+def _batch(
+    lane: int,
+    tickets: I64,
+    count: int,
+    looks: I32Rows,
+    order: I32,
+    starts: I32,
+    reasons: I32,
+    totals: I32,
+) -> None:
+    """List, at the start of each piece, the batches that begin in it."""
+    while True:
+        piece = take_piece(tickets)
+        if piece >= len(totals):
+            return
+        start = end = piece * _PIECE
+        texture, state = -1, -1
+        if start:
+            texture, state = looks[order[start - 1], TEXTURE], looks[order[start - 1], STATE]
+        for place in range(np.uint64(start), np.uint64(min(start + _PIECE, count))):
+            quad = np.uint32(order[place])
+            if looks[quad, TEXTURE] != texture or looks[quad, STATE] != state:
+                plain = max(state, looks[quad, STATE]) < PLAIN_STATES
+                reason = BatchReason.BLEND if plain else BatchReason.STATE
+                reason = BatchReason.TEXTURE if looks[quad, TEXTURE] != texture else reason
+                reasons[end] = reason.value if place else BatchReason.FIRST.value
+                starts[end] = place
+                end += 1
+                texture, state = looks[quad, TEXTURE], looks[quad, STATE]
+        totals[piece] = end - start
 
 
 class TextureSlots:
@@ -159,6 +179,7 @@ class DrawList:
         self.states[ADDITIVE, states.BLEND] = states.ADD
         self.state_count = PLAIN_STATES
         self.order, self._starts, self._reasons = np.empty((3, 0), np.int32)
+        self._totals = np.empty(0, np.int32)
         self._buckets = np.empty(256, np.int64)
 
     def clear(self) -> None:
@@ -199,15 +220,20 @@ class DrawList:
 
     def finish(self) -> None:
         """Sort the quads and cut them into batches."""
-        outputs = self.order, self._starts, self._reasons, self._buckets
-        self.batch_count = _sort_and_batch(self.count, self.keys, self.looks, *outputs)
+        count, threads = self.count, min(thread_count(), 1 + self.count // _QUADS_A_THREAD)
+        _sort(count, self.keys, self.order, self._starts, self._buckets)
+        self._totals = totals = np.empty(-(-count // _PIECE), np.int32)
+        share(_batch, threads, count, self.looks, self.order, self._starts, self._reasons, totals)
+        self.batch_count = sum(totals.tolist())
 
     def batches(self) -> list[Batch]:
         """The batches, from back to front."""
-        starts = self._starts[: self.batch_count].tolist()
+        totals = self._totals[:, None] if self.batch_count else 0
+        listed = np.flatnonzero(np.arange(_PIECE) < totals)
+        starts, reasons = self._starts[listed].tolist(), self._reasons[listed]
         slots = self.looks[self.order[starts], TEXTURE]
         ends = [*starts[1:], self.count]
         return [
             Batch(first, end - first, BatchReason(reason), self.slots.textures[slot])
-            for first, end, reason, slot in zip(starts, ends, self._reasons, slots, strict=False)
+            for first, end, reason, slot in zip(starts, ends, reasons, slots, strict=False)
         ]

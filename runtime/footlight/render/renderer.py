@@ -146,22 +146,28 @@ class Renderer:
             draw_list.finish()
         return draw_list
 
-    def rasterise(self, target: Pixels) -> None:
-        """The second half of `draw`: draw the prepared lists."""
+    def rasterise(self, target: Pixels, gpu: Callable[[Pixels], int | None] | None = None) -> None:
+        """The second half of `draw`: draw the prepared lists.
+
+        `gpu` is asked to first. It returns the size of its textures, or None if it did not draw.
+        """
         profiler = self._world.profiler
         profiler.begin(self._raster)
         try:
-            first, *others = self.draw_lists or [DrawList(self._slots)]
-            self.rasteriser.draw(first, target, self.background)
-            for draw_list in others:
-                self.rasteriser.draw(draw_list, target)
+            texture_bytes = gpu(target) if gpu else None
+            if texture_bytes is None:
+                first, *others = self.draw_lists or [DrawList(self._slots)]
+                self.rasteriser.draw(first, target, self.background)
+                for draw_list in others:
+                    self.rasteriser.draw(draw_list, target)
+                texture_bytes = self.rasteriser.texture_bytes
         finally:
             profiler.end()
         if profiler.enabled:
             profiler.count("Draw calls", self.stats.batches)
             profiler.count("Batches", self.stats.batches)
             profiler.count("Sprites", self.stats.sprites)
-            profiler.count("Texture bytes", self.rasteriser.texture_bytes)
+            profiler.count("Texture bytes", texture_bytes)
 
     # Asking
 

@@ -18,51 +18,8 @@ from footlight.world import World
 from footlight.world.matrices import Matrix, apply, kept_matrix, multiply, world_matrix
 
 _PIECE = 4096  # Rows that a thread culls at a time.
-_ROWS_A_THREAD = 30_000
+_ROWS_A_THREAD, _QUADS_A_THREAD = 30_000, 15_000
 _BLENDS = {"alpha": columns.ALPHA, "additive": columns.ADDITIVE}
-
-
-@kernel
-def _cull(
-    lane: int,
-    tickets: I64,
-    box: BoxArgument,
-    count: int,
-    entities: I32,
-    sprites: I32,
-    radii: F64,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
-    found: I32,
-    totals: I32,
-) -> None:
-    """List, piece by piece, the rows whose bounding circles may touch the box.
-
-    Scripts move objects without telling anyone, so this reads every pose every frame. It does the
-    least that it can, and NaN fails its test.
-    """
-    middle_x, middle_y, half_width, half_height = box
-    while True:
-        piece = take_piece(tickets)
-        start = piece * _PIECE
-        if start >= count:
-            return
-        end = start
-        # Unsigned indices spare numba's test for negative ones.
-        for row in range(np.uint64(start), np.uint64(min(start + _PIECE, count))):
-            entity = np.uint32(entities[row])
-            x, y = poses[entity, 0], poses[entity, 1]
-            reach = radii[np.uint32(sprites[row])] * (abs(poses[entity, 3]) + abs(poses[entity, 4]))
-            if parents[entity]:
-                above = kept_matrix(matrices, parents[entity])
-                x, y = apply(above, x, y)
-                reach *= max(abs(above[0]) + abs(above[2]), abs(above[1]) + abs(above[3]))
-            across = abs(x - middle_x) - reach <= half_width
-            if across & (abs(y - middle_y) - reach <= half_height):
-                found[end] = row
-                end += 1
-        totals[piece] = end - start
 
 
 @helper
@@ -73,9 +30,20 @@ def touches(quad: Matrix, box: BoxArgument) -> bool:
     return across and abs(y - box[1]) - (abs(quad[1]) + abs(quad[3])) / 2 <= box[3]
 
 
+@helper
+def _in_world(pose: Matrix, flip_x: bool, flip_y: bool, frame: Matrix) -> Matrix:
+    a, b, c, d, x, y = pose
+    if flip_x:
+        a, b = -a, -b
+    if flip_y:
+        c, d = -c, -d
+    return multiply((a, b, c, d, x, y), frame)
+
+
 @kernel
-def _emit(
-    view: MatrixArgument,
+def _cull(
+    lane: int,
+    tickets: I64,
     box: BoxArgument,
     shown: U8,
     culling_mask: int,
@@ -84,19 +52,74 @@ def _emit(
     totals: I32,
     poses: F64Rows,
     parents: I32,
-    layers: U8,
     entities: I32,
-    enabled: Bools,
     sprites: I32,
-    colors: F64Rows,
     flip_x: Bools,
     flip_y: Bools,
+    frames: F64Rows,
+    radii: F64,
+    enabled: Bools,
+    layers: U8,
+) -> None:
+    """List, piece by piece, the rows that are in sight.
+
+    Scripts move objects without telling anyone, so this reads every pose every frame. A bounding
+    circle settles all but those at the box's edge, and NaN fails its test.
+    """
+    middle_x, middle_y, half_width, half_height = box
+    while True:
+        piece = take_piece(tickets)
+        start = piece * _PIECE
+        if start >= len(found):
+            return
+        end = start
+        # Unsigned indices spare numba's test for negative ones.
+        for row in range(np.uint64(start), np.uint64(min(start + _PIECE, len(found)))):
+            entity, sprite = np.uint32(entities[row]), np.uint32(sprites[row])
+            x, y = poses[entity, 0], poses[entity, 1]
+            reach = radii[sprite] * (abs(poses[entity, 3]) + abs(poses[entity, 4]))
+            if parents[entity]:
+                above = kept_matrix(matrices, parents[entity])
+                x, y = apply(above, x, y)
+                reach *= max(abs(above[0]) + abs(above[2]), abs(above[1]) + abs(above[3]))
+            past_x, past_y = abs(x - middle_x) - half_width, abs(y - middle_y) - half_height
+            if not ((past_x <= reach) & (past_y <= reach)):
+                continue
+            if not (enabled[row] and shown[entity] and (culling_mask >> layers[entity]) & 1):
+                continue
+            if not (max(past_x, past_y) + reach < 0.0 and math.isfinite(poses[entity, 2])):
+                pose, frame = (
+                    world_matrix(poses, parents, matrices, entity),
+                    kept_matrix(frames, sprite),
+                )
+                if not touches(_in_world(pose, flip_x[row], flip_y[row], frame), box):
+                    continue
+            found[end] = row
+            end += 1
+        totals[piece] = end - start
+
+
+@kernel
+def _emit(
+    lane: int,
+    tickets: I64,
+    view: MatrixArgument,
+    matrices: F64Rows,
+    found: I32,
+    totals: I32,
+    poses: F64Rows,
+    parents: I32,
+    entities: I32,
+    sprites: I32,
+    flip_x: Bools,
+    flip_y: Bools,
+    frames: F64Rows,
+    colors: F64Rows,
     sorting_layers: I32,
     sorting_orders: I32,
     blends: I32,
     materials: I32,
     first_state: int,
-    frames: F64Rows,
     sources: I32Rows,
     ranks: I32,
     blend_codes: I32,
@@ -104,23 +127,27 @@ def _emit(
     shapes: F64Rows,
     looks: I32Rows,
     keys: I64,
-) -> int:
-    for piece in range(len(totals)):
-        for place in range(piece * _PIECE, piece * _PIECE + totals[piece]):
-            row = np.uint32(found[place])
+) -> None:
+    """Write the quads of the rows found, from `count` on."""
+    passed = 0
+    while True:
+        piece = take_piece(tickets)
+        if piece >= len(totals):
+            return
+        for earlier in range(passed, piece):
+            count += totals[earlier]
+        passed = piece
+        for place in range(totals[piece]):
+            row, quad = (
+                np.uint32(found[np.uint64(piece * _PIECE + place)]),
+                np.uint64(count + place),
+            )
             entity, sprite = np.uint32(entities[row]), np.uint32(sprites[row])
-            if not (enabled[row] and shown[entity] and (culling_mask >> layers[entity]) & 1):
-                continue
-            a, b, c, d, x, y = world_matrix(poses, parents, matrices, entity)
-            if flip_x[row]:
-                a, b = -a, -b
-            if flip_y[row]:
-                c, d = -c, -d
-            in_world = multiply((a, b, c, d, x, y), kept_matrix(frames, sprite))
-            if not touches(in_world, box):
-                continue
-            a, b, c, d, x, y = multiply(view, in_world)
-            quad = np.uint64(count)
+            pose, frame = (
+                world_matrix(poses, parents, matrices, entity),
+                kept_matrix(frames, sprite),
+            )
+            a, b, c, d, x, y = multiply(view, _in_world(pose, flip_x[row], flip_y[row], frame))
             shapes[quad, columns.X], shapes[quad, columns.Y] = x, y
             shapes[quad, columns.ACROSS_X], shapes[quad, columns.ACROSS_Y] = a, b
             shapes[quad, columns.DOWN_X], shapes[quad, columns.DOWN_Y] = c, d
@@ -133,8 +160,6 @@ def _emit(
             looks[quad, columns.STATE] = state
             looks[quad, columns.ENTITY] = entity
             keys[quad] = sort_key(ranks[sorting_layers[row]], sorting_orders[row])
-            count += 1
-    return count
 
 
 class SpriteArrays:
@@ -196,24 +221,27 @@ class SpriteSource:
         self._follow_names()
         found = FrameArena.empty(count, np.int32)
         totals = np.empty(-(-count // _PIECE), np.int32)
-        threads = min(thread_count(), 1 + count // _ROWS_A_THREAD)
+        placing: tuple[Any, ...] = (
+            *(sight.parent_matrices, found, totals, entities.poses, parents),
+            *(own.entity, own.sprite, own.flip_x, own.flip_y, sprites.frames),
+        )
         share(
             _cull,
-            threads,
-            *(sight.box, count, own.entity, own.sprite, sprites.radii),
-            *(entities.poses, parents, sight.parent_matrices, found, totals),
+            min(thread_count(), 1 + count // _ROWS_A_THREAD),
+            *(sight.box, sight.shown, sight.culling_mask, *placing),
+            *(sprites.radii, own.enabled, entities.arrays.layer),
         )
-        draw_list.reserve(sum(totals.tolist()))
-        arguments: tuple[Any, ...] = (
-            *sight,
-            *(found, totals, entities.poses, parents, entities.arrays.layer),
-            *(own.entity, own.enabled, own.sprite, own.color, own.flip_x, own.flip_y),
-            *(own.sorting_layer, own.sorting_order, own.blend),
+        seen = sum(totals.tolist())
+        draw_list.reserve(seen)
+        share(
+            _emit,
+            min(thread_count(), 1 + seen // _QUADS_A_THREAD),
+            *(sight.matrix, *placing, own.color, own.sorting_layer, own.sorting_order, own.blend),
             *(own.material, self._add_materials(draw_list)),
-            *(sprites.frames, sprites.sources, self._ranks, self._blend_codes),
+            *(sprites.sources, self._ranks, self._blend_codes),
             *(draw_list.count, draw_list.shapes, draw_list.looks, draw_list.keys),
         )
-        draw_list.count = _emit(*arguments)
+        draw_list.count += seen
 
     def _add_materials(self, draw_list: DrawList) -> int:
         """Add a state for each material of the palette, and return the first one's number."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
-from footlight.render import Renderer, ScreenSize
+from footlight.render import Backend, Renderer, ScreenSize
 from footlight_editor.model.context import Context
 from footlight_editor.panels.game import MAXIMISE_ON_PLAY, STATS
 from footlight_editor.widgets import theme
@@ -175,14 +175,18 @@ class GameView(QWidget):
         lines["Objects"] = f"{self._context.document.world.object_count:,}"
         lines["Sprites"] = f"{drawn.sprites:,}"
         lines["Batches"] = f"{drawn.batches:,}"
+        lines["Drawn with"] = self._backend().name
         return lines
 
     def _renderer(self) -> Renderer:
         return self._context.document.world.service(Renderer)
 
+    def _backend(self) -> Backend:
+        return self._context.document.world.service(Backend)
+
     def _render(self) -> None:
         width, height = self.pixel_size()
-        self._renderer().draw(self.picture.resize(width, height))
+        self._backend().draw(self.picture.resize(width, height))
         self._stale = False
         self.size_label.setText(f"{width} x {height}")
 

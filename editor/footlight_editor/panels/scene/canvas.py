@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 
 from footlight.maths import Color
 from footlight.player.picture import Picture
-from footlight.render import Renderer, View
+from footlight.render import Backend, Renderer, View
 from footlight.render.pixels import pack_color
 from footlight.render.software.lines import draw_lines
 from footlight_editor.model import ui_rects
@@ -72,7 +72,7 @@ class Canvas:
         view = View(viewpoint.center, viewpoint.half_height, background=background, hidden=hidden)
         renderer = context.document.world.service(Renderer)
         games_stats = renderer.stats
-        renderer.draw(pixels, view)
+        context.document.world.service(Backend).draw(pixels, view)
         renderer.stats = games_stats  # The Game view shows them.
         if context.preferences.get(GRID, True):
             self._draw_grid(pixels)

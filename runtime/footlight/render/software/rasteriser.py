@@ -16,10 +16,11 @@ from footlight.render.software import quads, spans, staging
 from footlight.render.software.quads import LINE_COUNT, Band, Corners, Paint, first_pixel, snap
 from footlight.render.software.simd import LANES
 from footlight.render.software.staging import Pixels, shape_at
+from footlight.world.matrices import Row
 
 BAND_ROWS = 48  # A band stays in the processor's cache, and few small sprites straddle two.
 _KEEP = -1  # In place of a background: draw over what is there.
-_FAR = 1e15  # In pixels. Past this a float cannot tell one pixel from the next.
+FAR = 1e15  # In pixels. Past this a float cannot tell one pixel from the next.
 _PIXELS_A_THREAD = 300_000  # Less work than this is done before another thread would wake.
 _QUAD_COST = 100  # What setting a quad up costs, in pixels.
 _CHUNK = 256
@@ -28,7 +29,8 @@ _WANTED = -1
 
 
 @helper
-def _corners(shapes: F64Rows, quad: int) -> Corners:
+def snapped_corners(shapes: F64Rows, quad: Row) -> Corners:
+    """A quad's corners on the grid of subpixels."""
     x, y = shapes[quad, columns.X], shapes[quad, columns.Y]
     right_x, right_y = x + shapes[quad, columns.ACROSS_X], y + shapes[quad, columns.ACROSS_Y]
     down_x, down_y = shapes[quad, columns.DOWN_X], shapes[quad, columns.DOWN_Y]
@@ -41,7 +43,8 @@ def _corners(shapes: F64Rows, quad: int) -> Corners:
 
 
 @helper
-def _is_inside_texture(looks: I32Rows, quad: int, textures: I64Rows) -> bool:
+def is_inside_texture(looks: I32Rows, quad: Row, textures: NDArray[Any]) -> bool:
+    """Whether a quad's source is within the width and height in columns 1 and 2 of its slot."""
     slot = looks[quad, columns.TEXTURE]
     x, y = looks[quad, columns.SOURCE_X], looks[quad, columns.SOURCE_Y]
     return (
@@ -75,11 +78,11 @@ def _measure(
         size = abs(x) + abs(y) + abs(across_x) + abs(down_x) + reach
         rows[place, 0] = rows[place, 1] = 0
         slot = looks[quad, columns.TEXTURE]
-        if not (size < _FAR and 0 <= slot < len(textures) and looks[quad, columns.TINT] != 0):
+        if not (size < FAR and 0 <= slot < len(textures) and looks[quad, columns.TINT] != 0):
             continue
         if textures[slot, _WIDTH] <= 0:
             textures[slot, _WIDTH], work = _WANTED, -math.inf
-        elif _is_inside_texture(looks, quad, textures):
+        elif is_inside_texture(looks, quad, textures):
             middle = y + (across_y + down_y) / 2
             rows[place, 0] = first_pixel(middle - reach, 0, height)
             rows[place, 1] = first_pixel(middle + reach, 0, height)
@@ -109,7 +112,7 @@ def _draw_quad(
         looks[quad, columns.SOURCE_HEIGHT],
         looks[quad, columns.TINT] & kept,
     )
-    a, b, c, d = corners = _corners(shapes, quad)
+    a, b, c, d = corners = snapped_corners(shapes, quad)
     if a[1] == b[1] and c[1] == d[1] and a[0] == d[0] and b[0] == c[0]:
         quads.draw_upright(band, paint, lines, a[0], a[1], c[0], c[1])
     else:
