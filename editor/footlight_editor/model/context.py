@@ -54,6 +54,7 @@ class Context(QObject):
         self.preferences = preferences
         self.ask = ask
         self.tasks = Tasks(self.report, self)
+        document.progress = self.tasks.progress_if_long
         self.kernels = Kernels(self.tasks, self)
         self.play = PlaySession(self)
         self.window: Any = None
@@ -62,6 +63,11 @@ class Context(QObject):
         """The widgets of the panels that have been built, by id."""
         self._closers = ExitStack()
         self._services: dict[Callable[[Context], Any], Any] = {}
+
+    @property
+    def interactive(self) -> bool:
+        """Whether a person uses this editor, and not a script."""
+        return self.ask.present is not None
 
     def call(self, action_id: str, /, *args: Any, **arguments: Any) -> Any:
         """Run an action and return its result. One that is not enabled does nothing."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -37,6 +37,7 @@ from footlight_editor.model.parking import Parked
 from footlight_editor.model.play_edits import PlayEdit, list_play_edits
 from footlight_editor.model.scene_file import SceneFile, shown_path
 from footlight_editor.model.selection import Selection
+from footlight_editor.model.tasks import Report, ignore
 from footlight_editor.model.undo import Step, Turn, apply_backwards, touches_scene
 
 
@@ -65,6 +66,9 @@ class Document(QObject):
         #: Rises with each change to the scene that is being edited.
         self.revision = 0
         self.selection = Selection(lambda: self.world, self)
+        #: Shows work on many objects, given its title and how many they are.
+        self.progress: Callable[[str, int], AbstractContextManager[Report]]
+        self.progress = lambda *_: nullcontext(ignore)
         #: What waits behind the prefab that is open, the scene first.
         self.parked: list[Parked] = []
         #: Takes back what instances have followed of their prefabs since the last step. Following
@@ -151,7 +155,8 @@ class Document(QObject):
         edit = self._open_edit = Edit(self.world, None if self.playing else self.prefab_path)
         selection = self.selection.ids
         try:
-            yield edit
+            with self.progress(label, len(selection) if merge is None else 0) as edit.report:
+                yield edit
             if edit.keeps_overrides and not self._step_of(merge):
                 instances.keep_overrides(edit)
         except BaseException:
@@ -209,7 +214,8 @@ class Document(QObject):
         self._turning = True
         try:
             apply_backwards(self.world, lifted)
-            turn.operations = apply_backwards(self.world, applied)
+            with self.progress("Changing objects", len(applied)) as report:
+                turn.operations = apply_backwards(self.world, applied, report)
         except FootlightError as error:
             self.world.log.exception(error)
             return False

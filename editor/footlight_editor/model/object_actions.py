@@ -136,7 +136,9 @@ def _camera(context: Context, **place: Any) -> GameObject:
 
 
 def _copy(context: Context) -> None:
-    object_clipboard.copy(context.document.world, context.document.selection.tops)
+    document, tops = context.document, context.document.selection.tops
+    with document.progress("Copy", len(tops)) as report:
+        object_clipboard.copy(document.world, tops, report)
 
 
 def _cut(context: Context) -> None:

@@ -12,12 +12,14 @@ from footlight.scenes import (
 )
 from footlight.world import GameObject, Transform, World
 from footlight_editor.model.document import Document
+from footlight_editor.model.tasks import Report, ignore
 
 
-def copy(world: World, tops: list[GameObject]) -> None:
+def copy(world: World, tops: list[GameObject], report: Report = ignore) -> None:
     """Copy objects with all below them. Each top one is written with its world pose."""
     records = []
-    for top in tops:
+    for done, top in enumerate(tops):
+        report(done)
         first, *rest = tree_records(world, [top])
         if first.pop("parent", None) is not None:
             pose, components = top.transform, first["components"]
@@ -44,7 +46,7 @@ def paste(document: Document, parent: GameObject | None) -> list[GameObject]:
     records = expand_scene(document.world, copied).records
     # What was cut keeps its ids, so that references to it hold again.
     clash = any(record["id"] in document.world.by_id for record in records)
-    with document.edit("Paste") as edit:
+    with document.edit("Paste") as edit, document.progress("Paste", len(records)) as edit.report:
         if clash:
             ids = {record["id"] for record in records}
             for record in records:

@@ -90,6 +90,8 @@ class PlaySession(QObject):
         self.game.world.interactive = True
         self.game.profiler.enabled = self.recording
         context.document.enter_play(self.game.world)
+        if context.interactive:
+            context.kernels.catch_up()
         self.started.emit()
         self.set_paused(False)
 
@@ -135,7 +137,8 @@ class PlaySession(QObject):
         now = time.perf_counter()
         elapsed, self._last_frame = now - self._last_frame, now
         self._due = max(self._due + FRAME_SECONDS, now)
-        self._run_frame(elapsed)
+        if not self._context.kernels.catching_up:  # The frame would hold the editor until then.
+            self._run_frame(elapsed)
         if self.playing and not self.paused:
             # At least a millisecond, or a slow game would starve the editor's other timers.
             self._timer.start(max(1, round(1000 * (self._due - time.perf_counter()))))

@@ -11,6 +11,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+_MANY = 2000
+
+#: Is told how many items of some work are done.
+Report = Callable[[int], None]
+
+
+def ignore(_: int) -> None:
+    """The `Report` of work that is not shown."""
 
 
 class Cancelled(BaseException):
@@ -62,6 +70,15 @@ class Tasks(QObject):
             yield task
         finally:
             self._end(task)
+
+    @contextmanager
+    def progress_if_long(self, title: str, total: int) -> Iterator[Report]:
+        """As `progress`, if there are enough items to keep the user waiting."""
+        if total < _MANY:
+            yield ignore
+        else:
+            with self.progress(title, total) as task:
+                yield lambda done: task.report(min(done, total))
 
     def background(
         self, title: str, work: Callable[[Task], Any], then: Callable[[Any], object] | None = None

@@ -11,13 +11,16 @@ from PySide6.QtGui import QUndoCommand
 from footlight.errors import FootlightError
 from footlight.world import World
 from footlight_editor.model.operations import ChangeFiles, Operation, TargetGone
+from footlight_editor.model.tasks import Report, ignore
 
 
 def touches_scene(operations: list[Operation]) -> bool:
     return any(not isinstance(operation, ChangeFiles) for operation in operations)
 
 
-def apply_backwards(world: World, operations: list[Operation]) -> list[Operation]:
+def apply_backwards(
+    world: World, operations: list[Operation], report: Report = ignore
+) -> list[Operation]:
     """Apply operations, last first. Applying the result in the same way takes that back.
 
     If a change to files fails, what was applied before it is taken back.
@@ -27,6 +30,7 @@ def apply_backwards(world: World, operations: list[Operation]) -> list[Operation
         for operation in reversed(operations):
             with suppress(TargetGone):
                 inverses.append(operation.apply(world))
+            report(len(inverses))
     except FootlightError:
         apply_backwards(world, inverses)
         raise

@@ -9,6 +9,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from itertools import count
 from typing import Any, TypeVar, cast, get_type_hints
 
 from footlight.jobs.cache import CacheEntry
@@ -156,15 +157,17 @@ def ready() -> bool:
     return all(code.ready for code in _registry)
 
 
-def warm_up(progress: Callable[[int, int], None] | None = None) -> None:
-    """Load or compile every kernel imported so far, calling `progress(done, total)` as it goes.
+def warm_up(
+    progress: Callable[[int, int], None] | None = None, packages: tuple[str, ...] = ("",)
+) -> None:
+    """Load or compile the imported kernels of `packages`, calling `progress(done, total)`.
 
-    It may run on any thread.
+    It may run on any thread, and takes in kernels that are imported meanwhile.
     """
-    pending = list(_registry)
-    for done, code in enumerate(pending):
+    for done in count():
+        pending = [c for c in _registry if c._loaded is None and c.__module__.startswith(packages)]
         if progress:
-            progress(done, len(pending))
-        code.load()
-    if progress:
-        progress(len(pending), len(pending))
+            progress(done, done + len(pending))
+        if not pending:
+            return
+        pending[0].load()

@@ -192,7 +192,7 @@ def test_on_the_first_run_the_window_answers_while_kernels_compile(
 ):
     compiled = threading.Event()
 
-    def compile_slowly(progress):
+    def compile_slowly(progress, *_):
         progress(1, 4)
         compiled.wait(5)
 
@@ -206,6 +206,33 @@ def test_on_the_first_run_the_window_answers_while_kernels_compile(
     assert editor.game is None
     compiled.set()
     qtbot.waitUntil(lambda: editor.game is not None)
+
+
+def test_play_waits_for_a_new_features_kernels_without_holding_the_editor(
+    qtbot, open_editor, project_dir, monkeypatch
+):
+    editor, compiled = open_editor(project_dir, interactive=True), threading.Event()
+    monkeypatch.setattr("footlight.jobs.ready", compiled.is_set)
+    monkeypatch.setattr("footlight.jobs.warm_up", lambda _: compiled.wait(5))
+    editor.run("play.start")
+    qtbot.wait(50)
+    assert "Compiling" in editor.window.statusBar().task_title.text()
+    assert len(editor.game.profiler.frames) == 0
+    compiled.set()
+    qtbot.waitUntil(lambda: len(editor.game.profiler.frames) > 0)
+
+
+def test_work_on_thousands_of_objects_shows_progress(open_editor, with_actor, monkeypatch):
+    monkeypatch.setattr("footlight_editor.model.tasks._SECONDS_BETWEEN_REPORTS", 0.005)
+    editor, shown = open_editor(with_actor(count=2000)), set()
+    tasks = editor.context.tasks
+    tasks.changed.connect(lambda: shown.update(t.title for t in tasks.running if t.done))
+    editor.run("object.create_empty")
+    editor.run("edit.undo")
+    assert not shown
+    for action in ("select_all", "copy", "delete", "undo", "redo", "paste"):
+        editor.run(f"edit.{action}")
+    assert shown == {"Copy", "Delete", "Changing objects", "Paste"} and not tasks.running
 
 
 def test_on_the_first_run_a_scripts_step_waits_for_the_kernels(

@@ -6,7 +6,6 @@ from importlib import import_module
 
 from PySide6.QtCore import QObject, QPointF
 
-from footlight import jobs
 from footlight.maths import Color, Vec2
 from footlight.physics import Collider, Joint, SliderJoint
 from footlight.physics.simulation import Simulation
@@ -83,6 +82,4 @@ class PhysicsKernels(QObject):
         if not self._begun and self._context.kernels.ready and _simulation(self._context):
             self._begun = True
             import_module("footlight.physics.native.space")
-            if not jobs.ready():
-                title = "Compiling physics for this computer (first use only)"
-                self._context.tasks.background(title, lambda task: jobs.warm_up(task.report))
+            self._context.kernels.catch_up("Compiling physics for this computer (first use only)")
