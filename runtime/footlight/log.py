@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -114,7 +115,8 @@ def calling_line() -> tuple[str | None, int | None]:
 @lru_cache(maxsize=1024)
 def is_engine_file(path: str) -> bool:
     """Whether code from this file is left out of the tracebacks that users see."""
-    return path.startswith("<frozen") or PurePath(path).is_relative_to(_ENGINE)
+    imports = path.startswith("<frozen") or path == importlib.__file__
+    return imports or PurePath(path).is_relative_to(_ENGINE)
 
 
 @lru_cache(maxsize=1024)

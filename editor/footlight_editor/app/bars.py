@@ -155,7 +155,10 @@ class StatusBar(QStatusBar):
 
     def _show_latest(self) -> None:
         entry = self._messages.latest
-        self._show(entry.text if entry else "", theme.LEVELS[entry.level if entry else "info"])
+        if entry is None or entry.level == "info":
+            self._show(entry.text if entry else "", theme.LEVELS["info"])
+        else:
+            self._show(str(entry), theme.LEVELS[entry.level])
 
     def _show(self, text: str, colour: str) -> None:
         self.message.colour = colour

@@ -43,11 +43,13 @@ class Messages(QObject):
         self._context = context
         self._numbers = count()
         self._due = False
+        self._load_errors: set[Entry] = set()
         self._timer = later(self, 100, self._announce)
         self._arrived.connect(self._timer.start, Qt.ConnectionType.QueuedConnection)
         self.clear()
         context.log.listeners.append(self._add)
         context.play.starting.connect(self._clear_for_play)
+        context.document.scripts_changed.connect(self._drop_mended)
 
     def clear(self) -> None:
         """Forget every message."""
@@ -96,6 +98,20 @@ class Messages(QObject):
     def _announce(self) -> None:
         self._due = False
         self.changed.emit()
+
+    def _drop_mended(self) -> None:
+        """Why a script did not load is of no more use once it does, or fails in another way."""
+        present = set(self._context.document.scripts.errors.values())
+        mended, self._load_errors = self._load_errors - present, present
+        for entry in mended:
+            if message := self._distinct["error"].pop(entry, None):
+                self._distinct_order["error"].remove(entry)
+                self.counts["error"] -= message.repeats
+        if mended:
+            kept = [each for each in list(self._recent["error"]) if each.entry not in mended]
+            self._recent["error"] = deque(kept, maxlen=KEPT_PER_LEVEL)
+            self.latest = next((each.entry for each in reversed(self.listed())), None)
+            self.changed.emit()
 
     def _clear_for_play(self) -> None:
         if self._context.preferences.get(CLEAR_ON_PLAY, True):

@@ -126,3 +126,17 @@ def test_play_clears_the_console_unless_told_not_to(editor, console):
         assert console(editor) == expected
         editor.run("play.stop")
         editor.run("console.clear_on_play")
+
+
+def test_a_scripts_failure_to_load_names_only_its_line_and_goes_once_mended(qtbot, editor, console):
+    assets, status = editor.context.project.assets, editor.window.statusBar().message
+    editor.context.log.warning("Earlier")
+    assets.write("assets/ship.py", "\nclass = 1\n")
+    messages = editor.context.service(Messages)
+    qtbot.waitUntil(lambda: status.text().startswith("assets/ship.py:2: SyntaxError"))
+    assert messages.latest.details == ""
+    assets.write("assets/ship.py", "\n\n1 / 0\n")
+    assert console(editor, "error") == ["assets/ship.py:3: ZeroDivisionError: division by zero"]
+    assets.write("assets/ship.py", "")
+    assert (console(editor), messages.counts["error"]) == (["Earlier"], 0)
+    assert status.text() == "Earlier"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -52,7 +53,8 @@ def why_missing(context: Context, name: str) -> Entry:
     definition = re.compile(rf"^\s*class\s+{re.escape(name)}\b", re.MULTILINE)
     for path, failure in library.errors.items():
         try:
-            if definition.search(read_text(context.root / path, path)):
+            named_so = PurePath(path).stem.replace("_", "").lower() == name.lower()
+            if named_so or definition.search(read_text(context.root / path, path)):
                 return Entry(
                     "error", f"The script does not load. {failure}", *_place(failure, path)
                 )

@@ -104,13 +104,13 @@ class Picker(QFrame):
         self._find = find
         self._lines = _Lines(self)
         self.search, self.view = search_box(), QListView()
-        self._more = label(f"The first {MOST_LISTED}. Type to find others.", dim=True)
+        self.note = label(dim=True)
         self.view.setModel(self._lines)
         self.view.setItemDelegate(_WithDetail(self))
         self.view.setUniformItemSizes(True)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        layout = column(self, self.search, self.view, self._more, stretch=self.view)
+        layout = column(self, self.search, self.view, self.note, stretch=self.view)
         layout.setContentsMargins(4, 4, 4, 4)
         layout.setSpacing(4)
         self.search.textChanged.connect(self._list)
@@ -145,7 +145,9 @@ class Picker(QFrame):
         self._lines.beginResetModel()
         self._lines.choices = found[:MOST_LISTED]
         self._lines.endResetModel()
-        self._more.setVisible(len(found) > MOST_LISTED)
+        more = f"The first {MOST_LISTED}. Type to find others."
+        self.note.setText(more if found else "Nothing matches.")
+        self.note.setVisible(not 0 < len(found) <= MOST_LISTED)
         self.view.setCurrentIndex(self._lines.index(0))
 
     def _pick(self, index: QModelIndex) -> None:

@@ -173,6 +173,8 @@ def test_a_broken_script_shows_why_and_keeps_its_data(inspect, project_dir):
     assert body.kept["speed"].editor.box.text() == "7.0"
     user.click(body.notice.button)
     assert user.editor.context.panels["code"].isVisible()
+    assets.write("assets/actor.py", text.replace("class", "clas"))
+    assert "assets/actor.py:3: SyntaxError" in user.section().body.notice.text.text()
     assets.write("assets/actor.py", text.replace("Actor", "Player"))
     assert 'formerly="Actor"' in user.section().body.notice.text.text()
     assets.write("assets/actor.py", text)

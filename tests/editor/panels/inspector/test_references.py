@@ -58,7 +58,10 @@ def test_the_picker_lists_what_fits_and_narrows_by_typing(user):
     picture = user.field("picture")
     picker = open_picker(user, picture)
     assert picker.titles == ["None", "square", "circle", "ship", "tiles", "grass"]
-    user.type("GRA")
+    user.type("GRAx")
+    assert picker.note.isVisible() and picker.note.text() == "Nothing matches."
+    user.key("Backspace")
+    assert not picker.note.isVisible()
     user.key("Return")
     assert user.data("picture")["path"] == "assets/tiles.png#grass"
     assert picture.shown.title == "grass"
