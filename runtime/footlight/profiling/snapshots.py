@@ -3,7 +3,7 @@
 import gc
 import tracemalloc
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,10 +77,16 @@ def tracing_sites() -> Iterator[None]:
             tracemalloc.stop()
 
 
-def take_snapshot(world: Any) -> Snapshot:
-    """Count everything that a world and its project's scripts keep alive."""
+def take_snapshot(world: Any, end_tracing: Callable[[], object] | None = None) -> Snapshot:
+    """Count everything that a world and its project's scripts keep alive.
+
+    `end_tracing` is called once the sites are read, since counting is far slower while tracing.
+    """
     root = world.project.root
-    sites = _sites(root)
+    traces = tracemalloc.take_snapshot() if tracemalloc.is_tracing() else None
+    if end_tracing is not None:
+        end_tracing()
+    sites = _sites(traces, root) if traces else {}
     held: dict[tuple[type, str], list[int]] = defaultdict(lambda: [0, 0])
     destroyed: dict[tuple[type, str], list[int]] = defaultdict(lambda: [0, 0])
     links: dict[str, Link] = {}
@@ -140,11 +146,9 @@ class GarbageWatch:
         gc.collect()
 
 
-def _sites(root: Path | None) -> dict[Site, Amount]:
-    if not tracemalloc.is_tracing():
-        return {}
+def _sites(traces: tracemalloc.Snapshot, root: Path | None) -> dict[Site, Amount]:
     found = []
-    for statistic in tracemalloc.take_snapshot().statistics("traceback"):
+    for statistic in traces.statistics("traceback"):
         for frame in reversed(statistic.traceback):
             if frame.filename.startswith(_PROFILER_FOLDER):
                 break

@@ -13,7 +13,8 @@ def format_bytes(size: float) -> str:
 
 def format_ms(milliseconds: float) -> str:
     """Such as "16.67 ms"."""
-    return f"{milliseconds:,.{3 if 0 < abs(milliseconds) < 0.1 else 2}f} ms"
+    size = abs(milliseconds)
+    return f"{milliseconds:,.{3 if 0 < size < 0.1 else 2 if size < 99.995 else 0}f} ms"
 
 
 def format_count(count: float) -> str:

@@ -1,5 +1,6 @@
 import gc
 import linecache
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -52,7 +53,8 @@ def test_a_planted_leak_tops_the_comparison_by_type_holder_and_site(game):
         game.step(2)
         before = take_snapshot(game.world)
         game.step(50)
-        growth = take_snapshot(game.world).since(before)
+        growth = take_snapshot(game.world, end_tracing=tracemalloc.stop).since(before)
+        assert not tracemalloc.is_tracing()
     assert next(iter(growth.by_type)) == "Receipt"
     assert growth.by_type["Receipt"].objects == 1000
     assert next(iter(growth.by_holder)) == Holding("Receipt", "Till.receipts")

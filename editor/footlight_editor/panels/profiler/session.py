@@ -167,11 +167,11 @@ class Session(QObject):
         game = self._context.play.game
         if game is None:
             return
+        first = self.first_snapshot if self.is_tracing_sites else None
         with self._context.progress("Counting objects"):
-            snapshot = take_snapshot(game.world)
-        if self.is_tracing_sites and self.first_snapshot is not None:
-            self.growth = snapshot.since(self.first_snapshot)
-            self._stop_tracing()
+            snapshot = take_snapshot(game.world, self._stop_tracing)
+        if first is not None:
+            self.growth = snapshot.since(first)
         else:
             self.first_snapshot, self.growth, self.is_tracing_sites = snapshot, None, True
             self._tracing.enter_context(tracing_sites())

@@ -375,14 +375,15 @@ def test_dropped_markers_are_owned_up_to(editor, panel):
 def test_opening_and_closing_the_panel_leaves_nothing_behind(editor, panel):
     def reopen(times):
         for _ in range(times):
-            editor.show_panel("console")
+            editor.run("window.close_panel", panel="profiler")
+            assert not panel.isVisible()
             editor.show_panel("profiler")
             QApplication.processEvents()
         gc.collect()
         return len(gc.get_objects()), len(QApplication.allWidgets())
 
     play(editor, 10)
-    before, after = reopen(5), reopen(40)
+    before, after = reopen(5), reopen(100)
     assert after[0] - before[0] < 40
     assert after[1] == before[1]
 
