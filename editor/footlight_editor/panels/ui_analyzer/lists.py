@@ -98,7 +98,9 @@ class BatchList(_List):
                 return
 
     def _make_rows(self, analyses: Sequence[Analysis]) -> None:
-        scrolled = self.verticalScrollBar().value()
+        scrolled, before = self.verticalScrollBar().value(), self.chosen
+        kept = before.subject.elements[0] if before and before in self.rows else None
+        self.blockSignals(True)
         self.clear()
         self.rows, number = [], 0
         for analysis in analyses:
@@ -110,6 +112,9 @@ class BatchList(_List):
                     self.rows.append(_batch_row(top, batch, number, analysis))
                 number += 1
             top.setExpanded(True)
+        if kept:
+            self.select_batch_of(kept.graphic._entity)
+        self.blockSignals(False)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
@@ -136,7 +141,7 @@ class AdviceList(_List):
     fix_wanted = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__("There is nothing to advise.", {"Fix": 92, "Saving": 124, "Advice": 0})
+        super().__init__("", {"Fix": 92, "Saving": 124, "Advice": 0})
 
     def show_advice(self, found: Sequence[Advice]) -> None:
         self.clear()

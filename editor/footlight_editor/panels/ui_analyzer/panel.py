@@ -1,5 +1,6 @@
 """The UI Analyzer's panel: its lists, beside the picture that they explain."""
 
+import time
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
@@ -23,6 +24,8 @@ from footlight_editor.widgets.menus import ActionButton
 from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, label, tool_button
 
 _AFTER_AN_EDIT_MS, _WHILE_PLAYING_MS = 120, 500
+_IDLE_SHARE = 20  # A running game gets this many times as long as the analysis took.
+_MOST_ADVISED_UNASKED = 1500
 
 
 class AnalyzerPanel(QWidget):
@@ -34,7 +37,7 @@ class AnalyzerPanel(QWidget):
         self.analyses: list[Analysis] = []
         #: Of the running game, or of the last one.
         self.activity = Activity()
-        self._advice_stale = True
+        self._advice_stale, self._pause_ms = True, _WHILE_PLAYING_MS
         self.batches, self.advice, self.causes = BatchList(), AdviceList(), CauseList()
         self.tabs = QTabWidget()
         self.tabs.setDocumentMode(True)
@@ -50,8 +53,8 @@ class AnalyzerPanel(QWidget):
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.details.setFixedHeight(38)
         self.fix_button = ActionButton(context, SAFE_FIXES, "Apply Safe Fixes")
-        again = tool_button("refresh", "Work the advice out again", self._start_afresh)
-        bar = PanelBar(self.summary, again, self.fix_button, self.modes)
+        self.again = tool_button("refresh", "Work the advice out again", self._ask_for_advice)
+        bar = PanelBar(self.summary, self.again, self.fix_button, self.modes)
         bar.row.setStretch(0, 1)
         left, halves = QWidget(), QSplitter()
         column(left, self.tabs, self.details, stretch=self.tabs)
@@ -78,22 +81,38 @@ class AnalyzerPanel(QWidget):
             self.refresh()
         return super().event(event)
 
-    def refresh(self) -> None:
-        """Analyze the world again, now."""
+    def refresh(self, asked: bool = False) -> None:
+        """Analyze the world again, now. A large UI gets advice only when that is `asked` for."""
         self._timer.stop()
         if not self._context.kernels.ready:
             return
+        began = time.perf_counter()
         self.analyses = analyze_world(self._context.document.world)
         self._read_activity()
         self.batches.show_analyses(self.analyses)
         self.causes.show_activity(self.activity)
+        spent_ms = 1000 * (time.perf_counter() - began)
+        self._pause_ms = max(_WHILE_PLAYING_MS, round(_IDLE_SHARE * spent_ms))
         if self._advice_stale and self.tabs.currentWidget() is self.advice:
-            self.advice.show_advice(ui_fixes.all_advice(self._context, self.activity))
-            self._advice_stale = False
+            self._advise(asked)
         self.fix_button.refresh()
         batches = counted(sum(len(each.batches) for each in self.analyses), "batch", "batches")
         self.summary.setText(f"{batches}, {sum(e.vertices for e in self.analyses):,} vertices")
         self._draw()
+
+    def _advise(self, asked: bool) -> None:
+        elements = sum(len(batch.elements) for each in self.analyses for batch in each.batches)
+        self._advice_stale = elements > _MOST_ADVISED_UNASKED and not asked
+        if self._advice_stale:
+            self.advice.hint = "This UI is large. Press the refresh button to get advice."
+            self.advice.show_advice([])
+        else:
+            self.advice.hint = "There is nothing to advise."
+            self.advice.show_advice(ui_fixes.all_advice(self._context, self.activity))
+
+    def _ask_for_advice(self) -> None:
+        self._advice_stale = True
+        self.refresh(asked=True)
 
     def _draw(self, *_: object) -> None:
         subject = row.subject if (row := self._chosen()) else None
@@ -160,8 +179,7 @@ class AnalyzerPanel(QWidget):
             return
         with self._context.reporting():
             ui_fixes.apply_fix(self._context, advice, self.activity)
-        self._advice_stale = True
-        self.refresh()
+        self._ask_for_advice()
 
     def _read_activity(self) -> None:
         if game := self._context.play.game:
@@ -181,4 +199,4 @@ class AnalyzerPanel(QWidget):
         if self._context.play.paused:
             self._start_afresh()
         elif self.isVisible() and not self._timer.isActive():
-            self._timer.start(_WHILE_PLAYING_MS)
+            self._timer.start(self._pause_ms)

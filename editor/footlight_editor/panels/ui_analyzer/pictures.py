@@ -34,7 +34,9 @@ _WRITES = {"push": states.SET, "hidden push": states.SET, "pop": states.CLEAR}
 
 
 def batch_colour(number: int) -> str:
-    return _BATCH_COLOURS[number % len(_BATCH_COLOURS)]
+    """Each round of the colours has another lightness."""
+    turn, place = divmod(number, len(_BATCH_COLOURS))
+    return QColor(_BATCH_COLOURS[place]).lighter((100, 50, 165)[turn % 3]).name()
 
 
 class Pictures(QWidget):

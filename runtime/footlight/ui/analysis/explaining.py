@@ -46,9 +46,10 @@ def reason_title(batch: Batch) -> str:
 def material_name(batch: Batch) -> str:
     """Its material, and its part in a Mask, which makes a material of its own."""
     role = batch.elements[0].role
-    name = batch.material.name if batch.material else "Default"
     part = {"ordinary": "", "masked": "masked"}.get(role, f"mask {role}")
-    return f"{name} ({part})" if part else name
+    if batch.material is None:
+        return part.capitalize() or "Default"
+    return f"{batch.material.name} ({part})" if part else batch.material.name
 
 
 def explain(batch: Batch) -> str:

@@ -170,8 +170,7 @@ def reorderings(analysis: Analysis) -> Iterator[Proposal]:
             if batch.elements[0].clip:
                 splitter = splitter or batch.elements[0].game_object
             for owner in _way_up(splitter, top):
-                assert owner.parent is not None
-                moves |= dict.fromkeys((Move(owner, None), Move(owner, owner.parent.children[0])))
+                moves |= dict.fromkeys((Move(owner, None), Move(owner, _first_sibling(owner))))
         for lower, upper in _blocked(part):
             below, above = (_way_up(each.game_object, top)[::-1] for each in (lower, upper))
             parting = (pair for pair in zip(below, above, strict=False) if pair[0] is not pair[1])
@@ -230,6 +229,11 @@ def _way_up(owner: GameObject | None, top: GameObject) -> list[GameObject]:
         way.append(owner)
         owner = owner.parent
     return way
+
+
+def _first_sibling(owner: GameObject) -> GameObject:
+    entities = owner._world.entities
+    return owner._world.object(entities.first_child[entities.parent[owner._entity]])
 
 
 def _area(element: Element) -> float:

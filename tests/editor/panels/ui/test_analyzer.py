@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import footlight as fl
+from footlight.render import ScreenSize
 from footlight_editor.model import ui_fixes
 from footlight_editor.panels.profiler.series import CHARTS
 
@@ -137,3 +138,24 @@ def test_with_no_ui_it_says_what_to_do(user):
     user.menu("object.create_button")
     panel.refresh()
     assert panel.summary.text().startswith("2 batches")
+
+
+@pytest.mark.parametrize("size", [(670, 377), (1920, 1080)])
+def test_fixes_inside_a_prefab_instance_last_on_any_screen(shopper, size):
+    document, screen = shopper.document, shopper.document.world.service(ScreenSize)
+    screen.width, screen.height = size
+    shopper.editor.run("prefab.create", ids=[document.find("Canvas").id], folder="assets")
+    picture, batches = shopper.drawn()
+    saving = shopper.editor.run("ui.apply_safe_fixes")
+    document.save()
+    document.open(document.path)
+    assert shopper.drawn()[1] == batches - saving <= batches / 3
+    assert np.array_equal(shopper.drawn()[0], picture)
+
+
+def test_a_large_ui_gets_advice_only_on_request(shopper, panel, monkeypatch):
+    monkeypatch.setattr("footlight_editor.panels.ui_analyzer.panel._MOST_ADVISED_UNASKED", 50)
+    shopper.click_tab(panel.tabs, "Advice")
+    assert not rows(panel.advice)
+    shopper.click(panel.again)
+    assert rows(panel.advice)

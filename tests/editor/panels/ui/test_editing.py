@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 import footlight as fl
 from footlight import ui
 from footlight.render import ScreenSize
-from footlight.scenes import field_data
+from footlight.scenes import dump_scene, field_data
 from footlight_editor.panels.scene.ui_handles import ANCHOR_OFFSET
 from footlight_editor.widgets.fields import FieldForm
 
@@ -165,3 +165,20 @@ def test_a_material_is_made_edited_and_drawn(user, rect):
     row = next(form.rows["greyscale"] for form in forms if "greyscale" in form.rows)
     user.enter(row.editor.box, 1)
     assert user.drawn()[0][360, 640] == 0xFF353535
+
+
+@pytest.mark.parametrize(
+    "names", [["Bag"], ["Handle"], ["Content", "Bag", "Sort"], ["Placeholder"]]
+)
+def test_undoing_a_removal_wires_the_controls_again(shopper, names):
+    document = shopper.document
+    before, doomed = dump_scene(document.records()), list(map(document.find, names))
+    with document.edit("Remove") as edit:
+        if text := doomed[0].get_component(ui.Text):
+            edit.remove_component(text)
+        else:
+            edit.delete(doomed)
+    shopper.drawn()
+    for action in ("undo", "redo", "undo"):
+        shopper.editor.run(f"edit.{action}")
+    assert dump_scene(document.records()) == before

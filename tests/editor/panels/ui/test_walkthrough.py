@@ -63,7 +63,9 @@ class Author:
         self.user.choose(calls.rows[0].editor.function, function)
 
     def item(self, title, icon):
-        path = self.editor.run("assets.create_data", "Item")
+        self.editor.run("assets.create_data", "Item")
+        QTest.keyClicks(QApplication.focusWidget(), icon)
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         self.user.activate()
         rows = self.editor.show_panel("inspector").data.body.form.rows
         box = rows["title"].editor.box
@@ -72,7 +74,7 @@ class Author:
         commit_text(box, title)
         QTest.keyClick(box, Qt.Key.Key_Return)
         self.user.pick(rows["icon"].editor, icon)
-        return path.removeprefix("assets/").removesuffix(".asset")
+        return icon
 
 
 @pytest.fixture

@@ -266,3 +266,16 @@ def test_on_random_uis_every_saving_is_the_real_one(game, canvas, put, fix, seed
         fix(chance.choice(found))
         applied += 1
     assert applied
+
+
+def test_a_script_can_ask_in_the_middle_of_a_frame(game, canvas, put):
+    class Asker(fl.Behaviour):
+        def update(self):
+            self.kinds = [each.kind for each in ui.analyze(canvas).advice]
+            self.frame = fl.Time.frame_count
+
+    put("Content", A, 10, 40, parent=put("Window", None, 0, 20, ui.Mask))
+    asker, game.profiler.enabled = fl.GameObject().add_component(Asker), True
+    game.step(2)
+    assert (asker.kinds, asker.frame) == (["rect_mask"], 2)
+    assert game.profiler.frames[-1].marker("Asker.update").calls == 1
