@@ -41,8 +41,8 @@ def _links(world: World) -> Iterator[tuple[Component, fields.Field]]:
     for cls, table in [] if world.playing else list(world.tables.items()):
         linking = [field for field in fields.schema(cls) if _can_refer(field.kind)]
         for entity in table.arrays.entity[: table.count].tolist() if linking else ():
-            component = world.object(entity).get_component(cls) if entity else None
-            yield from ((component, field) for field in linking if component)
+            for component in world.object(entity)._components if entity else ():
+                yield from ((component, field) for field in linking if type(component) is cls)
 
 
 def _can_refer(kind: fields.Kind) -> bool:
