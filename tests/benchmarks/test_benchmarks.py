@@ -57,3 +57,9 @@ def test_the_ecs_benchmark_passes_its_checks(load, monkeypatch):
         monkeypatch.setattr(bench, name, value)
     options = load("harness").Options(1, [], None, "")
     assert all(row.scores[0] > 0 for row in bench.ecs(options))
+
+
+def test_the_gpu_benchmark_passes_its_checks(load, opengl_driver, monkeypatch):
+    bench = load("bench_gpu")
+    monkeypatch.setattr(bench, "FRAMES", 2)
+    assert all(row.ours[0] > 0 for row in bench.measure("turned", 1, opengl_driver.name, 500))

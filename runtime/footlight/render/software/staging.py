@@ -118,7 +118,7 @@ def _multiply(target: Any, line: Any) -> None:
         source, behind = np.int64(line[i]), np.int64(target[i])
         made = behind & 0xFF000000
         for shift in (0, 8, 16):
-            factor = min((source >> shift & 255) + 255 - (source >> 24), 255)
+            factor: Any = min((source >> shift & 255) + 255 - (source >> 24), 255)
             made |= ((behind >> shift & 255) * factor + 127) // 255 << shift
         target[i] = made
 
