@@ -35,7 +35,6 @@ from footlight_editor.model.operations import ABSENT, FileCommand, Operation
 from footlight_editor.model.selection import topmost
 from footlight_editor.model.tasks import Report, ignore
 from footlight_editor.model.ui_rects import Placement
-from footlight_editor.model.unlinking import unlinkings
 
 _PROPERTIES = ("name", "tag", "layer", "active")
 _WORLD_POSE = {
@@ -172,18 +171,7 @@ class Edit:
 
     def delete(self, objects: Iterable[GameObject]) -> None:
         """Remove objects and all below them."""
-        tops = topmost(objects)
-        rows, ancestry = {top._entity for top in tops}, self.world.entities.ancestry
-
-        def top_of(part: GameObject | Component) -> int:
-            return next((row for row in ancestry(part.game_object._entity) if row in rows), 0)
-
-        def loses(holder: Component, target: GameObject | Component) -> bool:
-            return top_of(target) not in (0, top_of(holder))
-
-        for operation in unlinkings(self.world, loses):
-            self.apply(operation)
-        for top in tops:
+        for top in topmost(objects):
             if self.prefab_path and self.world.roots() == [top]:
                 raise FootlightError(f"{top.name} is the top of this prefab, and has to stay.")
             if top:
@@ -248,8 +236,6 @@ class Edit:
     def remove_component(self, component: Component) -> None:
         """Remove a component, unless another on its object requires it."""
         refuse_if_needed(component)
-        for operation in unlinkings(self.world, lambda _, target: target is component):
-            self.apply(operation)
         self.apply(ops.RemoveComponent(component.game_object.id, ops.key_of(component)))
 
     def move_component(self, component: Component, place: int) -> None:

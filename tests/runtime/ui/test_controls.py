@@ -195,3 +195,12 @@ def test_real_keys_and_an_input_method_reach_the_field(stage, qtbot):
     stage.click((5, 5))
     assert not widget.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
     forwarder.game = None
+
+
+def test_two_controls_that_tint_one_graphic_come_to_rest(stage):
+    button = ui.create("button", stage.canvas, fade_duration=0)
+    button.game_object.add_component(ui.Toggle, fade_duration=0)
+    stage.game.step(2)
+    rebatches = len(ui.rebatches())
+    stage.game.step(3)
+    assert len(ui.rebatches()) == rebatches

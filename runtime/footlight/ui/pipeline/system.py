@@ -300,9 +300,12 @@ class UISystem:
 
     def _publish(self) -> None:
         nodes, objects = self.nodes, self.world.object
+        # Two controls that tint one graphic would have each other published for ever.
+        turns: dict[int, int] = {}
         while self.unpublished:
             entity = self.unpublished.pop()
-            if self.state_of(entity) is None:
+            turns[entity] = turns.get(entity, 0) + 1
+            if self.state_of(entity) is None or turns[entity] > _MOST_ROUNDS:
                 continue
             nodes.cells["flags"][entity] = bits.NESTS if entity in self.by_entity else 0
             for component in objects(entity)._components:
