@@ -48,7 +48,7 @@ _MEMORY = {
 _RENDERING = ("Sprites", "Draw calls", "Batches")
 _OBJECTS = ("Objects", "Coroutines", "Pooled objects", "Instantiated", "Destroyed")
 _UI = ("UI rebuilds", "UI rebatches", "UI layouts", "UI batches", "UI elements batched")
-_MOST_CAUSES = 4
+_MOST_CAUSES = 3
 _ENGINE_COUNTERS = {*_UI, *_MEMORY, *_RENDERING, *_OBJECTS, "Fixed steps", "Dropped ms"}
 
 

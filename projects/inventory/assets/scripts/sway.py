@@ -4,7 +4,7 @@ import footlight as fl
 
 
 class Sway(fl.Behaviour):
-    """Swings about the pivot, and so rebatches its canvas in every frame."""
+    """Swings about the pivot. With no Canvas of its own, that rebatches the UI every frame."""
 
     degrees: float = 5.0
     seconds: float = fl.field(3.2, min=0.1, tooltip="For one swing there and back")
