@@ -12,9 +12,11 @@ import numpy as np
 from harness import Row, timed
 
 import footlight as fl
-from footlight.jobs import thread_count
+from footlight.jobs import share, thread_count
 from footlight.render import Backend, Renderer, View
+from footlight.render.gl import instances
 from footlight.render.gl.probe import find_driver
+from footlight.render.gl.rasteriser import CHUNK
 
 WIDTH, HEIGHT, COUNT, FRAMES = 1280, 720, 1_000_000, 30
 VIEW = View((WIDTH / 2, HEIGHT / 2), HEIGHT / 2, background=(0, 0, 0, 1))
@@ -57,6 +59,21 @@ def spawn(count, size, varied):
     return crowd, places
 
 
+def packer(renderer, size):
+    """The processor's part of uploading, into plain memory."""
+    words, codes = np.zeros((CHUNK, instances.WORDS), np.int32), np.zeros(CHUNK, np.int64)
+    tables = np.array([(0, size, size, 0, 0, 0)], np.int32), np.zeros(2, np.int32)
+
+    def pack():
+        (quads,) = renderer.draw_lists
+        for order in np.split(quads.order[: quads.count], range(CHUNK, quads.count, CHUNK)):
+            arrays = order, quads.shapes, quads.looks, *tables, words.view("f4"), words, codes
+            share(instances.pack, thread_count(), *arrays)
+        assert words[0, instances.SIZE] == size | size << 16, "Nothing was packed."
+
+    return pack
+
+
 def frame_times(steps):
     """Milliseconds for each step of a frame, as the median of some frames, and for all of them."""
     times = np.zeros((FRAMES, len(steps) + 1))
@@ -78,6 +95,8 @@ def measure(name, rounds, driver, count=COUNT):
         steps = {"move": game.step, "cull, sort": partial(renderer.prepare, WIDTH, HEIGHT, VIEW)}
         if driver:
             steps["upload, draw, read back"] = partial(backend.rasterise, picture)
+        else:
+            steps["pack"] = packer(renderer, size)
         _, *found = (frame_times(steps.values()) for _ in range(rounds + 1))
         renderer.rasterise(wanted)
         software = [timed(partial(renderer.rasterise, wanted)) for _ in range(rounds)]
@@ -91,6 +110,8 @@ def measure(name, rounds, driver, count=COUNT):
     *parts, whole = zip(*found, strict=True)
     what = f"{name}, {thread_count()} threads"
     yield Row(f"{what}: frame on {driver or 'no GPU'}", whole if driver else [], target=target)
+    if not driver:
+        yield Row(f"{what}: the processor's part of a frame", whole)
     yield from (Row(f"{what}: {step}", times) for step, times in zip(steps, parts, strict=True))
     yield Row(f"{what}: the software rasteriser instead", software)
 
