@@ -13,6 +13,7 @@ from footlight.tilemap.cells import Codes, Key
 from footlight.world import World
 from footlight_editor.model.context import Context
 from footlight_editor.model.operations import ComponentKey, Operation, find_keyed, key_of
+from footlight_editor.model.selection import IdSet
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,18 @@ class Brush(QObject):
         self._context = context
         self.tile: str | None = None
         self.flip_x = self.flip_y = False
+        self._last = IdSet(lambda: context.document.world, self)
+        context.document.selection.changed.connect(self._remember)
+        self._remember()
+
+    def _remember(self) -> None:
+        if owner := self._context.document.selection.active:
+            self._last.set([owner] if owner.get_component(Tilemap) else [])
 
     @property
     def tilemap(self) -> Tilemap | None:
-        owner = self._context.document.selection.active
+        """With no object selected it stays, since picking sprites to add deselects objects."""
+        owner = self._context.document.selection.active or self._last.active
         return owner.get_component(Tilemap) if owner else None
 
     @property

@@ -60,6 +60,8 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
 
     def add(self, name: str, clip: AnimationClip) -> None:
         """Give it a clip that was made in code."""
+        if not isinstance(clip, AnimationClip):
+            raise TypeError(f"Expected an fl.AnimationClip, not {clip!r:.80}.")
         self._named[name] = clip
 
     def play(self, name: str, restart: bool = False) -> WaitWhile:
@@ -121,7 +123,7 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
 
     def _send(self, event: str) -> None:
         log = self.game_object._world.log
-        scripts: list[Any] = self.get_components(Behaviour)
+        scripts: list[Any] = [s for s in self.get_components(Behaviour) if s is not self]
         # A file names the method, so only scripts' own public ones can be reached.
         reachable = not event.startswith("_") and not hasattr(Behaviour, event)
         hearers = [s for s in scripts if reachable and callable(getattr(type(s), event, None))]
@@ -147,7 +149,9 @@ class _Animators:
         for animator in animators:
             if animator._clip is not None:
                 try:
-                    animator._left -= (unscaled if animator.unscaled else scaled) * animator.speed
+                    passed = (unscaled if animator.unscaled else scaled) * animator.speed
+                    if passed > 0:  # Not so for NaN, which would stop the clip for good.
+                        animator._left -= passed
                     if animator._left <= TIME_SLACK:
                         animator._catch_up()
                 except Exception as error:

@@ -30,12 +30,13 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
     def snap(self) -> None:
         """Jump to the target, as after it has been put somewhere else."""
         if self.target:
-            self._go_to(self.target.position + self.offset)
+            self._go_to(self.target.transform.position + self.offset)
 
     def late_update(self) -> None:
         here = self.transform.position
         if self.target:
-            gap, (width, height) = self.target.position + self.offset - here, self.dead_zone
+            gap = self.target.transform.position + self.offset - here
+            width, height = self.dead_zone
             inside = (_within(gap.x, width / 2), _within(gap.y, height / 2))
             kept = math.exp(-Time.delta_time / self.smoothing) if self.smoothing > 0 else 0.0
             here += (gap - inside) * (1 - kept)
@@ -47,7 +48,8 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
             middle = (Vec2.zero + self.lowest + self.highest) / 2
             room = self.highest - middle - camera.bounds.extents
             point = middle + Vec2(*map(_within, point - middle, room))
-        self.transform.position = point
+        if math.isfinite(point.x + point.y):  # From NaN the camera would never come back.
+            self.transform.position = point
 
 
 class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):

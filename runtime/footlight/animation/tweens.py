@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from footlight.animation import easing
-from footlight.fields import Referable
+from footlight.fields import FloatKind, Referable, schema
 from footlight.maths import Color, Vec2, mathf, to_color, to_vec2
 from footlight.profiling import marker
 from footlight.scripting.waits import CustomYieldInstruction, checked_seconds
-from footlight.world import Phase, World, current_world
+from footlight.world import Component, GameObject, Phase, Transform, World, current_world
 from footlight.world.component import suggestion
 from footlight.world.time import TIME_SLACK
 
@@ -28,6 +28,7 @@ class Tween(CustomYieldInstruction):
         self._to, self._seconds, self._ease, self._unscaled = to, seconds, ease, unscaled
         self._from: Any = None
         self._elapsed = 0.0
+        self._owner = target.game_object if isinstance(target, Component | Transform) else None
 
     @property
     def keep_waiting(self) -> bool:
@@ -62,10 +63,32 @@ class Tweens:
     def __init__(self, world: World) -> None:
         self._world = world
         self.running: dict[tuple[int, str], Tween] = {}
+        self._by_owner: dict[GameObject | None, set[Tween]] = {}
         world.add_work(Phase.ANIMATION, self._advance)
 
     def close(self) -> None:
         self.running.clear()
+        self._by_owner.clear()
+
+    def add(self, made: Tween) -> None:
+        if earlier := self.running.get((id(made.target), made.name)):
+            earlier.cancel()
+            self._drop(earlier)
+        self.running[id(made.target), made.name] = made
+        self._by_owner.setdefault(made._owner, set()).add(made)
+
+    def cancel_below(self, top: GameObject) -> None:
+        """End those of an object and its descendants, as when a pool takes it back."""
+        if self.running:
+            for entity in self._world.entities.subtree(top._entity):
+                for each in self._by_owner.get(self._world.object(entity), ()):
+                    each.cancel()
+
+    def _drop(self, ended: Tween) -> None:
+        del self.running[id(ended.target), ended.name]
+        self._by_owner[ended._owner].remove(ended)
+        if not self._by_owner[ended._owner]:
+            del self._by_owner[ended._owner]
 
     def _advance(self) -> None:
         if not self.running:
@@ -81,7 +104,7 @@ class Tweens:
                 each.done = True
                 world.log.exception(error, f"the tween of {each.name}")
             if each.done and self.running.get(key) is each:
-                del self.running[key]
+                self._drop(each)
         world.profiler.end(len(running))
 
 
@@ -97,27 +120,29 @@ def tween(
 ) -> Tween:
     """Move an attribute that is a number, a Vec2 or a Color to a new value.
 
-    It takes the place of any tween of the same attribute, and ends if its target is destroyed.
-    `ease` is a function of `fl.Ease` or its name.
+    It takes the place of any tween of the same attribute, and ends if its target is destroyed
+    or goes back to a pool. `ease` is a function of `fl.Ease` or its name.
     """
     if isinstance(ease, str):
         names = [each for each in vars(easing) if each.startswith(("in_", "out_", "linear"))]
         if ease not in names:
             raise ValueError(f"There is no easing {ease!r}.{suggestion(ease, names)}")
         curve = getattr(easing, ease)
-    else:
+    elif callable(ease):
         curve = ease
+    else:
+        raise TypeError(f"An easing is a function or a name from fl.Ease, not {ease!r:.80}.")
     present = getattr(target, name)
     if isinstance(present, bool) or not isinstance(present, int | float | Vec2 | Color | tuple):
         raise TypeError(
             f"Only a number, a Vec2 or a Color can be tweened, and {name} is {present!r}."
         )
+    declared = schema(type(target)).all.get(name) if isinstance(target, Component) else None
+    if declared and isinstance(declared.kind, FloatKind):
+        present = 0.0  # Though a script has put a whole number in it.
     made = Tween(target, name, _like(present, to), checked_seconds(seconds), curve, unscaled)
     made._elapsed = -checked_seconds(delay)
-    running = current_world().service(Tweens).running
-    if earlier := running.pop((id(target), name), None):
-        earlier.cancel()
-    running[id(target), name] = made
+    current_world().service(Tweens).add(made)
     return made
 
 

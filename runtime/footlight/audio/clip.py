@@ -47,16 +47,20 @@ class AudioClip(Asset):
         except (miniaudio.MiniaudioError, ZeroDivisionError):
             info = None
         if info is None or not 1000 <= info.sample_rate <= 384_000:
-            form = "OGG Vorbis" if ending == "ogg" else ending.upper()
-            raise FootlightError(f"This is not a {form} file, or it is damaged.", source.path)
-        clip.frequency, clip.frames = info.sample_rate, info.num_frames
+            form = {"ogg": "an OGG Vorbis", "mp3": "an MP3"}.get(ending, f"a {ending.upper()}")
+            raise FootlightError(f"This is not {form} file, or it is damaged.", source.path)
+        clip.frequency = info.sample_rate
+        if next(clip.chunks(), None) is None:
+            cause = "It is empty, damaged, or in an unusual encoding."
+            raise FootlightError(f"No sound can be read from it. {cause}", source.path)
+        clip.frames = info.num_frames or sum(map(len, clip.chunks()))
         return clip
 
     @classmethod
     def from_array(cls, samples: ArrayLike, frequency: int = 48_000) -> Self:
         """A clip of numbers from -1 to 1: one a frame, or a left and a right one."""
         values = np.nan_to_num(np.asarray(samples, np.float32))
-        if values.shape[1:] not in ((), (2,)) or not values.ndim or not frequency > 0:
+        if values.shape[1:] not in ((), (2,)) or not values.ndim or not 0 < frequency < 1e9:
             raise ValueError("Expected samples of shape [n] or [n, 2], and a frequency above 0.")
         clip = cls()
         stereo = np.repeat(values[:, None], 2, 1) if values.ndim == 1 else values
@@ -93,9 +97,8 @@ class AudioClip(Asset):
 
         form = miniaudio.SampleFormat.FLOAT32
         try:
-            for chunk in miniaudio.stream_memory(
-                self.content, form, 2, self.frequency, _CHUNK_FRAMES
-            ):
+            size = min(_CHUNK_FRAMES, self.frequency // 2)  # A stream's ring must hold several.
+            for chunk in miniaudio.stream_memory(self.content, form, 2, self.frequency, size):
                 yield np.nan_to_num(np.frombuffer(chunk, np.float32)).reshape(-1, 2)
         except miniaudio.MiniaudioError:
             return

@@ -82,8 +82,18 @@ class AudioSource(Behaviour, type_name="fl.AudioSource"):
         self._voices = {voice: share for voice, share in self._voices.items() if voice.keep_waiting}
         if not self._voices:
             del self._fl_service(SoundSystem).followers[id(self)]
+        try:
+            self._steer()
+        except TypeError as error:
+            self.stop()
+            self.game_object._world.log.exception(error, f"the AudioSource of {self.name}")
+
+    def _steer(self) -> None:
+        if self._voice is not None:
+            self._voice.loop = self.loop
         for voice, share in self._voices.items():
-            voice.volume, voice.pitch, voice.pan = self.volume * share, self.pitch, self.pan
+            voice.volume, voice.pitch, voice.pan = self.volume, self.pitch, self.pan
+            voice.volume, voice.bus = voice.volume * share, self.bus
             voice.position = self.transform.position if self.spatial else None
             voice.min_distance, voice.max_distance = self.min_distance, self.max_distance
 

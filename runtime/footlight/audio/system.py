@@ -72,7 +72,7 @@ class SoundSystem:
 
     def bus(self, name: str) -> Bus:
         if name not in self.buses:
-            hint = suggestion(name, self.buses) or " Add it to [audio.buses] in footlight.toml."
+            hint = suggestion(name, self.buses) or " Add it in Project Settings > Audio Buses."
             raise FootlightError(f"There is no audio bus {name!r}.{hint}")
         return self.buses[name]
 
@@ -86,7 +86,7 @@ class SoundSystem:
         self.bus(bus)
         self._begin_work()
         if len(self.voices) >= MOST_VOICES:
-            oldest = next((voice for voice in self.voices if not voice._loop), self.voices[0])
+            oldest = next((voice for voice in self.voices if not voice.loop), self.voices[0])
             oldest.stop()
             self.voices.remove(oldest)
         self.voices.append(voice := Voice(clip, bus, loop))
@@ -162,10 +162,9 @@ class SoundSystem:
             elif voice.paused or self._paused:
                 command = mixing.PAUSE
             try:
-                feed.steer(command, *self._gains(voice, ear))
+                feed.steer(command, *((0, 0) if voice._stopped else self._gains(voice, ear)))
             except (TypeError, ValueError, FootlightError) as error:
-                voice.pitch, voice.position, voice.bus, voice.pan = 1.0, None, MASTER, 0.0
-                voice.volume, voice._stopped = 0.0, True
+                voice.stop()
                 self._world.log.exception(error, f"playing {voice.clip.name}")
 
     def _ear(self) -> Vec2:

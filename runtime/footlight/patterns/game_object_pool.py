@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from footlight.animation.tweens import Tweens
 from footlight.errors import FootlightError
 from footlight.fields import field
 from footlight.maths import Vec2, Vec2Like, to_vec2
@@ -138,6 +139,8 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
                 return
         else:
             copy.set_active(False)
+        if tweens := copy._world._services.get(Tweens):
+            tweens.cancel_below(copy)
         if entities.parent[entity]:
             copy.set_parent(None, world_position_stays=False)
         # No scene takes an idle copy with it. It goes when its pool does.

@@ -46,6 +46,8 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
 
     def shake(self, strength: float = 0.3, seconds: float = 0.3) -> None:
         """Jolt the view by up to `strength` units, dying away. The transform is not moved."""
+        if not math.isfinite(strength + seconds):
+            raise ValueError(f"A shake takes two finite numbers, not {strength} and {seconds}.")
         if strength >= self._shaking() and seconds > 0:
             self._shake, self._shake_seconds = strength, seconds
             self._shake_ends = self.game_object._world.clock.now.unscaled_time + seconds

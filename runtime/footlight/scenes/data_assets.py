@@ -42,9 +42,20 @@ class DataFile(Asset):
 def data_text(type_name: str, values: dict[str, Any], extra: dict[str, Any] | None = None) -> str:
     """The text of an .asset file, with a line for each field."""
     head = json.dumps({"format": FORMAT, "type": type_name, **(extra or {})}, ensure_ascii=False)
-    lines = [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in values.items()]
-    body = "".join(f"\n  {line}," for line in lines).removesuffix(",")
+    body = "".join(f"\n  {_field_text(*each)}," for each in values.items()).removesuffix(",")
     return f'{head[:-1]}, "fields": {{{body}\n}}}}\n'
+
+
+def _field_text(name: str, value: Any) -> str:
+    """Several records, such as a tile set's tiles, get a line each, so that changes merge."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    named = type(value) is dict
+    items = list(value.values()) if named else value if type(value) is list else []
+    if len(items) < 2 or not all(type(item) is dict for item in items):
+        return encode({name: value})[1:-1]
+    lines = [encode({key: value[key]})[1:-1] for key in value] if named else map(encode, value)
+    opening, closing = "{}" if named else "[]"
+    return f"{encode(name)}: {opening}\n    " + ",\n    ".join(lines) + f"\n  {closing}"
 
 
 class DataAsset(Asset, metaclass=ScriptType):

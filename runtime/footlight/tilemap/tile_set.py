@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from dataclasses import field as data_field
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from footlight.assets import Sprite
 from footlight.fields import field
@@ -26,6 +26,12 @@ class Tile:
     collider: Annotated[Shape, field(tooltip="slope_up rises to the right")] = "none"
     mode: Annotated[Mode, field(tooltip="What several sprites mean")] = "animated"
     seconds: Annotated[float, field(min=0.001, tooltip="For each frame of an animation")] = 0.15
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.sprites, list | tuple):
+            raise TypeError(f"A tile takes a list of sprites, not {self.sprites!r:.80}.")
+        if self.collider not in get_args(Shape):
+            raise ValueError(f"A tile's collider is one of {', '.join(get_args(Shape))}.")
 
 
 class TileSet(DataAsset):

@@ -164,3 +164,31 @@ def test_a_layer_can_sort_by_y_and_a_group_sorts_as_one(running_game):
     assert front_first(running_game) == "bhajic"
     nested.sort_at_root = True
     assert front_first(running_game) == "bhacji"
+
+
+def test_a_tween_ends_when_a_pool_takes_its_object_back(running_game):
+    template = fl.GameObject("Spark")
+    pool = fl.GameObject().add_component(fl.GameObjectPool, template=template)
+    spark = pool.get()
+    fl.tween(spark.transform, "x", 9, 1)
+    pool.release(spark)
+    assert pool.get((0, 0)) is spark
+    running_game.step(5)
+    assert spark.transform.x == 0
+
+
+def test_a_float_field_that_holds_a_whole_number_is_tweened_smoothly(running_game, animator):
+    animator.speed = 0
+    fl.tween(animator, "speed", 1, 1, "linear")
+    running_game.step(15)
+    assert animator.speed == pytest.approx(0.25)
+
+
+def test_one_nan_does_not_stop_a_clip_or_lose_the_camera(running_game, animator):
+    camera = fl.GameObject().add_component(fl.CameraFollow, target=animator.transform)
+    animator.play("run")
+    animator.speed = animator.transform.x = float("nan")
+    running_game.step(2)
+    animator.speed = animator.transform.x = 1
+    running_game.step(8)
+    assert shown(animator) == 1 and 0 < camera.transform.x <= 1

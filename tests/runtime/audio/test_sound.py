@@ -114,6 +114,32 @@ def test_long_music_is_streamed_whole_and_loops(game, folder):
     assert voice.clip.streamed and voice.clip.memory_bytes < 3 * len(music)
 
 
+@pytest.mark.parametrize("length", [4000, 22_000], ids=["decoded", "streamed"])
+def test_looping_can_be_switched_while_a_source_plays(game, folder, length):
+    (folder.root / "assets/hum.wav").write_bytes(wav(np.full(length, 0.5), 2000))
+    source = fl.GameObject().add_component(fl.AudioSource, clip=fl.load("assets/hum.wav"), pitch=4)
+    game.step()
+    source.loop = True
+    game.step(length // 100)  # A round and a third.
+    source.loop = False
+    game.step(length // 100)
+    assert np.count_nonzero(game.heard()[:, 0]) == pytest.approx(2 * length * 6, abs=2)
+    assert not source.is_playing
+
+
+def test_a_wrong_value_is_raised_where_it_is_set(game):
+    with pytest.raises(TypeError, match="pitch is a number"):
+        fl.Audio.play(steady()).pitch = "2"
+
+
+def test_a_file_in_an_unknown_encoding_is_refused_not_silent(game, folder):
+    good = wav([0.5] * 99)
+    (folder.root / "assets/odd.wav").write_bytes(good[:20] + b"U" + good[21:])
+    with pytest.raises(fl.FootlightError, match=r"odd\.wav: No sound can be read"):
+        fl.load("assets/odd.wav")
+    game.errors.clear()
+
+
 @pytest.mark.parametrize("ending", ["ogg", "mp3", "flac"])
 def test_each_format_decodes(game, folder, ending):
     shutil.copy(Path(__file__).with_name(f"tone.{ending}"), folder.root / f"assets/音.{ending}")

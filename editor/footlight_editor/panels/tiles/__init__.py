@@ -24,7 +24,8 @@ TOOLS = (
 
 def register(registry: Registry) -> None:
     registry.add(
-        Panel("tiles", "Tile Palette", _build, icon="view-grid", open_at_start=False),
+        # Not below, where it would hide the Project panel that its tiles are dragged from.
+        Panel("tiles", "Tile Palette", _build, area="right", icon="view-grid", open_at_start=False),
         Action(
             "object.create_tilemap",
             "Tilemap",
@@ -56,6 +57,7 @@ def _create(context: Context, **place: Any) -> GameObject:
         edit.add_component(made, TilemapCollider)
 
     made = create(context, "Tilemap", dress=dress, **place)
+    context.show_panel("scene")
     context.show_panel("tiles")
     return made
 

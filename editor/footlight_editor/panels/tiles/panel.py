@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QDragMoveEvent, QDropEvent, QIcon, QPaintEvent, QPixmap, QShowEvent
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QDragMoveEvent,
+    QDropEvent,
+    QIcon,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 
 from footlight.assets import Sprite, revision
-from footlight.tilemap.tile_set import Shape
+from footlight.tilemap.tile_set import Shape, Tile
 from footlight_editor.model.asset_drags import references_in
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
+from footlight_editor.panels.scene.physics_gizmos import ONE_WAY, SOLID
+from footlight_editor.panels.scene.tool import Toolbox
 from footlight_editor.panels.tiles import TOOLS, tile_sets
+from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton
 from footlight_editor.widgets.parts import (
+    ElidedLabel,
     PanelBar,
     column,
     label,
@@ -29,6 +43,13 @@ from footlight_editor.widgets.pictures import sprite_image
 
 _SIDE = 48
 _SHAPES = get_args(Shape)
+#: The corners of each collider in a tile's picture, from its top left.
+_OUTLINES = {
+    "solid": ((0, 0), (1, 0), (1, 1), (0, 1)),
+    "one_way": ((0, 0), (1, 0)),
+    "slope_up": ((0, 1), (1, 0), (1, 1)),
+    "slope_down": ((0, 0), (1, 1), (0, 1)),
+}
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -40,8 +61,9 @@ class _Tiles(QListWidget):
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Names differ at their ends.
         self.setIconSize(QSize(_SIDE, _SIDE))
-        self.setGridSize(QSize(_SIDE + 36, _SIDE + 28))
+        self.setGridSize(QSize(_SIDE + 24, _SIDE + 24))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -68,17 +90,20 @@ class PalettePanel(QWidget):
         self.remove = tool_button(
             "delete-outline", "Remove the selected tiles", partial(self._change, tile_sets.remove)
         )
-        bar = PanelBar(
-            *self._tools,
-            *(self.flip_x, self.flip_y, None, label("Collider", dim=True), self.collider),
-            *(self.animate, self.auto, self.remove),
-        )
-        column(self, bar, self.tiles, stretch=self.tiles)
+        self.title = ElidedLabel(colour=theme.DIM)
+        painting = PanelBar(*self._tools, self.flip_x, self.flip_y)
+        painting.row.addWidget(self.title, 1)
+        shape = PanelBar(label("Collider", dim=True))
+        shape.row.addWidget(self.collider, 1)
+        making = PanelBar(self.animate, self.auto, None, self.remove)
+        column(self, painting, self.tiles, shape, making, stretch=self.tiles)
         self.setAcceptDrops(True)
         self.tiles.itemSelectionChanged.connect(self._take)
         self.tiles.itemClicked.connect(self._pick_up_brush)
         for signal in (context.document.changed, context.document.selection.changed):
             signal.connect(self.refresh)
+        context.assets_changed.connect(self.refresh)
+        context.service(Toolbox).changed.connect(self.refresh)
         self._brush.changed.connect(self._show_brush)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -90,29 +115,32 @@ class PalettePanel(QWidget):
     dragEnterEvent = dragMoveEvent
 
     def dropEvent(self, event: QDropEvent) -> None:
-        with self._context.reporting():
-            tile_sets.add_sprites(self._context, references_in(event.mimeData()))
+        # A refusal is a dialog, which must wait for the drag to end.
+        QTimer.singleShot(0, self, partial(self._add, references_in(event.mimeData())))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def _add(self, references: list[dict[str, str]]) -> None:
+        with self._context.reporting():
+            tile_sets.add_sprites(self._context, references)
 
     def refresh(self) -> None:
         if not self.isVisible():
             return
         tilemap = self._brush.tilemap
+        self.title.setText(tilemap.name if tilemap else "")
         self.tiles.hint = (
             "Drag sprites or a sliced image here from the Project panel."
             if tilemap
             else "Select a tilemap, or make one with GameObject > 2D Object > Tilemap."
         )
         known = tilemap.tile_set.tiles if tilemap and tilemap.tile_set else {}
-        if self._listed != (listed := (list(known), revision())):
+        if self._listed != (listed := (tilemap and tilemap.tile_set, list(known), revision())):
             self._listed, chosen = listed, self._chosen()
             self.tiles.blockSignals(True)
             self.tiles.clear()
             for name, tile in known.items():
-                item = QListWidgetItem(
-                    _icon(next(filter(None, tile.sprites), None)), name, self.tiles
-                )
+                item = QListWidgetItem(_icon(tile), name, self.tiles)
                 item.setData(_NAME, name)
                 item.setToolTip(plain_tip(f"{name}\nCollider: {tile.collider.replace('_', ' ')}"))
                 item.setSelected(name in chosen)
@@ -170,12 +198,23 @@ class PalettePanel(QWidget):
             change(self._context, self._chosen(), *texts)
 
 
-def _icon(sprite: Sprite | None) -> QIcon:
-    image = sprite_image(sprite or Sprite.placeholder())
+def _icon(tile: Tile) -> QIcon:
+    """Its first sprite, with its collider drawn over it."""
+    image = sprite_image(next(filter(None, tile.sprites), None) or Sprite.placeholder())
     small = max(image.width(), image.height()) <= _SIDE
     mode = Qt.TransformationMode
     how = mode.FastTransformation if small else mode.SmoothTransformation
     picture = QPixmap.fromImage(image.scaled(2 * _SIDE, 2 * _SIDE, mode=how))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)  # Untinted.
+    if corners := _OUTLINES.get(tile.collider):
+        _outline(picture, corners, ONE_WAY if tile.collider == "one_way" else SOLID, 3)
+    icon, framed = QIcon(picture), picture.copy()
+    _outline(framed, _OUTLINES["solid"], theme.ACCENT, 7)
+    icon.addPixmap(framed, QIcon.Mode.Selected)
     return icon
+
+
+def _outline(picture: QPixmap, corners: Iterable[tuple[int, int]], colour: str, width: int) -> None:
+    with QPainter(picture) as painter:
+        painter.setPen(QPen(QColor(colour), width))
+        painter.translate(width / 2, width / 2)
+        painter.drawPolygon([QPointF(x, y) * (picture.width() - width) for x, y in corners])

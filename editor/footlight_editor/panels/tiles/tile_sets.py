@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
 from typing import Any
 
 from footlight.assets import Asset, Sprite
 from footlight.errors import FootlightError
-from footlight.scenes.data_assets import DATA_ENDING, data_text
+from footlight.scenes.data_assets import DATA_ENDING, DataFile, data_text
 from footlight.tilemap import TileSet
 from footlight.tilemap.tile_set import AUTO_SPRITES
 from footlight_editor.model import asset_files
@@ -20,8 +21,14 @@ Tiles = dict[str, dict[str, Any]]
 
 
 def add_sprites(context: Context, references: Iterable[dict[str, str]]) -> None:
-    """Make a tile of each sprite, or of each frame of a sheet."""
+    """Make a tile of each sprite, or of each frame of a sheet. A tile set is taken as it is."""
     assets = [context.project.assets.resolve(each, Asset) for each in references]
+    tilemap = context.service(Brush).tilemap
+    for asset in assets:
+        if tilemap and isinstance(asset, DataFile) and asset.type_name == TileSet.type_name:
+            with context.document.edit("Set Tile Set") as edit:
+                edit.set_data(tilemap, "tile_set", asset.reference())
+            return
     sprites = [
         s for each in assets for s in getattr(each, "sprites", [each]) if isinstance(s, Sprite)
     ]
@@ -49,13 +56,15 @@ def combine(context: Context, names: list[str], mode: str) -> None:
     """Add an animated or an auto tile made of these tiles' sprites. They stay, as maps use them."""
     if mode == "auto" and len(names) != AUTO_SPRITES:
         raise FootlightError(f"An auto tile takes the {AUTO_SPRITES} tiles of a block of 4 by 4.")
+    # Never over an earlier one, which maps may use.
+    made = next(_free_names(f"{names[0]}_{mode}", context.service(Brush).names))
 
     def add(tiles: Tiles) -> None:
         sprites = [sprite for name in names for sprite in tiles[name].get("sprites", [])[:1]]
-        tiles[f"{names[0]} {mode}"] = tiles[names[0]] | {"sprites": sprites, "mode": mode}
+        tiles[made] = tiles[names[0]] | {"sprites": sprites, "mode": mode}
 
     _change(context, "Combine Tiles", add)
-    context.service(Brush).take(f"{names[0]} {mode}")
+    context.service(Brush).take(made)
 
 
 def remove(context: Context, names: list[str]) -> None:
@@ -64,6 +73,11 @@ def remove(context: Context, names: list[str]) -> None:
             del tiles[name]
 
     _change(context, "Remove Tiles", take_out)
+
+
+def _free_names(name: str, taken: list[str]) -> Iterator[str]:
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return (each for each in names if each not in taken)
 
 
 def _change(context: Context, label: str, change: Callable[[Tiles], None]) -> None:

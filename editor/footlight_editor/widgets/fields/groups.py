@@ -64,7 +64,7 @@ class DataclassEditor(FieldEditor):
         return data is MIXED or type(data) is dict
 
     def show_data(self, data: Any) -> None:
-        texts = () if data is MIXED else (each for each in data.values() if type(each) is str)
+        texts = () if data is MIXED else map(_words_for, data.values())
         self._summary.setText(next(filter(None, texts), self.slot.kind.cls.__name__)[:80])
         if self.body.isHidden():
             return
@@ -170,3 +170,10 @@ class OptionalEditor(FieldEditor):
             self.inner.slot.change(lambda data: data)
         else:
             self.slot.set(None)
+
+
+def _words_for(data: Any) -> str:
+    """What sums up a value: a text itself, or the name of the asset that it refers to."""
+    if type(data) is dict and type(path := data.get("path")) is str:
+        return path.rpartition("/")[2].rpartition("#")[2]
+    return data if type(data) is str else ""

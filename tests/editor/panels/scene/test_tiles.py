@@ -24,6 +24,7 @@ def palette(editor, mouse, qtbot):
     qtbot.wait(1)
     dragged = assets_drag([{"path": "assets/red.png"}, {"path": "assets/blue.png"}])
     assert type(mouse)(panel, None).drop(dragged, QPoint(50, 80))
+    qtbot.waitUntil(lambda: panel.tiles.count() == 2)
     return panel
 
 
@@ -65,6 +66,18 @@ def test_each_tool_paints_and_a_stroke_is_one_undo_step(editor, palette, mouse, 
     assert row_of(editor) == "rrrrrrr."
     editor.document.open(editor.document.path)
     assert row_of(editor) == "..r.bbrr"
+
+
+def test_the_palette_stays_usable_beside_the_project_panel(editor, palette, mouse, qtbot):
+    project = editor.show_panel("project")
+    project.reveal(["assets/red.png"], True)
+    assert not editor.document.selection and project.isVisible() and palette.isVisible()
+    choose(qtbot, palette, 1)
+    mouse.click((0.5, 0.5))
+    assert row_of(editor) == "....b..."
+    assert (editor.context.root / "assets/Tiles.asset").read_text().count('\n    "') == 2
+    editor.document.selection.set([editor.document.find("Main Camera")])
+    qtbot.waitUntil(lambda: not palette.tiles.count())
 
 
 def test_escape_takes_a_stroke_back(editor, palette, mouse, view, qtbot):
