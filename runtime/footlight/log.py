@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -76,9 +75,10 @@ class Log:
             if not is_engine_file(frame.f_code.co_filename)
             and "__tracebackhide__" not in frame.f_globals
         ][-_DEEPEST_FRAMES:]
-        scripts = [frame for frame in frames if self.shown(frame[0]) != frame[0]] or frames
-        if scripts:  # Whatever called the first script, the editor or importlib, is not the user's.
-            frames = frames[frames.index(scripts[0]) :]
+        scripts = [frame for frame in frames if self.shown(frame[0]) != frame[0]]
+        scripts = scripts or [frame for frame in frames if not _is_pythons(frame[0])]
+        # Whatever called the first script, the editor or importlib, is not the user's.
+        frames = frames[frames.index(scripts[0]) :] if scripts else []
         path, line = scripts[-1][:2] if scripts else (None, None)
         if isinstance(error, FootlightError):
             text = error.reason
@@ -115,8 +115,11 @@ def calling_line() -> tuple[str | None, int | None]:
 @lru_cache(maxsize=1024)
 def is_engine_file(path: str) -> bool:
     """Whether code from this file is left out of the tracebacks that users see."""
-    imports = path.startswith("<frozen") or path == importlib.__file__
-    return imports or PurePath(path).is_relative_to(_ENGINE)
+    return path.startswith("<frozen") or PurePath(path).is_relative_to(_ENGINE)
+
+
+def _is_pythons(path: str) -> bool:
+    return PurePath(path).is_relative_to(PurePath(traceback.__file__).parent)
 
 
 @lru_cache(maxsize=1024)

@@ -41,7 +41,8 @@ class ScriptStream:
     def write(self, text: str) -> int:
         frame: FrameType | None = sys._getframe(1)
         while frame is not None and not self._is_script(frame.f_code.co_filename):
-            frame = frame.f_back
+            # pdb holds the editor, so what it says must go to the terminal.
+            frame = None if frame.f_globals.get("__name__") == "pdb" else frame.f_back
         if frame is None:
             return self._original.write(text) if self._original else len(text)
         profiler = active.profiler
@@ -67,6 +68,9 @@ class ScriptStream:
     def flush(self) -> None:
         if self._original:
             self._original.flush()
+
+    def close(self) -> None:
+        """A script must not close the editor's own stream."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._original, name)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -71,6 +73,7 @@ class ScriptGuard(QObject):
             ScriptStream("stderr", "warning", context.log, self._is_script),
         )
         self._catch_prints()
+        self._thread_hook, threading.excepthook = threading.excepthook, self._report_thread
         import_listeners.append(self._note_loading)
         context.play.starting.connect(self._catch_prints)
         context.play.frame_finished.connect(self._end_frame)
@@ -119,6 +122,8 @@ class ScriptGuard(QObject):
 
     def close(self) -> None:
         import_listeners.remove(self._note_loading)
+        if threading.excepthook == self._report_thread:
+            threading.excepthook = self._thread_hook
         self._pulse_timer.stop()
         self._watchdog.close()
         for stream in self._streams:
@@ -132,6 +137,13 @@ class ScriptGuard(QObject):
                 self._note.write_text(self._context.log.shown(str(culprit)) or "", encoding="utf-8")
             else:
                 self._note.unlink()
+
+    def _report_thread(self, failure: threading.ExceptHookArgs) -> None:
+        frames = traceback.walk_tb(failure.exc_traceback)
+        if failure.exc_value and any(self._is_script(f.f_code.co_filename) for f, _ in frames):
+            self._context.log.exception(failure.exc_value, "a thread")
+        else:
+            self._thread_hook(failure)
 
     def _is_script(self, filename: str) -> bool:
         return filename.startswith(self._folder)

@@ -49,6 +49,18 @@ def review(classes: Iterable[type], log: Log, sources: Collection[str] = ()) -> 
         log.add(entry)
 
 
+def review_defaults(cls: type, source: str, path: str | None, log: Log) -> None:
+    """Log the fields whose default is not of their type. `source` is the text of their file."""
+    for field in fields.schema(cls).saved.values():
+        try:
+            _ = field.constant
+        except (TypeError, ValueError) as error:
+            found = re.search(
+                rf"class {cls.__name__}\b.*?^[ \t]+{field.name} *:", source, re.M | re.S
+            )
+            log.error(str(error), path, source.count("\n", 0, found.end()) + 1 if found else None)
+
+
 def explain(error: BaseException) -> str:
     """A sentence that says how to mend a script's error, or nothing."""
     if isinstance(error, NameError) and error.name:

@@ -54,8 +54,7 @@ class Group:
         for name in CALLBACKS:
             function: Any = getattr(cls, name, None)
             if callable(function) and not hasattr(function, "_fl_does_nothing"):
-                code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-                source = code and (code.co_filename, code.co_firstlineno)
+                source = _source(function)
                 self.callbacks[name] = function, marker(f"{cls.__name__}.{name}", "Scripts", source)
         self.per_frame = not self.callbacks.keys().isdisjoint(PER_FRAME)
         self.scheduled = self.per_frame or "start" in self.callbacks
@@ -133,7 +132,8 @@ class Group:
         profiler.end(calls)
 
     def report(self, error: Exception, callback: str) -> None:
-        self.dispatcher.world.log.exception(error, f"{self.cls.__name__}.{callback}")
+        source = _source(getattr(self.cls, callback, None))
+        self.dispatcher.world.log.exception(error, f"{self.cls.__name__}.{callback}", source)
 
     def _close_holes(self) -> None:
         kept = [behaviour for behaviour in self.members if behaviour is not None]
@@ -278,3 +278,8 @@ class Dispatcher:
             for behaviour in sorted(listening, key=_BY_GROUP_ORDER):
                 if behaviour:
                     behaviour._fl_group.call(behaviour, "on_application_quit")
+
+
+def _source(function: object) -> tuple[str, int] | None:
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    return code and (code.co_filename, code.co_firstlineno)

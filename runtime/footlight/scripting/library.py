@@ -20,7 +20,7 @@ from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
 from footlight.log import Entry
-from footlight.scripting.advice import review
+from footlight.scripting.advice import review, review_defaults
 from footlight.scripting.script_type import ScriptType
 from footlight.world import Component, World, built_in_types, running_world
 
@@ -134,6 +134,9 @@ class ScriptLibrary:
         }
         scripts = [cls for cls in self.classes.values() if issubclass(cls, Component)]
         review(scripts, self._world.log, self.sources.values())
+        for cls in scripts:
+            text = self.sources.get(cls.__module__, "")
+            review_defaults(cls, text, self.path_of(cls), self._world.log)
         for name, alike in found.items():
             if len(alike) > 1:
                 paths = [str(self.path_of(cls)) for cls in alike]

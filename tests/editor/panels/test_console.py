@@ -1,10 +1,11 @@
+import io
 import threading
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from footlight_editor.model.messages import KEPT_PER_LEVEL, LONGEST_TEXT, Messages
+from footlight_editor.model.messages import CLEAR_ON_PLAY, KEPT_PER_LEVEL, LONGEST_TEXT, Messages
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -140,3 +141,31 @@ def test_a_scripts_failure_to_load_names_only_its_line_and_goes_once_mended(qtbo
     assets.write("assets/ship.py", "")
     assert (console(editor), messages.counts["error"]) == (["Earlier"], 0)
     assert status.text() == "Earlier"
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("size: int = 1\nspeed: float = 'x'", "5: The default of speed does not fit"),
+        ("def __init__(self, hull): pass", "4: TypeError: Actor.__init__() missing"),
+        (
+            "def start(self):\n    (t := threading.Thread(target=lambda: 1 / 0)).start(); t.join()",
+            "5: ZeroDivisionError: division by zero (in a thread)",
+        ),
+    ],
+)
+def test_a_mistake_is_shown_at_its_line(open_editor, with_actor, console, body, said):
+    editor = open_editor(with_actor(body, top="import threading"))
+    editor.context.preferences.set(CLEAR_ON_PLAY, False)
+    editor.run("play.step")
+    assert console(editor, "error")[0].startswith(f"assets/actor.py:{said}")
+    assert not any("functools" in line for line in console(editor))
+
+
+def test_pdb_talks_in_the_terminal(open_editor, with_actor, console, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("p 6 * 7\ncontinue\n"))
+    body = "def start(self):\n    pdb.Pdb(nosigint=True, readrc=False).set_trace()\n    print(1)"
+    editor = open_editor(with_actor(body, top="import pdb"))
+    editor.run("play.step")
+    assert "(Pdb) 42" in capsys.readouterr().out
+    assert console(editor) == ["assets/actor.py:6: 1"]
