@@ -34,6 +34,9 @@ class Reason(enum.IntEnum):
     DIFFERENT_TEXTURE = 16
     DIFFERENT_CLIP_RECT = 64
 
+    def __str__(self) -> str:
+        return self.name.lower()
+
 
 class Elements(NamedTuple):
     """What one canvas draws, in hierarchy order. A mask is two elements: its push and its pop."""

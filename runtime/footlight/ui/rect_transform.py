@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Literal, Self
 
 from footlight.fields import field
 from footlight.maths import Vec2, Vec2Like, to_vec2
@@ -18,6 +18,7 @@ Axis = Literal["horizontal", "vertical"]
 AXES: dict[Any, int] = {"horizontal": 0, "vertical": 1, 0: 0, 1: 1}
 
 _DECIMALS = 9  # Drops the noise of arithmetic, so that moving and moving back changes no file.
+_OFFSETS = ("offset_min", "offset_max")
 _RESIZED = Dirty.VERTICES | Dirty.LAYOUT
 
 
@@ -195,6 +196,15 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
                 view._changed(name, before)
 
         return read_now, write_and_place
+
+    @classmethod
+    def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:
+        """The offsets can be given too. They come last, since they depend on the pivot."""
+        offsets = {name: to_vec2(values[name]) for name in _OFFSETS if name in values}
+        view = super()._fl_create(game_object, {k: values[k] for k in values if k not in offsets})
+        for name, offset in offsets.items():
+            setattr(view, name, offset)
+        return view
 
     def _changed(self, name: str, before: Any) -> None:
         super()._changed(name, before)

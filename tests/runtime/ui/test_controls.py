@@ -204,3 +204,27 @@ def test_two_controls_that_tint_one_graphic_come_to_rest(stage):
     rebatches = len(ui.rebatches())
     stage.game.step(3)
     assert len(ui.rebatches()) == rebatches
+
+
+def test_a_gamepad_can_enter_an_input_field_and_leave_it(stage):
+    entry = fl.ui.create("input_field", stage.canvas, position=(0, 50))
+    button = fl.ui.create("button", stage.canvas)
+    entry.select()
+    entry.activate_input_field()
+    stage.keys("gamepad b")
+    assert not entry.is_focused
+    stage.keys("gamepad a")
+    assert entry.is_focused
+    stage.keys("gamepad down")
+    assert stage.events.current_selected_game_object is button.game_object
+
+
+def test_a_dropdown_is_refilled_from_its_first_option(stage):
+    dropdown = fl.ui.create("dropdown", stage.canvas, value=2)
+    dropdown.clear_options()
+    dropdown.add_options(["Low", "Middle", "High"])
+    assert (dropdown.options, dropdown.value) == (("Low", "Middle", "High"), 0)
+    row = dropdown.template.get_component_in_children(fl.ui.Toggle, True)
+    row.transform.parent = fl.GameObject("Plain", parent=dropdown.template.game_object).transform
+    dropdown.show()
+    assert "needs a template" in str(stage.game.errors.pop()) and not dropdown.is_expanded

@@ -82,3 +82,15 @@ def test_a_screen_canvas_stays_on_the_screen_below_a_moving_parent(stage):
 def test_an_object_takes_one_graphic(stage):
     with pytest.raises(fl.FootlightError, match="on a child"):
         stage.add(ui.Image).game_object.add_component(ui.Text)
+
+
+def test_offsets_can_be_given_when_it_is_added(stage):
+    rect = fl.GameObject("Inset", parent=stage.canvas.game_object).add_component(
+        fl.ui.RectTransform,
+        offset_min=(10, 20),
+        offset_max=(-30, -40),
+        anchor_min=(0, 0),
+        anchor_max=(1, 1),
+        pivot=(0, 1),
+    )
+    assert stage.box(rect) == (10, 20, 370, 260)

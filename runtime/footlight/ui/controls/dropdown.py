@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -52,14 +53,25 @@ class Dropdown(Selectable, type_name="fl.ui.Dropdown"):
         """Set `value`, and call nobody."""
         self._set_quietly("value", value)
 
+    def add_options(self, options: Iterable[str]) -> None:
+        """Put more options at the end."""
+        self.options = (*self.options, *options)
+
+    def clear_options(self) -> None:
+        """Remove every option, and go back to the first place without calling anybody."""
+        self.set_value_without_notify(0)
+        self.options = ()
+
     def show(self) -> None:
         """Open the list."""
         canvas, template = self.get_component_in_parent(Canvas), self.template
         if self._open or not (canvas and self.options and self.is_active_and_enabled):
             return
         model = template.get_component_in_children(Toggle, True) if template else None
-        if not (template and model and model.game_object is not template.game_object):
-            reason = f"The Dropdown of {self.name} needs a template with a Toggle below it."
+        holder = model.game_object.parent if model else None
+        inside = template and holder and holder.transform.is_child_of(template.game_object)
+        if not (template and holder and inside and holder.get_component(RectTransform)):
+            reason = f"The Dropdown of {self.name} needs a template with a Toggle in a rectangle."
             self.game_object._world.log.error(reason)
             return
         layer = canvas.root_canvas.sorting_layer

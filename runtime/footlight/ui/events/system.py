@@ -208,9 +208,11 @@ class EventSystem:
         submitted, self._submitted = self._submitted, False
         if submitted and stroke.kind == "text" and stroke.text == " ":
             return  # The space that opens an input field is not typed into it.
+        if stroke.key in _PAD_KEYS:
+            stroke = stroke._replace(key=_PAD_KEYS[stroke.key])
         if stroke.kind == "up" or (self.typing_in and self.typing_in._type(stroke)):
             return
-        selected, key = self.current_selected_game_object, _PAD_KEYS.get(stroke.key, stroke.key)
+        selected, key = self.current_selected_game_object, stroke.key
         if not self.send_navigation_events or stroke.kind == "text":
             return
         if key in _MOVES:
