@@ -108,6 +108,12 @@ class Placement:
         offset = each_axis(lambda i: (pivot[i] - self.pivot[i]) * self.size[i])
         return replace(self, pivot=pivot, position=self.position + self.in_parent(offset))
 
+    def grown(self, axis: int, far: int, amount: float) -> Placement:
+        """With its near (0) or far (1) edge further out, as before rotation and scale."""
+        growth = each_axis(lambda i: amount * (i == axis))
+        shift = growth * (self.pivot[axis] - (1 - far))
+        return replace(self, size=self.size + growth, position=self.position + shift)
+
     def write(self, edit: Edit) -> None:
         """Set the fields that give it. What a layout drives stays as it is."""
         rect, parent = self.rect, rect_of(self.rect.game_object.parent)

@@ -16,6 +16,14 @@ SIZE = 16
 #: The icons of built-in components. An object in the Hierarchy shows the first that it has.
 COMPONENT_ICONS = {
     "fl.ui.Button": "gesture-tap-button",
+    "fl.ui.Toggle": "checkbox-marked-outline",
+    "fl.ui.Slider": "tune-variant",
+    "fl.ui.Dropdown": "form-dropdown",
+    "fl.ui.InputField": "form-textbox",
+    "fl.ui.ScrollRect": "arrow-up-down",
+    "fl.ui.GridLayoutGroup": "view-grid-outline",
+    "fl.ui.HorizontalLayoutGroup": "view-column-outline",
+    "fl.ui.VerticalLayoutGroup": "view-agenda-outline",
     "fl.ui.Canvas": "monitor",
     "fl.ui.Text": "format-text",
     "fl.ui.Image": "image-outline",

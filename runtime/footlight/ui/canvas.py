@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from footlight.fields import field
 from footlight.maths import Vec2
 from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
 from footlight.ui import nodes as bits
-from footlight.ui.component import UIComponent
+from footlight.ui.component import Modes, UIComponent
 from footlight.ui.nodes import Nodes
 from footlight.ui.rect_transform import RectTransform
 
@@ -130,20 +130,28 @@ class CanvasScaler(UIComponent, type_name="fl.ui.CanvasScaler", requires=Canvas)
     ui_scale_mode: Literal[
         "constant_pixel_size", "scale_with_screen_size", "constant_physical_size"
     ] = "constant_pixel_size"
-    scale_factor: float = field(1.0, min=_SMALLEST_FACTOR, header="Constant pixel size")
-    reference_resolution: Vec2 = field(Vec2(800, 600), header="Scale with screen size")
+    scale_factor: float = field(1.0, min=_SMALLEST_FACTOR)
+    reference_resolution: Vec2 = Vec2(800, 600)
     screen_match_mode: Literal["match_width_or_height", "expand", "shrink"] = field(
         "match_width_or_height", tooltip="Expand never crops the reference; shrink never adds to it"
     )
     match_width_or_height: float = field(0.0, min=0, max=1, tooltip="0 is width, 1 is height")
-    physical_unit: Literal["centimeters", "millimeters", "inches", "points", "picas"] = field(
-        "points", header="Constant physical size"
-    )
+    physical_unit: Literal["centimeters", "millimeters", "inches", "points", "picas"] = "points"
     fallback_screen_dpi: float = field(96.0, min=1, tooltip="Used where the screen's is unknown")
     dynamic_pixels_per_unit: float = field(
-        1.0, min=_SMALLEST_FACTOR, header="Any mode", tooltip="In the world: how sharp text is"
+        1.0, min=_SMALLEST_FACTOR, tooltip="In the world: how sharp text is"
     )
     reference_pixels_per_unit: float = field(REFERENCE_PIXELS_PER_UNIT, min=0.001)
+
+    _fl_modes: ClassVar[Modes] = {
+        ("ui_scale_mode", "constant_pixel_size"): ("scale_factor",),
+        ("ui_scale_mode", "constant_physical_size"): ("physical_unit", "fallback_screen_dpi"),
+        ("ui_scale_mode", "scale_with_screen_size"): (
+            "reference_resolution",
+            "screen_match_mode",
+            "match_width_or_height",
+        ),
+    }
 
     def factor_for(self, width: float, height: float) -> float:
         """The scale factor on a screen of this many pixels."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from footlight.ui.layout.passes import LayoutPass, Sizes
     from footlight.ui.pipeline.system import UISystem
 
+Modes = dict[tuple[str, ...], tuple[str, ...]]
+
 
 def ui_system(world: World) -> UISystem:
     """A world's UI. It is imported on first use, so that other games never load its kernels."""
@@ -45,6 +47,8 @@ class UIComponent(ColumnComponent):
     _dirties_else: ClassVar[Dirty] = Dirty.BATCH
     #: Its rank among those that measure one object, or None if it measures nothing.
     _layout_rank: ClassVar[int | None] = None
+    #: By a field and some of its values, the fields that the inspector shows only for those.
+    _fl_modes: ClassVar[Modes] = {}
     _limited_fields: ClassVar[tuple[str, ...]] = ()
     _fl_declared: ClassVar[dict[str, Any]] = {}
 

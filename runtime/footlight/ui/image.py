@@ -10,7 +10,7 @@ from footlight.maths import Vec2
 from footlight.ui import image_meshes
 from footlight.ui.canvas import REFERENCE_PIXELS_PER_UNIT
 from footlight.ui.changes import Dirty
-from footlight.ui.component import UIComponent
+from footlight.ui.component import Modes, UIComponent
 from footlight.ui.graphic import Graphic
 from footlight.ui.meshes import CUTS, SOURCE, Recipe
 from footlight.ui.rect import Rect
@@ -33,11 +33,11 @@ class Image(Graphic, type_name="fl.ui.Image"):
     type: Literal["simple", "sliced", "tiled", "filled"] = field(
         "simple", tooltip="Sliced and tiled keep the sprite's border"
     )
-    preserve_aspect: bool = field(False, tooltip="For simple and filled")
-    fill_center: bool = field(True, tooltip="For sliced and tiled")
+    preserve_aspect: bool = False
+    fill_center: bool = True
     pixels_per_unit_multiplier: float = field(1.0, min=0.01, tooltip="Shrinks borders and tiles")
-    fill_method: Literal["horizontal", "vertical", "radial_90", "radial_180", "radial_360"] = field(
-        "radial_360", header="Filled"
+    fill_method: Literal["horizontal", "vertical", "radial_90", "radial_180", "radial_360"] = (
+        "radial_360"
     )
     fill_origin: Origin = field("bottom", tooltip="A side; for radial_90 a corner")
     fill_amount: float = field(1.0, min=0, max=1)
@@ -54,6 +54,11 @@ class Image(Graphic, type_name="fl.ui.Image"):
         **Graphic._dirties,
         **dict.fromkeys((*_SHAPING, "fill_clockwise"), Dirty.VERTICES),
         "alpha_hit_test_minimum_threshold": Dirty.NOTHING,
+    }
+    _fl_modes: ClassVar[Modes] = {
+        ("type", "simple", "filled"): ("preserve_aspect",),
+        ("type", "sliced", "tiled"): ("fill_center", "pixels_per_unit_multiplier"),
+        ("type", "filled"): ("fill_method", "fill_origin", "fill_amount", "fill_clockwise"),
     }
 
     def set_native_size(self) -> None:

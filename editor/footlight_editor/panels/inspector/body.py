@@ -20,7 +20,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.operations import ABSENT
 from footlight_editor.model.scripts import ScriptGuard
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields import FieldForm, Targets
+from footlight_editor.widgets.fields import MIXED, FieldForm, Targets
 from footlight_editor.widgets.fields.labels import MARGIN
 from footlight_editor.widgets.fields.rows import FieldRow, small_button
 from footlight_editor.widgets.fields.values import title_of
@@ -129,6 +129,7 @@ class Body(QWidget):
         titles = _TRANSFORM_TITLES if cls is Transform else None
         every = self.schema.all.values() if self.schema else ()
         self.form = FieldForm(context, every, titles, in_scene, context.service(_Folds)[type_name])
+        self._modes = getattr(cls, "_fl_modes", {})
         self.kept: dict[str, FieldRow] = {}
         self.buttons: dict[str, QPushButton] = {}
         self._own = {"enabled", *(self.schema.saved if self.schema else ())}
@@ -157,6 +158,10 @@ class Body(QWidget):
 
     def show_targets(self, targets: Targets) -> None:
         self.form.show_targets(targets)
+        for (mode, *values), names in self._modes.items():
+            chosen = targets.read().get(mode)
+            for name in names:
+                self.form.rows[name].setVisible(chosen in values or chosen is MIXED)
         unknown = {name: data for name, data in targets.read().items() if name not in self._own}
         for name in self.kept.keys() - unknown.keys():
             row = self.kept.pop(name)

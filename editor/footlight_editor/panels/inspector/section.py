@@ -14,6 +14,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.previews import Previews
 from footlight_editor.panels.inspector.body import Body
 from footlight_editor.panels.inspector.commands import copied_component, short_name
+from footlight_editor.panels.inspector.rect_edges import EdgesForm
 from footlight_editor.panels.inspector.rect_header import RectHeader
 from footlight_editor.panels.inspector.survey import Group
 from footlight_editor.panels.inspector.targets import SceneTargets
@@ -96,10 +97,11 @@ class Section(QWidget):
         self.body = Body(context, group.cls, self.type_name, self._press)
         self.rows = self.body.form.rows
         self.rect_header = RectHeader(context) if group.cls is RectTransform else None
-        if self.rect_header:
-            self.body.form.lines.insertWidget(0, self.rect_header)
+        self.edges = EdgesForm(context) if self.rect_header else None
+        for above in filter(None, (self.edges, self.rect_header)):
+            self.body.form.lines.insertWidget(0, above)
         column(self, self.header, self.body)
-        if self.fixed:
+        if self.fixed or self.rect_header:
             self.header.box.hide()
         summary = (vars(group.cls).get("__doc__") or "").partition("\n")[0] if group.cls else ""
         self.header.setToolTip(plain_tip("\n".join(filter(None, (summary, self._path)))))
@@ -114,6 +116,8 @@ class Section(QWidget):
     def let_go(self) -> None:
         self.targets = SceneTargets(self._context, [], {})
         self.body.form.let_go()
+        if self.edges:
+            self.edges.let_go()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._open_menu(event.globalPos())
@@ -129,8 +133,9 @@ class Section(QWidget):
         self.body.form.targets = self.targets
         if header.unfolded:
             self.body.show_targets(self.targets)
-            if self.rect_header and (rects := list(filter(None, self.targets.subjects))):
-                self.rect_header.show_rects(rects)
+            for part in filter(None, (self.rect_header, self.edges)):
+                if rects := list(filter(None, self.targets.subjects)):
+                    part.show_rects(rects)
 
     def _fold(self) -> None:
         self._folded ^= {self.type_name}

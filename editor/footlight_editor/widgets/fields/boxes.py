@@ -27,6 +27,7 @@ _AREA_STYLE = f"""
 TextArea {{ background: {theme.FIELD}; border: 1px solid {theme.BORDER}; border-radius: 3px; }}
 TextArea:focus {{ border-color: {theme.ACCENT}; }}
 """
+_WIDEST_LIST = 480
 _LIST_STYLE = f"QListView {{ background: {theme.HEADER}; border: 1px solid {theme.HOVER}; }}"
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _HISTORY_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
@@ -294,6 +295,8 @@ class DropDown(QComboBox):
         for place in range(self.count()):
             self.setItemData(place, QSize(0, theme.ROW_HEIGHT), Qt.ItemDataRole.SizeHintRole)
         self.view().setStyleSheet(_LIST_STYLE)
+        widths = (self.fontMetrics().horizontalAdvance(title) for title, _ in self._options)
+        self.view().setMinimumWidth(min(max(widths, default=0) + 2 * HEIGHT, _WIDEST_LIST))
         super().showPopup()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

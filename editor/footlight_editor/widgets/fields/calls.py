@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from footlight import fields
-from footlight.ui import Call, callable_members
+from footlight.ui import Call, RectTransform, callable_members
 from footlight.world import Component, GameObject
 from footlight_editor.widgets.fields.boxes import DropDown, TickBox
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
@@ -36,8 +36,10 @@ def is_call(slot: Slot) -> bool:
 def members_of(owner: GameObject) -> dict[tuple[str, str], list[Parameter]]:
     """What can be wired, by the component's type and the member's name. Scripts come first."""
     found = {}
-    built_in_last = sorted(owner._components, key=lambda each: each.type_name.startswith("fl."))
-    receivers: list[GameObject | Component] = [*built_in_last, owner]
+    scripts = [each for each in owner._components if not each.type_name.startswith("fl.")]
+    # A control is added after its rectangle and its image, and is the likelier to be wanted.
+    built_in = [each for each in reversed(owner._components) if each not in scripts]
+    receivers: list[GameObject | Component] = [*scripts, owner, *built_in]
     for receiver in receivers:
         is_object = isinstance(receiver, GameObject)
         cls: Any = GameObject if isinstance(receiver, GameObject) else receiver._fl_class()
@@ -49,9 +51,12 @@ def members_of(owner: GameObject) -> dict[tuple[str, str], list[Parameter]]:
 
 def _parameters(cls: type, name: str) -> list[Parameter] | None:
     if name == "enabled":
-        return [Parameter(name, fields.BoolKind(), True)]
+        return None if cls is RectTransform else [Parameter(name, fields.BoolKind(), True)]
     if inspect.isfunction(method := getattr(cls, name, None)):
-        listed = list(inspect.signature(method).parameters.values())[1:]
+        signature = inspect.signature(method)
+        if method.__module__.startswith("footlight.ui.") and signature.return_annotation != "None":
+            return None  # It only answers a question.
+        listed = list(signature.parameters.values())[1:]
         return [_parameter(each) for each in listed if each.kind <= each.POSITIONAL_OR_KEYWORD]
     field = fields.schema(cls).saved[name]
     settable = isinstance(field.kind, _SETTABLE) and not name.startswith("_")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.maths import Color, Vec2
 from footlight.ui.canvas import CanvasGroup
 from footlight.ui.changes import Dirty
-from footlight.ui.component import ui_system
+from footlight.ui.component import Modes, ui_system
 from footlight.ui.events.calls import EventSource
 from footlight.ui.events.data import EventData, PointerEventData, handler_of, send
 from footlight.ui.events.system import EventSystem
@@ -31,18 +31,18 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
     interactable: bool = True
     transition: Literal["color_tint", "sprite_swap", "none"] = "color_tint"
     target_graphic: Graphic | None = field(None, tooltip="With none, its own object's")
-    normal_color: Color = field(Color(1, 1, 1, 1), header="Colour tint")
+    normal_color: Color = Color(1, 1, 1, 1)
     highlighted_color: Color = Color(0.92, 0.92, 0.92, 1)
     pressed_color: Color = Color(0.75, 0.75, 0.75, 1)
     selected_color: Color = Color(0.92, 0.92, 0.92, 1)
     disabled_color: Color = Color(0.75, 0.75, 0.75, 0.5)
     fade_duration: float = field(0.1, min=0, tooltip="In seconds")
-    highlighted_sprite: Sprite | None = field(None, header="Sprite swap")
+    highlighted_sprite: Sprite | None = None
     pressed_sprite: Sprite | None = None
     selected_sprite: Sprite | None = None
     disabled_sprite: Sprite | None = None
     navigation: Literal["automatic", "horizontal", "vertical", "explicit", "none"] = field(
-        "automatic", header="Navigation", tooltip="With none, a click does not select it either"
+        "automatic", tooltip="With none, a click does not select it either"
     )
     select_on_up: Selectable | None = None
     select_on_down: Selectable | None = None
@@ -53,6 +53,11 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
     _dressed: Graphic | None
     #: The tint that it fades from and to, and the seconds gone.
     _fade: tuple[Color, Color, float] | None
+    _fl_modes: ClassVar[Modes] = {
+        ("transition", "color_tint"): (*(f"{s}_color" for s in get_args(State)), "fade_duration"),
+        ("transition", "sprite_swap"): tuple(f"{state}_sprite" for state in get_args(State)[1:]),
+        ("navigation", "explicit"): tuple(f"select_on_{way}" for way in _LINKS.values()),
+    }
 
     def is_interactable(self) -> bool:
         """Whether it responds, which the canvas groups above it have a say in."""

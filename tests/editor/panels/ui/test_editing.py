@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 import footlight as fl
 from footlight import ui
@@ -10,6 +10,7 @@ from footlight.render import ScreenSize
 from footlight.scenes import dump_scene, field_data
 from footlight_editor.panels.scene.ui_handles import ANCHOR_OFFSET
 from footlight_editor.widgets.fields import FieldForm
+from footlight_editor.widgets.fields.calls import members_of
 
 
 @pytest.fixture
@@ -182,3 +183,29 @@ def test_undoing_a_removal_wires_the_controls_again(shopper, names):
     for action in ("undo", "redo", "undo"):
         shopper.editor.run(f"edit.{action}")
     assert dump_scene(document.records()) == before
+
+
+def test_a_stretched_rectangle_is_edited_by_its_edges(user, rect):
+    edges = user.section("RectTransform").edges.rows
+    assert not any(row.isVisible() for row in edges.values())
+    user.editor.run("ui.anchor", "stretch", "middle")
+    user.settle()
+    assert [name for name, row in edges.items() if row.isVisible()] == ["left", "right"]
+    assert edges["left"].data == edges["right"].data == 590
+    user.enter(edges["left"].findChild(QLineEdit), 10)
+    user.enter(edges["right"].findChild(QLineEdit), 80)
+    assert box(rect) == (10, 310, 1200, 410) and user.steps == 3
+
+
+def test_only_the_fields_of_the_present_mode_show(user, rect):
+    rows = user.section("Image").rows
+    assert rows["preserve_aspect"].isVisible() and not rows["fill_amount"].isVisible()
+    user.document.set(rect.get_component(ui.Image), "type", "filled")
+    user.settle()
+    assert rows["fill_amount"].isVisible() and not rows["fill_center"].isVisible()
+
+
+def test_functions_to_wire_start_with_set_active_and_ask_no_questions(user):
+    listed = list(members_of(user.menu("object.create_toggle")))
+    assert listed[:2] == [("", "set_active"), ("fl.ui.Toggle", "select")]
+    assert not {"driven_by", "is_interactable"} & {name for _, name in listed}
