@@ -124,7 +124,8 @@ class EffectPreview(QObject):
     def _wanted(self) -> dict[Runner, set[int]]:
         context, document = self._context, self._context.document
         world, wanted = document.world, {}
-        able = self._watched and context.kernels.ready and not world.playing
+        compiled = context.kernels.ready and not context.kernels.catching_up
+        able = self._watched and compiled and not world.playing
         if not (able and context.preferences.get(PREVIEW, True)):
             return {}
         for kind, runner in ((ParticleSystem, Emitters), (TrailRenderer, Trails)):

@@ -5,8 +5,14 @@ from PySide6.QtCore import QObject, Signal
 from footlight import jobs
 from footlight_editor.model.tasks import Task, Tasks
 
-# What a plain scene needs. The views fill in once these are done, and the rest follows.
-_FIRST = ("footlight.world", "footlight.render", "footlight.profiling")
+# What showing a scene needs. The views fill in once these are done, and the rest follows.
+_FIRST = (
+    "footlight.world",
+    "footlight.render",
+    "footlight.ui",
+    "footlight.particles.particle_source",
+    "footlight.profiling",
+)
 
 
 class Kernels(QObject):
@@ -17,7 +23,7 @@ class Kernels(QObject):
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks = tasks
-        self.ready = jobs.ready()
+        self.ready = jobs.ready(_FIRST)
         self.catching_up = False
         """Whether the kernels of further features are being compiled. Play's frames wait."""
 
@@ -47,7 +53,7 @@ class Kernels(QObject):
             self._finish()
 
     def _go_on(self, _: None) -> None:
-        self.catch_up("Compiling effects and sound (first run only)")
+        self.catch_up("Compiling the rest of the engine (first run only)")
         self._finish()
 
     def _finish(self) -> None:

@@ -152,9 +152,9 @@ def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
     return _Intrinsic(function)
 
 
-def ready() -> bool:
-    """Whether every kernel imported so far can run without compiling."""
-    return all(code.ready for code in _registry)
+def ready(packages: tuple[str, ...] = ("",)) -> bool:
+    """Whether the imported kernels of `packages`, or all, can run without compiling."""
+    return all(code.ready for code in _registry if code.__module__.startswith(packages))
 
 
 def warm_up(

@@ -196,7 +196,7 @@ def test_on_the_first_run_the_window_answers_while_kernels_compile(
         progress(1, 4)
         compiled.wait(5)
 
-    monkeypatch.setattr("footlight.jobs.ready", lambda: False)
+    monkeypatch.setattr("footlight.jobs.ready", lambda *_: False)
     monkeypatch.setattr("footlight.jobs.warm_up", compile_slowly)
     editor = open_editor(project_dir)
     status = editor.window.statusBar()
@@ -238,7 +238,7 @@ def test_work_on_thousands_of_objects_shows_progress(open_editor, with_actor, mo
 def test_on_the_first_run_a_scripts_step_waits_for_the_kernels(
     open_editor, project_dir, monkeypatch
 ):
-    monkeypatch.setattr("footlight.jobs.ready", lambda: False)
+    monkeypatch.setattr("footlight.jobs.ready", lambda *_: False)
     monkeypatch.setattr("footlight_editor.model.kernels.Kernels.prepare", lambda _: None)
     editor = open_editor(project_dir)
     editor.run("play.step")

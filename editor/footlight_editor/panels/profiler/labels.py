@@ -1,6 +1,7 @@
 """What is written around the charts: legends, the frame axis and round figures."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -58,6 +59,20 @@ class Legend(QWidget):
             self.setToolTip(plain_tip("\n".join([EXPLANATIONS[self.title], *values])))
         return super().event(event)
 
+    def fitting(self, room: int, width_of: Callable[[str], int]) -> dict[int, str]:
+        """The label of each entry that fits. The greatest series get names first, then values."""
+        order = np.argsort([-series.values.sum() for series, _, _ in self.entries]).tolist()
+        labels = {}
+        for index in order:
+            series, value, _ = self.entries[index]
+            if (needed := width_of(label := series.name or value) + 19) <= room + 8:
+                labels[index], room = label, room - needed
+        for index in labels:
+            series, value, _ = self.entries[index]
+            if series.name and (room := room - width_of(f" {value}")) >= -8:
+                labels[index] += f" {value}"
+        return labels
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.PANEL))
@@ -67,15 +82,9 @@ class Legend(QWidget):
             width_of, middle = painter.fontMetrics().horizontalAdvance, self.height() // 2
             painter.drawText(QRectF(5, 0, 200, self.height()), LEFT, self.title)
             x = 14 + width_of(self.title)
-            labels = [series.name or value for series, value, _ in self.entries]
-            room = self.width() - x - sum(width_of(label) + 19 for label in labels)
-            # Where not every value fits, those of the greatest series do.
-            for index in np.argsort([-series.values.sum() for series, _, _ in self.entries]):
-                series, value, _ = self.entries[index]
-                if series.name and (room := room - width_of(f" {value}")) >= -8:
-                    labels[index] += f" {value}"
             painter.setPen(QColor(theme.DIM))
-            for (series, _, is_line), label in zip(self.entries, labels, strict=True):
+            for index, label in sorted(self.fitting(self.width() - x, width_of).items()):
+                series, _, is_line = self.entries[index]
                 if series.colour:
                     height = 2 if is_line else 8
                     painter.fillRect(x, middle - height // 2, 8, height, QColor(series.colour))

@@ -12,6 +12,7 @@ from footlight.physics.simulation import Simulation
 from footlight.render import Bounds, Gizmos
 from footlight.world.bulk import with_descendants
 from footlight_editor.model.context import Context
+from footlight_editor.model.timers import later
 from footlight_editor.model.viewpoint import Viewpoint
 
 ALL_COLLIDERS = "scene.all_colliders"
@@ -75,11 +76,19 @@ class PhysicsKernels(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context, self._begun = context, False
+        self._soon = later(self, 500, self._begin)  # The scene is shown first.
         context.document.changed.connect(self._look)
+        context.kernels.became_ready.connect(self._look)
         self._look()
+
+    def close(self) -> None:
+        self._soon.stop()
 
     def _look(self) -> None:
         if not self._begun and self._context.kernels.ready and _simulation(self._context):
             self._begun = True
-            import_module("footlight.physics.native.space")
-            self._context.kernels.catch_up("Compiling physics for this computer (first use only)")
+            self._soon.start()
+
+    def _begin(self) -> None:
+        import_module("footlight.physics.native.space")
+        self._context.kernels.catch_up("Compiling physics for this computer (first use only)")

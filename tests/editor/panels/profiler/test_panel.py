@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 import footlight as fl
 from footlight.profiling import History
 from footlight.profiling.frames import COLUMN, ROW_LENGTH
+from footlight_editor.panels.profiler.labels import Legend
 from footlight_editor.panels.profiler.series import CATEGORY_COLOURS, CHARTS
 
 LEFT = Qt.MouseButton.LeftButton
@@ -386,6 +387,15 @@ def test_opening_and_closing_the_panel_leaves_nothing_behind(editor, panel):
     before, after = reopen(5), reopen(100)
     assert after[0] - before[0] < 40
     assert after[1] == before[1]
+
+
+def test_a_narrow_legend_names_the_greatest_series(editor, panel):
+    play(editor, 50)
+    legend = panel.findChildren(Legend)[0]
+    names = [series.name for series, _, _ in legend.entries]
+    greatest = max(legend.entries, key=lambda entry: entry[0].values.sum())[0].name
+    assert list(legend.fitting(len(greatest) + 11, len).values()) == [greatest]
+    assert len(legend.fitting(1000, len)) == len(names) > 1
 
 
 def test_the_editor_starts_without_pyqtgraph():
