@@ -37,3 +37,13 @@ def test_the_hero_rides_a_raft_and_never_loses_a_jump(project):
         game.step(100, 0.001)
         assert hero.y > height + 0.5
     assert not game.errors
+
+
+def test_a_recorded_run_finishes_the_second_level(project):
+    run = fl.Recording.load(Path(__file__).with_name("dusk_run.json"))
+    with fl.Game(project, replay=run) as game:
+        assert fl.SceneManager.get_active_scene().name == "dusk"
+        while not game.quit_requested:
+            game.step()
+        assert fl.SceneManager.get_active_scene().name == "meadow"
+    assert not game.errors

@@ -35,6 +35,21 @@ class SetChunk(Operation):
         return replace(self, text=old)
 
 
+@dataclass(frozen=True)
+class PaintChunk(Operation):
+    """Only the painted cells, so that keeping a stroke after Play keeps nothing of the game's."""
+
+    component: ComponentKey
+    chunk: Key
+    before: str | None
+    after: str | None
+
+    def apply(self, world: World) -> Operation:
+        tilemap: Any = find_keyed(world, self.object_id, self.component)
+        text = tilemap.cells.merged(self.chunk, self.before, self.after)
+        return SetChunk(self.object_id, self.component, self.chunk, text).apply(world)
+
+
 class Brush(QObject):
     """The tile in hand, and the tilemap that it paints: the selected object's."""
 
@@ -83,4 +98,5 @@ class Brush(QObject):
         with self._context.document.edit("Paint Tiles", merge=stroke) as edit:
             for chunks in changes:
                 for chunk, codes in chunks.items():
-                    edit.apply(SetChunk(owner, key, chunk, tilemap.cells.text_of(codes)))
+                    texts = tilemap.cells.text(chunk), tilemap.cells.text_of(codes)
+                    edit.apply(PaintChunk(owner, key, chunk, *texts))

@@ -49,10 +49,13 @@ class Overlay(Source, Protocol):
 _sources: list[Callable[[World], Source]] = []
 
 
-def register_source(kind: Callable[[World], Source]) -> None:
-    """Have `world.service(kind)` add quads whenever a world is drawn or picked."""
+def register_source(kind: Callable[[World], Source], behind: bool = False) -> None:
+    """Have `world.service(kind)` add quads whenever a world is drawn or picked.
+
+    On a tie of layer and order they are in front of earlier sources', unless `behind`.
+    """
     if kind not in _sources:
-        _sources.append(kind)
+        _sources.insert(0 if behind else len(_sources), kind)
 
 
 class Stats(NamedTuple):

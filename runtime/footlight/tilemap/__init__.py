@@ -6,6 +6,6 @@ from footlight.tilemap.source import TileSource
 from footlight.tilemap.tile_set import Tile, TileSet
 from footlight.tilemap.tilemap import Tilemap
 
-register_source(TileSource)
+register_source(TileSource, behind=True)
 
 __all__ = ["Tile", "TileSet", "Tilemap", "TilemapCollider"]

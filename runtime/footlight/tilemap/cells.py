@@ -143,6 +143,13 @@ class Cells:
         keys = sorted(self._texts, key=lambda key: (-key[1], key[0]))
         return {f"{x},{y}": self._texts[x, y] or self.text((x, y)) or "" for x, y in keys}
 
+    def merged(self, key: Key, before: str | None, after: str | None) -> str | None:
+        """A chunk's text with those cells changed in which two other texts of it differ."""
+        if self.text(key) == before:
+            return after
+        old, new = (self._parse(key, text) if text else _EMPTY for text in (before, after))
+        return self.text_of(np.where(old != new, new, self.chunk(key)))
+
     def take_texts(self, texts: Mapping[str, str]) -> None:
         wanted = {_parse_key(name): text for name, text in texts.items()}
         for key in [*self._texts.keys() - wanted.keys(), *wanted]:

@@ -184,3 +184,24 @@ def test_mistakes_raise_with_a_way_out():
         tilemap.get_tile(fl.Vec2(0.5, 1))
     with pytest.raises(fl.FootlightError, match="at most"):
         tilemap.box_fill((0, 0), (10**6, 10**6), "solid")
+
+
+@pytest.mark.parametrize("shape", ["box", "capsule"])
+def test_a_character_stays_grounded_over_a_chunks_seam_and_down_a_slope(shape):
+    tilemap = make_map()
+    tilemap.box_fill((14, -1), (20, -1), "solid")
+    tilemap.box_fill((14, 0), (16, 0), "solid")
+    tilemap.set_tile((17, 0), "slope_down")
+    mover = fl.GameObject().add_component(fl.CharacterController, size=(0.55, 0.85), shape=shape)
+    for start in np.arange(15.5, 17.5, 0.0031):
+        mover.transform.position = (start, 1.5)
+        mover.move((0, -1))
+        mover.move((0.05, -0.003))
+        assert mover.is_grounded, start
+
+
+def test_a_sprite_of_the_same_order_is_in_front_of_the_tiles(running_game):
+    make_map().set_tile((0, 0), "none")
+    hero = fl.GameObject().add_component(fl.SpriteRenderer, sprite=sprite([90]))
+    hero.transform.local_scale = (900, 900)
+    assert reds(running_game, (0.5, 0.5), 1).tolist() == [[90]]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from footlight import fields
@@ -97,6 +97,16 @@ class FieldRow(QWidget):
         self.label.clicked.connect(self._click_label)
         self.label.setToolTip(plain_tip(slot.options.tooltip or title))
         self.label.setAccessibleName(title)
+        self.setAcceptDrops(editor.foldable and editor.acceptDrops())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """A list takes what is dropped on its name too."""
+        event.ignore()
+        if self.editor.isEnabled() and self.editor.isVisible():
+            self.editor.dragEnterEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.editor.dropEvent(event)
 
     def show_data(self, data: Any) -> None:
         self.data, editor = data, self.editor

@@ -118,7 +118,7 @@ def _cast(s: Floats, piece: Floats, body: Floats, dx: float, dy: float, hit: Flo
         own = floats(int(s[at.OWN_BODY]))
         pivot_x, pivot_y = own[at.CENTRE], own[at.CENTRE + 1]
     last_rate = 1.0
-    for attempt in range(40):
+    for attempt in range(60):
         for i in range(0, 2 * probes, 2):
             x, y = s[at.PROBE + i], s[at.PROBE + i + 1]
             s[at.MOVED_PROBE + i] = x + t * (dx - twist * (y - pivot_y))
@@ -130,6 +130,10 @@ def _cast(s: Floats, piece: Floats, body: Floats, dx: float, dy: float, hit: Flo
         if attempt == 0:
             hit[at.HIT_GAP] = gap
         inside = attempt == 0 and gap < s[at.INSIDE]
+        if attempt > 0 and gap <= goal + _TINY and goal < s[at.GAP] and not mode & at.SWEEP:
+            # It does hit. Find where the whole gap is reached: round a corner the normal turns.
+            goal, t = s[at.GAP], 0.0
+            continue
         if inside or gap <= goal + _TINY:
             if attempt > 0 and rate < 0 and abs(cores) < 10 * _TINY:  # A line has two sides.
                 nx, ny, rate = -nx, -ny, -rate

@@ -46,7 +46,9 @@ def test_only_what_fits_can_be_dropped(user, console):
     user.drop(user.field("eye"), objects=["camera"])
     user.drop(user.field("rival"), objects=["actor1"])
     user.drop(user.field("picture"), assets=["assets/ship.png"])
-    user.drop(user.field("frames"), assets=["assets/ship.png", "assets/tiles.png#grass"])
+    user.drop(
+        user.section().rows["frames"].label, assets=["assets/ship.png", "assets/tiles.png#grass"]
+    )
     user.editor.run("play.start")
     actor, world = user.document.find("Actor").get_component("Actor"), user.document.world
     assert actor.target is actor.eye.game_object is world.by_id["camera"]

@@ -100,3 +100,14 @@ def test_tiles_are_marked_solid_and_combined_and_stop_things_in_play(editor, pal
     tilemap = fl.GameObject.find("Tilemap").get_component(fl.Tilemap)
     assert len(tilemap.tile_set.tiles[tilemap.get_tile((0, 0))].sprites) == 2
     assert fl.Physics.raycast((0.5, 5), (0, -1), 10).point.y == pytest.approx(1, abs=0.02)
+
+
+def test_keeping_a_stroke_after_play_keeps_none_of_the_games_tiles(editor, palette, mouse, qtbot):
+    choose(qtbot, palette, 0)
+    editor.run("play.step")
+    fl.GameObject.find("Tilemap").get_component(fl.Tilemap).set_tile((0, 0), "blue")
+    editor.show_panel("scene")
+    mouse.drag((1.5, 0.5), (2.5, 0.5))
+    editor.context.ask.answers["keep_edits"] = [0]
+    editor.run("play.stop")
+    assert row_of(editor) == ".....rr."
