@@ -24,13 +24,14 @@ class Actor(fl.Behaviour):
 """
 
 CASES = [
-    ("print(self.count)", "fl.defer"),
+    ("print(self.count)", "fl.defer(print, self.count)"),
     ("x = random.random()", "fl.Random"),
     ("x = random.uniform(0, 1)", "fl.Random"),
     ("x = np.sqrt(self.count)", "Use math"),
     ("x = len(self.names)", "Actor.names is not a number"),
     ("self.other = 1", "Declare it in the class"),
-    ("x = self.loose + 1", "Declare it in the class"),
+    ("self.loose += 1", "Declare it in the class"),
+    ("self.update = self.update", "An instance replaces Actor.update"),
     ("x = self.friend and self.friend.health + 1", "Put @fl.compiled on Plain"),
     ("x = f'{self.count}'", "fl.defer(print"),
     ("x = fl.GameObject.find('Actor')", "GameObject.find needs Python"),

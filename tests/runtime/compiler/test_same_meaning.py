@@ -340,3 +340,49 @@ def test_an_error_in_every_object_of_a_crowd_is_cut_short(both_ways):
     outcome = both_ways(blunderers([1] * 5000), frames=1)
     assert len(outcome.errors) == 101
     assert "failed for 100 objects" in outcome.errors[-1]
+
+
+@fl.compiled
+class Everyday(fl.Behaviour):
+    reach = 2.5
+    total: float = 0.0
+
+    def update(self):
+        self.total += any(fl.Random.value < 0.5 for _ in (1, 2, 3))
+        self.total += sum(point.x for point in ROUTE if point.y > 0)
+        self.total += fl.Random.range(0, self.reach) + fl.Random.range(0, max(3, self.transform.x))
+        self.transform.position += fl.Camera.main.screen_to_world_point(fl.Input.mouse_position)
+        if fl.Time.frame_count == 2:
+            fl.defer(self.start_coroutine, self.add_later([1, 2]))
+
+    def add_later(self, amounts):
+        yield
+        self.total += amounts.pop()
+
+
+def test_generators_lists_the_camera_and_ints_among_floats(both_ways, monkeypatch):
+    def scene(game):
+        fl.GameObject("Camera").add_component(fl.Camera)
+        monkeypatch.setattr(Everyday, "reach", 2.5)
+        crowd_of(Everyday, count=8)
+        game.step(5)
+        monkeypatch.setattr(Everyday, "reach", 3.5)
+
+    assert not both_ways(scene, frames=2).errors
+
+
+def test_an_instance_that_hides_a_class_attribute_is_not_given_the_shared_value(running_game):
+    @fl.compiled
+    class Mover(fl.Behaviour):
+        speed = 1
+
+        def update(self):
+            self.transform.x += self.speed
+
+    slow, fast = (fl.GameObject().add_component(Mover) for _ in range(2))
+    running_game.step()
+    assert fl.Compiler.status(Mover) == "compiled"
+    fast.speed = 10
+    running_game.step()
+    assert (slow.transform.x, fast.transform.x) == (2, 11)
+    assert "Declare it in the class" in running_game.errors.pop().text

@@ -9,7 +9,15 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from footlight import fields
-from footlight.compiler.translate import memory, operators, outside, poses, sequences, values
+from footlight.compiler.translate import (
+    hiding,
+    memory,
+    operators,
+    outside,
+    poses,
+    sequences,
+    values,
+)
 from footlight.compiler.translate.deferring import defer
 from footlight.compiler.translate.unit import Call, Unit
 from footlight.compiler.translate.values import (
@@ -30,7 +38,7 @@ from footlight.compiler.translate.values import (
 from footlight.log import is_engine_file
 from footlight.maths import Color, Vec2
 from footlight.scripting import Behaviour
-from footlight.world import GameObject, Table, Transform
+from footlight.world import Component, GameObject, Table, Transform
 from footlight.world.column_component import is_only_a_column
 from footlight.world.entities import ACTIVE_SELF
 from footlight.world.randomness import RandomNumbers
@@ -38,6 +46,11 @@ from footlight.world.table import options_of
 
 _MISSING: Any = object()
 _COLUMN_TYPES = "a number, a bool, an enum, a Vec2, a Color, or a reference to an object"
+_DECLARATIONS = {
+    bool: "bool = False",
+    Vec2: "fl.Vec2 = fl.Vec2(0, 0)",
+    Color: "fl.Color = fl.Color(1, 1, 1)",
+}
 
 
 def get(unit: Unit, owner: Value, name: str) -> Value:
@@ -121,6 +134,8 @@ def _of_reference(unit: Unit, ref: Ref, name: str) -> Value:
         memory.entity_of(unit, ref)
         cls = Transform if name == "transform" else GameObject
         return Ref(cls, "handle" if ref.own else ref.code, ref.own)
+    if name == "__class__" and ref.code == "handle":
+        return Const(ref.cls)
     if name == "parent" and ref.cls in (GameObject, Transform):
         parent = memory.entity_cell(unit, "parent", memory.entity_of(unit, ref))
         return memory.reference_to(unit, ref.cls, memory.load(unit, parent).code)
@@ -142,39 +157,56 @@ def _of_reference(unit: Unit, ref: Ref, name: str) -> Value:
         return found
     member = _static(ref.cls, name)
     declared = ref.cls in unit.tables and name in fields.schema(ref.cls).all
+    if isinstance(member, FunctionType) and hiding.is_hidden(unit, ref.cls, name):
+        return Opaque(ref, name, _no_column(unit, ref.cls, name))
     if not (declared or name in ("name", "tag")) and (
         found := bind(unit, ref, ref.cls, name, member)
     ):
         if not ref.own and ref.cls in unit.tables:
             memory.row_of(unit, ref)  # A subclass may have another method of this name.
         return found
-    if member is not _MISSING and ref.cls in unit.tables and _is_shared(ref.cls, name):
+    shared = member is not _MISSING and ref.cls in unit.tables and not declared
+    if shared and name not in ("name", "tag") and hiding.stays_shared(unit, ref.cls, name):
+        if not ref.own:
+            memory.row_of(unit, ref)  # A subclass may have another value.
         return outside.read(unit, f"{unit.capture(ref.cls)}.{name}")
     memory.entity_of(unit, ref)
-    return Opaque(ref, name, _no_column(ref.cls, name))
+    return Opaque(ref, name, _no_column(unit, ref.cls, name))
 
 
-def _is_shared(cls: type, name: str) -> bool:
-    """Whether a class attribute is one that no instance can be expected to hide."""
-    annotated = any(name in inspect.get_annotations(base) for base in cls.__mro__)
-    return name not in fields.schema(cls).all and (annotated or name.strip("_")[:1].isupper())
-
-
-def _no_column(cls: type, name: str) -> str:
+def _no_column(unit: Unit, cls: type, name: str) -> str:
     where = f"{cls.__name__}.{name}"
     if name in ("name", "tag"):
         return f"{where} is text, which stays in Python. Use a layer, a Tag or an enum field."
     if cls in (GameObject, Transform):
         return needs_python(where)
-    if name in fields.schema(cls).all:
+    if isinstance(_static(cls, name), FunctionType):
+        return f"An instance replaces {where}. Choose the method by an enum field instead."
+    if field := fields.schema(cls).all.get(name):
+        if isinstance(field.default(), str):
+            return (
+                f'{where} is text, which stays in Python. Make it a Literal["a", "b"] or an Enum.'
+            )
         return (
             f"{where} is not {_COLUMN_TYPES}, so it stays in Python. Use it in a method that you "
             "call with fl.defer, or make it a ClassVar that all instances share."
         )
-    return f"{where} is not a field. Declare it in the class with a type: `{name}: float = 0.0`."
+    example = _declaration([*hiding.own_value(unit, cls, name), _static(cls, name)][0])
+    return f"{where} is not a field. Declare it in the class with a type: `{name}: {example}`."
+
+
+def _declaration(value: Any) -> str:
+    """The type and default of a field that could hold a value."""
+    if isinstance(value, GameObject | Component):
+        kind = outside.class_of(value)
+        prefix = "fl." if kind.__module__.startswith("footlight.") else ""
+        return f"{prefix}{kind.__name__} | None = None"
+    return _DECLARATIONS.get(type(value), "float = 0.0")
 
 
 def _of_object(unit: Unit, ref: Ref, name: str) -> Value | None:
+    if name == "_world":
+        return Outside(unit.capture(unit.world), unit.world)
     column = {"active_self": "flags", "active_in_hierarchy": "active", "layer": "layer"}.get(name)
     if column is None:
         return None
@@ -245,6 +277,8 @@ def put(unit: Unit, owner: Value, name: str, value: Value) -> None:
     if settable and reachable:
         unit.inline(member.fset, owner, value)
         return
+    if hasattr(table, "scripts") and not isinstance(member, property):
+        raise Unsupported(_no_column(unit, owner.cls, name))
     raise refuse(get(unit, replace(owner, path=None), name), f"set .{name}, which is {{}}")
 
 

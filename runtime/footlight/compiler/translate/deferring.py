@@ -12,7 +12,7 @@ from footlight.compiler import calls
 from footlight.compiler.scratch import QUEUE_LENGTH, QUEUED
 from footlight.compiler.single import Single
 from footlight.compiler.table import referent
-from footlight.compiler.translate import memory, values
+from footlight.compiler.translate import memory, operators, values
 from footlight.compiler.translate.unit import Call, Unit
 from footlight.compiler.translate.values import (
     NONE,
@@ -25,6 +25,7 @@ from footlight.compiler.translate.values import (
     Opaque,
     Outside,
     Ref,
+    Steps,
     Struct,
     Value,
     refuse,
@@ -39,6 +40,9 @@ def defer(unit: Unit, call: Call) -> Value:
     """Write a call into the queue. With a full queue, Python takes this object's turn."""
     parts = (call.function, *call.arguments, *call.keywords.values())
     numbers = [values.literal(len(unit.calls)), *(leaf for part in parts for leaf in _leaves(part))]
+    for part in parts:
+        if isinstance(part, Number):
+            operators.settle(unit, part)
     unit.calls.append(call)
     counter = memory.Cell(memory.scratch(unit, "counters"), str(QUEUED), np.int64, own=True)
     start = memory.load(unit, counter).code
@@ -57,6 +61,8 @@ def _leaves(value: Value) -> Iterator[Number]:
         case Struct(_, items):
             for item in items:
                 yield from _leaves(item)
+        case Steps(recipe=Struct() as recipe):
+            yield from _leaves(recipe)
         case Array(offset="0", item=None) | Outside() | Const():
             pass
         case Number() | Narrow() | Choice() | Ref():
@@ -101,9 +107,14 @@ class QueueReader:
                 return options[next(cells)[0]]
             case Ref(cls, _, _, None):
                 return referent(self._world, cls, next(cells)[0])
-            case Struct(cls, items):
+            case Struct(cls, items, listed):
                 parts = [self._value(item, cells) for item in items]
-                return tuple(parts) if cls is tuple else cls(*parts)
+                if cls is tuple:
+                    return parts if listed else tuple(parts)
+                return cls(*parts)
+            case Steps(recipe=Struct() as recipe):
+                function, *arguments = self._value(recipe, cells)
+                return function(*arguments)
             case Method(owner, name) | Opaque(owner, name):
                 try:
                     return getattr(self._value(owner, cells), name)

@@ -64,6 +64,11 @@ class Frame:
     loops: list[tuple[Junction, Junction]] = field(default_factory=list)
     #: For a generator: translates the body of the loop that takes its items.
     consumer: Callable[[Value], None] | None = None
+    #: For a comprehension: the frame whose variables it sees besides its own.
+    outer: Frame | None = None
+
+    def chain(self) -> list[Frame]:
+        return [self, *(self.outer.chain() if self.outer else ())]
 
 
 class Expressions(Unit):
@@ -108,6 +113,9 @@ class Expressions(Unit):
                 attributes.put(self, self.evaluate(owner), self.mangled(name), value)
             case ast.Subscript(container, key):
                 sequences.set_item(self, self.evaluate(container), self.evaluate(key), value)
+            case ast.Tuple([*parts, ast.Starred(rest)]) if isinstance(value, Struct):
+                self.assign(ast.Tuple(parts), Struct(tuple, value.items[: len(parts)]))
+                self.assign(rest, Struct(tuple, value.items[len(parts) :], listed=True))
             case ast.Tuple(parts) | ast.List(parts):
                 items = sequences.unpack(self, value, len(parts))
                 for part, item in zip(parts, items, strict=True):
@@ -146,6 +154,8 @@ class Expressions(Unit):
             return form(self, *arguments, **keywords)
         if isinstance(target, enum.EnumType) and len(arguments) == 1:
             return self._member(list(target), arguments[0])
+        if isinstance(target, type) and issubclass(target, tuple) and hasattr(target, "_fields"):
+            return Struct(target, tuple(bind(target, tuple(arguments), keywords).values()))
         if isinstance(target, FunctionType):
             return self.inline(target, *arguments, **keywords)
         if hasattr(target, "__array_ufunc__") or type(target).__name__.endswith(
@@ -171,8 +181,9 @@ class Expressions(Unit):
     def _Name(self, node: ast.Name) -> Value:
         frame, name = self.frame, node.id
         function, code = frame.function, frame.function.__code__
-        if (frame.number, name) in self.variables:
-            return self.variables[frame.number, name]
+        for each in frame.chain():
+            if (each.number, name) in self.variables:
+                return self.variables[each.number, name]
         if name in code.co_varnames + code.co_cellvars:
             raise Unsupported(f"{name} has no value yet. Give it one before the if or the loop.")
         if name in code.co_freevars:
@@ -223,23 +234,8 @@ class Expressions(Unit):
     def _Tuple(self, node: ast.Tuple) -> Value:
         return Struct(tuple, tuple(self._items(node.elts)))
 
-    _List = _Tuple
-
-    def _GeneratorExp(self, node: ast.GeneratorExp) -> Value:
-        clause, *more = node.generators
-        if more or clause.ifs:
-            raise Unsupported("Compiled code cannot make a list of any length. Write a for loop.")
-        names = [each.id for each in ast.walk(clause.target) if isinstance(each, ast.Name)]
-        keys = [(self.frame.number, name) for name in names]
-        hidden = {key: self.variables[key] for key in keys if key in self.variables}
-        found = []
-        for item in sequences.unpack(self, self.evaluate(clause.iter)):
-            self.assign(clause.target, item)
-            found.append(self.evaluate(node.elt))
-        self.variables = {k: v for k, v in self.variables.items() if k not in keys} | hidden
-        return Struct(tuple, tuple(found))
-
-    _ListComp = _GeneratorExp
+    def _List(self, node: ast.List) -> Value:
+        return Struct(tuple, tuple(self._items(node.elts)), listed=True)
 
     def _Call(self, node: ast.Call) -> Value:
         function, arguments, keywords = self.evaluate(node.func), self._items(node.args), {}
@@ -250,7 +246,8 @@ class Expressions(Unit):
         return self.call(function, arguments, keywords)
 
     def _NamedExpr(self, node: ast.NamedExpr) -> Value:
-        self.assign(node.target, value := self.evaluate(node.value))
+        value = self.evaluate(node.value)
+        self.variables[self.frame.chain()[-1].number, node.target.id] = value
         return value
 
     def _Yield(self, node: ast.Yield) -> Value:
@@ -303,3 +300,22 @@ class Expressions(Unit):
             return self.branch(holds, lambda: rest(right, position + 1), lambda: Const(False))
 
         return rest(self.evaluate(node.left), 0)
+
+
+def bind(
+    function: Any, arguments: tuple[Value, ...], keywords: dict[str, Value]
+) -> dict[str, Value]:
+    try:
+        bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
+    except TypeError as error:
+        raise Unsupported(f"The call of {function.__name__} is wrong: {error}. Mend it.") from None
+    bound.apply_defaults()
+    if any(isinstance(each, dict) for each in bound.arguments.values()):
+        raise Unsupported(f"{function.__name__} takes ** arguments. Name each parameter.")
+    return {name: _as_value(each) for name, each in bound.arguments.items()}
+
+
+def _as_value(given: Any) -> Value:
+    if type(given) is tuple:
+        return Struct(tuple, tuple(map(_as_value, given)))
+    return given if isinstance(given, Value) else values.lift(given)

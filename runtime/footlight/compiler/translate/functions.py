@@ -33,7 +33,7 @@ from footlight.compiler.translate.values import (
 )
 from footlight.input import Input
 from footlight.maths import Color, Vec2
-from footlight.world import Component, GameObject, Transform, destroy, randomness
+from footlight.world import Component, GameObject, Transform, World, destroy, randomness
 
 _ZERO, _ONE, _OPAQUE = Const(0.0), Const(1), Const(1.0)
 
@@ -44,12 +44,28 @@ _ZERO, _ONE, _OPAQUE = Const(0.0), Const(1), Const(1.0)
 def _abs(unit: Unit, value: Value) -> Value:
     found = number(unit, value)
     if found.kind is float:
-        return unit.let(float, f"abs({found.code})")
+        return replace(unit.let(float, f"abs({found.code})"), doubts=found.doubts)
     negative = compare(unit, ast.Lt, found, Const(0))
     return unit.branch(negative, lambda: operators.unary(unit, ast.USub, found), lambda: found)
 
 
+def _needs_loop(unit: Unit, items: Value) -> bool:
+    found = sequences.sequence(unit, items)
+    return isinstance(found, values.Array) or (isinstance(found, Steps) and not found.straight)
+
+
+def _extreme_of(items: Any, least: bool) -> Any:
+    best, found = 0, False
+    for item in items:
+        if not found or (item < best if least else item > best):
+            best, found = item, True
+    assert found
+    return best
+
+
 def _extreme(symbol: str, unit: Unit, *given: Value) -> Value:
+    if len(given) == 1 and _needs_loop(unit, given[0]):
+        return unit.inline(_extreme_of, given[0], Const(symbol == "<"))
     first, *rest = given if len(given) > 1 else sequences.unpack(unit, given[0]) or unit.fault()
     best = number(unit, first)
     for other in map(partial(number, unit), rest):
@@ -58,7 +74,8 @@ def _extreme(symbol: str, unit: Unit, *given: Value) -> Value:
         better, single = f"{b} {symbol} {a}", best.single
         if other.single != single:
             single = unit.let(bool, f"{other.single} if {better} else {single}").code
-        best = replace(unit.let(kind, f"{b} if {better} else {a}"), single=single)
+        doubts = values.doubts_of_either(best, other)
+        best = replace(unit.let(kind, f"{b} if {better} else {a}"), single=single, doubts=doubts)
     return best
 
 
@@ -80,14 +97,32 @@ def _divmod(unit: Unit, a: Value, b: Value) -> Value:
     return Struct(tuple, (binary(unit, ast.FloorDiv, a, b), binary(unit, ast.Mod, a, b)))
 
 
+def _sum_of(items: Any, total: Any) -> Any:
+    for item in items:
+        total = total + item
+    return total
+
+
 def _sum(unit: Unit, items: Value, start: Value | None = None) -> Value:
     total = start or Const(0)
+    if _needs_loop(unit, items):
+        return unit.inline(_sum_of, items, total)
     for item in sequences.unpack(unit, items):
         total = binary(unit, ast.Add, total, item)
     return total
 
 
+def _has_item(items: Any, wanted: bool) -> bool:
+    for item in items:  # noqa: SIM110 (This is what `any` is made of.)
+        if bool(item) == wanted:
+            return True
+    return False
+
+
 def _quantify(kind: type, unit: Unit, items: Value) -> Value:
+    if not isinstance(items, Struct):  # A generator stops at the first item that settles it.
+        found = unit.inline(_has_item, items, Const(kind is ast.BitOr))
+        return found if kind is ast.BitOr else operators.negation(unit, found)
     return operators.combined(unit, kind, [truth(unit, x) for x in sequences.unpack(unit, items)])
 
 
@@ -145,10 +180,17 @@ def _type(unit: Unit, value: Value) -> Const | Choice:
 
 
 def _isinstance(unit: Unit, value: Value, kinds: Value) -> Value:
+    answer = _is_subclass(unit, _type(unit, value), kinds)
+    if isinstance(value, Number) and not values.same(answer, _is_subclass(unit, Const(int), kinds)):
+        operators.settle(unit, value)
+    return answer
+
+
+def _is_subclass(unit: Unit, cls: Const | Choice, kinds: Value) -> Value:
     if isinstance(kinds, Struct):
-        tests = [_isinstance(unit, value, each) for each in kinds.items]
+        tests = [_is_subclass(unit, cls, each) for each in kinds.items]
         return operators.combined(unit, ast.BitOr, tests)
-    return operators.tabulate(unit, issubclass, _type(unit, value), _known(kinds))
+    return operators.tabulate(unit, issubclass, cls, _known(kinds))
 
 
 def _known(value: Value) -> Const | Choice:
@@ -223,6 +265,10 @@ def _ask_input(name: str, unit: Unit, facade: Outside, *given: Value, **named: V
     if len(asked) != 1:
         unit.fault()
     return operators.for_each_option(unit, _known(asked[0]), f"{facade.path}.{name}({{}})".format)
+
+
+def _service(unit: Unit, world: Outside, cls: Const) -> Value:
+    return outside.read(unit, f"{world.path}.service({unit.capture(cls.value)})")
 
 
 def _get_component(unit: Unit, owner: Ref, kind: Value) -> Value:
@@ -317,6 +363,7 @@ FORMS: dict[Any, Callable[..., Value]] = {
     },
     Transform._find_basis: poses.own_basis,
     Transform._parent_basis: poses.parent_basis,
+    World.service: _service,
     Component.get_component: _get_component,
     GameObject.get_component: _get_component,
     GameObject.set_active: _set_active,

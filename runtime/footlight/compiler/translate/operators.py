@@ -73,6 +73,13 @@ def number(unit: Unit, value: Value, use: str = "calculate with {}") -> Number:
     raise refuse(value, use)
 
 
+def settle(unit: Unit, found: Number) -> None:
+    """Go on natively only where Python has a float too, for uses that tell 1 from 1.0."""
+    unit.guards |= dict.fromkeys(sorted(found.doubts - {values.MIXED}))
+    if values.MIXED in found.doubts:
+        unit.fault_if(f"{found.code} % 1.0 == 0")
+
+
 def widened(value: Value) -> Value:
     """For uses where the width of an array's item makes no difference."""
     return value.number if isinstance(value, Narrow) else value
@@ -116,7 +123,7 @@ def _look_up(unit: Unit, case: Choice, found: list[Any]) -> Value:
         table = [model.kind(each.value) for each in found]
         if model.kind is bool and sum(table) == 1:
             return unit.let(bool, f"{case.code} == {table.index(True)}")
-        return unit.let(model.kind, values.recoded(case, table))
+        return replace(unit.let(model.kind, values.recoded(case, table)), doubts=model.doubts)
     return model
 
 
@@ -150,7 +157,9 @@ def unary(unit: Unit, kind: type, value: Value) -> Value:
         return unit.inline(Vec2.__neg__, value)
     operand = number(unit, value)
     if operand.kind is float:
-        return unit.fault() if symbol == "~" else unit.let(float, f"{symbol}{operand.code}")
+        if symbol == "~":
+            unit.fault()
+        return replace(unit.let(float, f"{symbol}{operand.code}"), doubts=operand.doubts)
     if symbol == "-":
         return binary(unit, ast.Sub, Const(0), operand)
     return unit.let(int, f"{symbol}{as_kind(operand, int)}")
@@ -182,7 +191,9 @@ def binary(unit: Unit, kind: type, left: Value, right: Value) -> Value:
     if symbol in ("+", "-", "*", "/") and (a.single, b.single) != ("False", "False"):
         return _of_singles(unit, symbol, a, b)
     if float in (a.kind, b.kind) or symbol == "/":
-        return _of_floats(unit, symbol, as_kind(a, float), as_kind(b, float), b.code)
+        result = _of_floats(unit, symbol, as_kind(a, float), as_kind(b, float), b.code)
+        may_be_int = symbol != "/" and all(n.doubts or n.kind is not float for n in (a, b))
+        return replace(result, doubts=a.doubts | b.doubts) if may_be_int else result
     if symbol in "&|^" and a.kind is b.kind is bool:
         return unit.let(bool, f"{a.code} {symbol} {b.code}")
     return _of_ints(unit, symbol, name, as_kind(a, int), as_kind(b, int))
@@ -202,7 +213,7 @@ def _of_singles(unit: Unit, symbol: str, a: Number, b: Number) -> Value:
     )
 
 
-def _of_floats(unit: Unit, symbol: str, a: str, b: str, exponent: str) -> Value:
+def _of_floats(unit: Unit, symbol: str, a: str, b: str, exponent: str) -> Number:
     if symbol not in ("+", "-", "*", "/", "//", "%", "**"):
         unit.fault()
     squared = symbol == "**" and exponent in ("2", "2.0")

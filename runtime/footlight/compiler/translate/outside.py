@@ -77,8 +77,8 @@ def _shared(unit: Unit, path: str, value: Any, name: str) -> Value:
     if isinstance(value, np.ndarray):
         return _array(unit, path, value)
     if isinstance(value, GameObject | Component):
-        cls, world = _class_of(value), unit.capture(unit.world)
-        unit.guards[f"{unit.capture(_class_of)}({path}) is {unit.capture(cls)}"] = None
+        cls, world = class_of(value), unit.capture(unit.world)
+        unit.guards[f"{unit.capture(class_of)}({path}) is {unit.capture(cls)}"] = None
         handle = unit.argument("i8", f"{unit.capture(handle_of)}({path}, {world})")
         return Ref(cls, handle, path=path)
     unit.guards[f"type({path}) is {unit.capture(type(value))}"] = None
@@ -96,7 +96,8 @@ def _number(unit: Unit, path: str, value: Any) -> Value:
     if type(value) is float:
         # A variable that is now a float and now an int needs only the one loop.
         check = "type({0}) is float or type({0}) is int"
-        return Number(float, unit.argument("f8", path, check))
+        doubts = frozenset({f"type({path}) is float"})
+        return Number(float, unit.argument("f8", path, check), doubts=doubts)
     check = f"type({{0}}) is {unit.capture(type(value))}"
     if isinstance(value, np.generic):
         kind = kind_of(value.dtype)
@@ -145,7 +146,7 @@ def as_sequence(unit: Unit, shared: Outside) -> Value:
         unit.guards[f"not {shared.path}"] = None
         return Struct(tuple, ())
     first = shared.value[0]
-    item = _class_of(first) if isinstance(first, Vec2 | Color | GameObject | Component) else None
+    item = class_of(first) if isinstance(first, Vec2 | Color | GameObject | Component) else None
     path = (
         f"{unit.capture(_packed)}({shared.path}, {unit.capture(item)}, {unit.capture(unit.world)})"
     )
@@ -166,14 +167,14 @@ def _packed(items: Any, item: Any, world: Any) -> Any:
         if array.dtype not in (np.float64, np.int64, np.bool_):
             raise TypeError(array.dtype)
         return array
-    if any(_class_of(each) is not item for each in items):
+    if any(class_of(each) is not item for each in items):
         raise TypeError(item)
     if item in (Vec2, Color):
         return np.array(list(map(tuple, items)), np.float64)
     return np.array([handle_of(each, world) for each in items], np.int64)
 
 
-def _class_of(value: object) -> type:
+def class_of(value: object) -> type:
     """A Transform changes its class as it is parented."""
     return Transform if isinstance(value, Transform) else type(value)
 

@@ -41,6 +41,10 @@ def unpack(unit: Unit, value: Value, count: int | None = None) -> tuple[Value, .
     if isinstance(value, Array) and count is not None:
         unit.fault_if(f"{value.shape[0]} != {count}")
         return tuple(_row(unit, value, str(position)) for position in range(count))
+    if isinstance(value, Steps) and value.straight:
+        items: list[Value] = []
+        value.walk(items.append)
+        return unpack(unit, Struct(tuple, tuple(items)), count)
     if isinstance(value, Array | Steps):
         raise Unsupported("Its length is not known when compiling. Write it as a for loop.")
     raise refuse(value, f"take {count or 'the'} items from {{}}")

@@ -6,12 +6,13 @@ import ast
 import inspect
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from footlight.compiler import sources
-from footlight.compiler.translate import attributes, operators, sequences, values
-from footlight.compiler.translate.expressions import Expressions, Frame, unsupported
+from footlight.compiler.translate import attributes, operators, sequences
+from footlight.compiler.translate.expressions import Expressions, Frame, bind, unsupported
 from footlight.compiler.translate.unit import Junction
 from footlight.compiler.translate.values import NONE, Const, Steps, Struct, Unsupported, Value
 from footlight.compiler.turns import MOST_TURNS
@@ -19,6 +20,7 @@ from footlight.world import World
 
 #: Inlining and unrolling multiply, and numba needs about a second for each 300 statements.
 _MOST_STATEMENTS = 20_000
+_TRUE = ast.Constant(True)
 
 
 class _NeedsPython(Unsupported):
@@ -36,9 +38,12 @@ class Translator(Expressions):
         own = sources.is_game_code(function)
         try:
             definition = sources.definition(function)
-            given = _bind(function, arguments, keywords)
+            given = bind(function, arguments, keywords)
             run = partial(self._run, function, own, definition, given)
-            return Steps(run) if inspect.isgeneratorfunction(function) else run(None)
+            if not inspect.isgeneratorfunction(function):
+                return run(None)
+            recipe = None if keywords else Struct(tuple, (Const(function), *arguments))
+            return Steps(run, recipe=recipe)
         except (Unsupported, sources.NoSource) as error:
             explains = function.__module__.startswith(_EXPLAINS_ITSELF)
             if own or error.path or (explains and not isinstance(error, _NeedsPython)):
@@ -97,12 +102,15 @@ class Translator(Expressions):
         self.variables = {k: v for k, v in self.variables.items() if k[0] != frame.number}
         frame.end.leave(result)
 
+    def _count_turn(self) -> None:
+        self.looping[self.frame.function] = None
+        self.emit("turns += 1")
+        self.fault_if(f"turns > {MOST_TURNS}")
+
     def _turn(self, body: list[ast.stmt], after_loop: Junction) -> None:
         """One turn of a loop. It is counted just as the interpreter counts it."""
         frame = self.frame
-        self.looping[frame.function] = None
-        self.emit("turns += 1")
-        self.fault_if(f"turns > {MOST_TURNS}")
+        self._count_turn()
 
         def run(after_turn: Junction) -> None:
             frame.loops.append((after_loop, after_turn))
@@ -115,11 +123,54 @@ class Translator(Expressions):
 
     # One method for each kind of node
 
+    def _GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp) -> Steps:
+        """Its items are worked out one at a time, where they are used."""
+        frame = replace(self.frame, number=next(self._numbers), outer=self.frame)
+        frames, clauses = [*self._open[:-1], frame], node.generators
+        first = sequences.sequence(self, self.evaluate(clauses[0].iter))
+
+        def walk(turn: sequences.Turn) -> None:
+            users = self._open
+
+            def enter(depth: int) -> None:
+                if depth == len(clauses):
+                    self._in_frames(users, turn, self.evaluate(node.elt))
+                    return
+                clause = clauses[depth]
+
+                def once(item: Value) -> None:
+                    if clause.ifs or depth + 1 < len(clauses):
+                        self._count_turn()  # Whatever uses the items counts only those it gets.
+                    self.assign(clause.target, item)
+                    kept = self.test(ast.BoolOp(ast.And(), [*clause.ifs, _TRUE]))
+                    self.branch(kept, partial(enter, depth + 1), lambda: None)
+
+                sequences.walk(self, self.evaluate(clause.iter) if depth else first, once)
+
+            self._in_frames(frames, enter, 0)
+
+        return Steps(walk, isinstance(first, Struct) and len(clauses) == 1 and not clauses[0].ifs)
+
+    def _ListComp(self, node: ast.ListComp) -> Value:
+        steps = self._GeneratorExp(node)
+        if not steps.straight:
+            raise Unsupported("Compiled code cannot make a list of any length. Write a for loop.")
+        return Struct(tuple, sequences.unpack(self, steps), listed=True)
+
     def _do_Pass(self, node: ast.Pass) -> None:
         pass
 
     def _do_Expr(self, node: ast.Expr) -> None:
-        self.evaluate(node.value)
+        try:
+            self.evaluate(node.value)
+        except Unsupported as error:
+            call, called = node.value, error.reason.partition(" needs Python.")[0].split(".")[-1]
+            if not (isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] == called):
+                raise
+            # Nothing uses its result, so the very line to write is known.
+            parts = ", ".join(map(ast.unparse, [call.func, *call.args, *call.keywords]))
+            way = f"{called} needs Python. Have it called after the loop: fl.defer({parts[:120]})"
+            raise Unsupported(way, error.path, error.line) from None
 
     def _do_Assign(self, node: ast.Assign) -> None:
         value = self.evaluate(node.value)
@@ -224,23 +275,9 @@ class Translator(Expressions):
 
 
 #: Engine code whose own reasons are of use: the mistake is in the arguments that it was given.
-_EXPLAINS_ITSELF = ("footlight.maths", "footlight.world.randomness", "footlight.world.transform")
-
-
-def _bind(
-    function: Any, arguments: tuple[Value, ...], keywords: dict[str, Value]
-) -> dict[str, Value]:
-    try:
-        bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
-    except TypeError as error:
-        raise Unsupported(f"The call of {function.__name__} is wrong: {error}. Mend it.") from None
-    bound.apply_defaults()
-    if any(isinstance(each, dict) for each in bound.arguments.values()):
-        raise Unsupported(f"{function.__name__} takes ** arguments. Name each parameter.")
-    return {name: _as_value(each) for name, each in bound.arguments.items()}
-
-
-def _as_value(given: Any) -> Value:
-    if type(given) is tuple:
-        return Struct(tuple, tuple(map(_as_value, given)))
-    return given if isinstance(given, Value) else values.lift(given)
+_EXPLAINS_ITSELF = (
+    "footlight.maths",
+    "footlight.world.randomness",
+    "footlight.world.transform",
+    "footlight.compiler",
+)

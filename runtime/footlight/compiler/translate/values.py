@@ -17,6 +17,8 @@ KINDS: list[type] = [bool, int, float]
 LARGEST_INT = (1 << 63) - 1
 #: Tuples up to this length are taken apart, and loops over them unrolled.
 LONGEST_STRUCT = 16
+#: The doubt about a number that is an int on one path and a float on another.
+MIXED = "mixed"
 
 
 class Unsupported(FootlightError):
@@ -40,6 +42,8 @@ class Number(Value):
     code: str
     #: The code of whether Python would hold a `Single` here. Mostly it is known.
     single: str = "False"
+    #: Why Python might hold an int where this is a float: `MIXED`, or guards that rule it out.
+    doubts: frozenset[str] = frozenset()
 
     @property
     def varies(self) -> bool:
@@ -60,6 +64,8 @@ class Struct(Value):
 
     cls: Any
     items: tuple[Value, ...]
+    #: Whether the tuple was written as a list, which matters once Python is handed it.
+    listed: bool = False
 
 
 @dataclass(eq=False)
@@ -124,6 +130,10 @@ class Steps(Value):
     """Something that only a `for` can use. `walk` translates a loop, given one turn."""
 
     walk: Callable[[Callable[[Value], None]], object]
+    #: Whether it is unrolled, with each of its turns taken exactly once.
+    straight: bool = False
+    #: The generator function and its arguments, from which Python can make it again.
+    recipe: Struct | None = None
 
 
 @dataclass(eq=False)
@@ -206,12 +216,14 @@ def common(a: Value, b: Value) -> Value:
     first, second = _plain_number(a), _plain_number(b)
     if first and second:
         kind = max(first.kind, second.kind, key=KINDS.index)
-        return Number(kind, "", first.single if first.single == second.single else "varies")
+        single = first.single if first.single == second.single else "varies"
+        return Number(kind, "", single, doubts_of_either(first, second))
     if isinstance(a, Narrow) and isinstance(b, Narrow) and a.dtype == b.dtype:
         return a
     if isinstance(a, Struct) and isinstance(b, Struct):
         if len(a.items) == len(b.items) and (a.cls is b.cls or tuple in (a.cls, b.cls)):
-            return Struct(a.cls if b.cls is tuple else b.cls, tuple(map(common, a.items, b.items)))
+            items = tuple(map(common, a.items, b.items))
+            return Struct(a.cls if b.cls is tuple else b.cls, items, a.listed and b.listed)
     elif isinstance(a, Ref) or isinstance(b, Ref):
         classes = {getattr(each, "cls", each) for each in (a, b) if not same(each, NONE)}
         if len(classes) == 1:
@@ -222,6 +234,12 @@ def common(a: Value, b: Value) -> Value:
     return Muddle(
         f"This value is {describe(a)} on one path and {describe(b)} on another. Give it one type."
     )
+
+
+def doubts_of_either(a: Number, b: Number) -> frozenset[str]:
+    """The doubts about a number that is one of these two."""
+    mixed = (a.kind is float) != (b.kind is float)
+    return a.doubts | b.doubts | ({MIXED} if mixed else set())
 
 
 def options(value: Const | Choice) -> tuple[Any, ...]:
@@ -236,7 +254,7 @@ def form(value: Value) -> Any:
     """Equal for values that the same variables can hold."""
     match value:
         case Number(kind, _, single):
-            return kind, value.varies or single
+            return kind, value.varies or single, value.doubts
         case Ref(cls):
             return cls
         case Struct(cls, items):
@@ -267,16 +285,16 @@ def leaves(value: Value) -> Iterator[Number]:
 def with_variables(model: Value, name: Callable[[], str]) -> Value:
     """A value of the same form in new variables."""
     match model:
-        case Number(kind) if model.varies:
-            return Number(kind, name(), name())
+        case Number() if model.varies:
+            return replace(model, code=name(), single=name())
         case Number() | Choice():
             return replace(model, code=name())
         case Narrow(number, dtype):
             return Narrow(Number(number.kind, name()), dtype)
         case Ref(cls):
             return Ref(cls, name())
-        case Struct(cls, items):
-            return Struct(cls, tuple(with_variables(item, name) for item in items))
+        case Struct(_, items):
+            return replace(model, items=tuple(with_variables(item, name) for item in items))
     return model
 
 
