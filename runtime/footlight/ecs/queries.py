@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from footlight.ecs.archetypes import Archetypes, Rows
 from footlight.ecs.filters import Filter, Kinds, kinds_of
 from footlight.errors import FootlightError
-from footlight.world import Crowd, World, current_world
+from footlight.world import Crowd, Transform, World, current_world
 from footlight.world.column_access import column, rows_of, write_rows
 from footlight.world.columns import as_items
+
+_AXES = {"local_x": 0, "local_y": 1}
 
 
 class Columns:
@@ -54,6 +56,8 @@ class Columns:
         if name.startswith("__"):
             raise AttributeError(name)
         self._check_open()
+        if self._kind is Transform and name in _AXES:
+            return self.local_position[:, _AXES[name]]  # One copy, so each sees the other's writes.
         if name not in self._lent:
             whole = column(self._world, self._kind, name)
             if self._start is None:

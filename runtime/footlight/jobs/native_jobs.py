@@ -110,6 +110,9 @@ def _sort_of(value: Any) -> Any:
         return (*[_sort_of(each) for each in value],)
     if type(value) in (int, float, bool):
         return type(value)
+    if isinstance(value, list | set):
+        # numba would work on a copy, and what a parallel for wrote there would be lost.
+        raise TypeError(f"It was given a {type(value).__name__}. Give it np.array(items)")
     import numba
 
     return numba.typeof(value)

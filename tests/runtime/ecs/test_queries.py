@@ -67,6 +67,14 @@ def test_transforms_and_built_ins_are_written_back(running_game):
     assert bare.transform.rotation == 0
 
 
+def test_a_position_and_its_axes_see_each_others_writes(running_game):
+    falling = thing(Serial, position=(0, 1))
+    for transform, _ in fl.query(fl.Transform, Serial):
+        transform.local_position += (2, -3)
+        transform.local_y = np.maximum(transform.local_y, 0)
+    assert falling.transform.position == (2, 0)
+
+
 def test_changes_of_structure_wait_for_the_end_of_the_loop(running_game):
     original = thing(Serial)
     crowd, numbers = fl.instantiate_many(original, 9), fl.query(Serial)

@@ -320,3 +320,13 @@ def test_a_job_follows_its_script_and_is_cached_by_content(folder, monkeypatch):
 def test_mistakes_are_explained(work, message):
     with pytest.raises((TypeError, ValueError), match=message):
         work()
+
+
+def test_a_job_refuses_a_list_whose_changes_would_be_lost():
+    @fl.job
+    def fill(start, stop, items):
+        for i in range(start, stop):
+            items[i] = 1
+
+    with pytest.raises(fl.FootlightError, match=r"given a list\. Give it np\.array"):
+        fl.Jobs.parallel_for(fill, 3, [0, 0, 0])
