@@ -3,6 +3,7 @@ import pytest
 import footlight as fl
 from footlight import ui
 from footlight.ui import Dirty
+from footlight.ui.analysis import Activity
 
 
 def work(stage, change):
@@ -135,3 +136,17 @@ def test_ever_new_meshes_and_materials_neither_pile_up_nor_disturb_the_rest(stag
     assert stage.canvas._ui.meshes.quads.count < 6000
     assert len(stage.canvas._ui.materials.values) <= 64
     assert steady.any() and (stage.picture()[:, 200:] == steady).all()
+
+
+def test_rebuilt_meshes_are_counted_for_the_change_that_made_them(stage):
+    mover, painted, tip = (stage.add(fl.ui.Image, name=name) for name in ("Mover", "Paint", "Tip"))
+    stage.add(fl.ui.Image, parent=tip)
+    stage.game.step()
+    tip.game_object.set_active(False)
+    stage.game.step()
+    mover.transform.x += 1
+    painted.color = (1, 0, 0, 1)
+    tip.game_object.set_active(True)
+    stage.game.step()
+    rebuilt = Activity.of(stage.game.world).rebuilt
+    assert {cause.name: count for cause, count in (+rebuilt).items()} == {"Paint": 1, "Tip": 2}
