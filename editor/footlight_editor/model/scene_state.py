@@ -10,12 +10,14 @@ from PySide6.QtCore import QObject, Signal
 
 from footlight.jobs.arrays import I32, U8
 from footlight.maths import Vec2
+from footlight.render import ScreenSize
 from footlight.world import GameObject
 from footlight.world.bulk import with_descendants
 from footlight_editor.model.context import Context
 from footlight_editor.model.preferences import Preferences
 from footlight_editor.model.scene_file import shown_path
 from footlight_editor.model.selection import IdSet
+from footlight_editor.model.ui_rects import is_mostly_screen_ui
 from footlight_editor.model.viewpoint import DEFAULT_HALF_HEIGHT, Viewpoint
 
 
@@ -92,6 +94,9 @@ class SceneState(QObject):
         self._viewpoint.look(Vec2(x, y), half_height)
         if not kept and self._document.prefab_path and self._kernels.ready:
             self._viewpoint.frame_selection()
+        elif not kept and is_mostly_screen_ui(world := self._document.world):
+            screen = world.service(ScreenSize)
+            self._viewpoint.frame([np.array([(0, 0), (screen.width, screen.height)], float)])
 
 
 def _listed(value: object, kind: type) -> list[Any]:

@@ -22,12 +22,23 @@ if TYPE_CHECKING:
 
 _AROUND = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 _DECIMALS = 6
+_MOSTLY = 0.75
 
 
 def is_ui(world: World, rows: NDArray[np.integer]) -> NDArray[np.bool_]:
     """Which of some entities have a RectTransform."""
     table = world.tables.get(RectTransform)
     return np.zeros(len(rows), bool) if table is None else np.isin(rows, table.arrays.entity[1:])
+
+
+def is_mostly_screen_ui(world: World) -> bool:
+    """Whether it is a menu or the like, of which the usual view shows only a corner."""
+    if Canvas not in world.tables:
+        return False
+    active = np.flatnonzero(world.entities.arrays.active)
+    rows = np.intersect1d(active, world.table(Canvas).arrays.entity).tolist()
+    canvases = filter(None, (world.object(row).get_component(Canvas) for row in rows))
+    return any(each._fills_screen for each in canvases) and is_ui(world, active).mean() >= _MOSTLY
 
 
 def rect_corners(world: World, rows: NDArray[np.integer]) -> NDArray[np.float64]:

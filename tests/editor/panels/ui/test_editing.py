@@ -209,3 +209,8 @@ def test_functions_to_wire_start_with_set_active_and_ask_no_questions(user):
     listed = list(members_of(user.menu("object.create_toggle")))
     assert listed[:2] == [("", "set_active"), ("fl.ui.Toggle", "select")]
     assert not {"driven_by", "is_interactable"} & {name for _, name in listed}
+
+
+def test_a_scene_of_ui_first_opens_with_its_canvas_in_view(shopper):
+    viewpoint = shopper.editor.show_panel("scene").view.viewpoint
+    assert viewpoint.center == (640, 360) and viewpoint.half_height > 360
