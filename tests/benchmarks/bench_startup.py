@@ -93,7 +93,7 @@ def starting(folder, options):
         yield Row("Editor usable, warm caches", figures("warm", "usable"), *baseline, target=2)
     if "first" in runs:
         yield Row("First run: window answers", figures("first", "window"), *baseline, target=2)
-        yield Row("First run: kernels compiled", figures("first", "usable"))
+        yield Row("First run: scene shown", figures("first", "usable"))
         yield Row("First run: longest pause meanwhile", figures("first", "usable", 1))
 
 

@@ -28,6 +28,8 @@ def launch(root: Path | None, run_scripts: bool) -> None:
             run_scripts &= root in preferences.paths(TRUSTED)
         else:
             root = _sample()
+    # This runs as the window first appears, and spares it a collection that would find nothing.
+    QTimer.singleShot(0, gc.freeze)
     with Editor(root, interactive=True, run_scripts=run_scripts) as editor, ExitStack() as cleanup:
 
         def report(_: type, error: BaseException, __: TracebackType | None) -> None:
