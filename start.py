@@ -38,8 +38,12 @@ def main(arguments: list) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         # pytest would meet a missing Qt library with a traceback, and no cure.
-        missing = subprocess.call([str(PYTHON), "-m", "footlight_editor.system"])
-        return missing or subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        # The engine is compiled first, or each of pytest's processes would do that by itself.
+        pytest = ["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]]
+        for module in (["footlight_editor.system"], ["footlight.precompile"], pytest):
+            if status := subprocess.call([str(PYTHON), "-m", *module], cwd=ROOT):
+                return status
+        return 0
     install("")
     return subprocess.call([str(PYTHON), "-P", "-m", "footlight_editor", *arguments])
 

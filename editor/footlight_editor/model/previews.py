@@ -244,7 +244,7 @@ class _Trial(Reaper):
             *calling_line(),
         )
 
-    def doom_later(self, target: GameObject | Component, delay: float) -> None:
+    def doom_later(self, target: Any, delay: float) -> None:
         self.doom(target)
 
     def remove_now(self, target: GameObject | Component) -> None:

@@ -91,7 +91,7 @@ def fill(instance: Any, record: dict[str, Any], links: WorldLinks) -> None:
 
 def saved_values(instance: Any, links: WorldLinks, needed: Container[str] = ()) -> dict[str, Any]:
     """An instance's fields in their file form. If one of the `needed` has none, this raises."""
-    values = {"enabled": instance.enabled} if isinstance(instance, Component) else {}
+    values = {"enabled": instance.enabled} if issubclass(type(instance), Component) else {}
     for field in fields.schema(type(instance)):
         try:
             values[field.name] = field.kind.encode(getattr(instance, field.name), links)

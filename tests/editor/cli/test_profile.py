@@ -69,7 +69,7 @@ def test_the_ending_of_out_chooses_the_form(profile, tmp_path):
         assert profile("--out", tmp_path / name)[0] == 0
     capture = open_capture(tmp_path / "run.flprofile")
     assert len(capture) == 40
-    assert ("Hog.update", "Scripts", "assets/hog.py", 4) in capture.markers
+    assert ("Hog.update", "Scripts", "assets/hog.py", 4) in [each[:4] for each in capture.markers]
     assert json.loads((tmp_path / "run.JSON").read_text())["traceEvents"]
     assert len((tmp_path / "run.csv").read_text().splitlines()) == 41
 

@@ -409,10 +409,12 @@ def test_endless_nesting_and_circles_of_waiting_are_errors(game, host):
 
 def test_a_frame_runs_no_code_for_a_sleeper(game, host):
     def calls_in_a_frame():
+        import gc
         import sys
 
         events = []
         game.step(2, 0.02)
+        gc.collect(0)  # Or the frame may collect in its spare time.
         sys.setprofile(lambda *_: events.append(0))
         game.step(1, 0.02)
         sys.setprofile(None)

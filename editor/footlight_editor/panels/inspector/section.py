@@ -133,7 +133,8 @@ class Section(QWidget):
         self.body.form.targets = self.targets
         if header.unfolded:
             self.body.show_targets(self.targets)
-            for part in filter(None, (self.rect_header, self.edges)):
+            parts: tuple[Any, ...] = (self.rect_header, self.edges)
+            for part in filter(None, parts):
                 if rects := list(filter(None, self.targets.subjects)):
                     part.show_rects(rects)
 

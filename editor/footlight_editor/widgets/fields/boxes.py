@@ -210,7 +210,8 @@ def _share_keys(box: QWidget) -> None:
 
 
 def _opened_own_menu(box: QWidget, event: QFocusEvent) -> bool:
-    menus = (child for child in box.findChildren(QWidget) if child.isWindow())
+    children: list[QWidget] = list(box.findChildren(QWidget))
+    menus = (child for child in children if child.isWindow())
     return event.reason() == Qt.FocusReason.PopupFocusReason and any(menus)
 
 

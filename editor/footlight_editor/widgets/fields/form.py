@@ -88,7 +88,8 @@ class FieldForm(QWidget):
 
     def let_go(self) -> None:
         """Close what is open on the present targets, and forget them."""
-        for editor in self.findChildren(FieldEditor):
+        editors: list[FieldEditor] = list(self.findChildren(FieldEditor))
+        for editor in editors:
             editor.let_go()
         self.targets = Targets()
 

@@ -67,7 +67,9 @@ class Author:
         QTest.keyClicks(QApplication.focusWidget(), icon)
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         self.user.activate()
-        rows = self.editor.show_panel("inspector").data.body.form.rows
+        data = self.editor.show_panel("inspector").data
+        assert any(QTest.qWait(10) or data.title.text() == icon for _ in range(1000))
+        rows = data.body.form.rows
         box = rows["title"].editor.box
         self.user.click(box)
         box.selectAll()
