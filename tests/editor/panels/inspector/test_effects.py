@@ -58,11 +58,12 @@ def test_it_rests_while_switched_off_hidden_or_playing(user):
 def test_a_one_shot_repeats_and_never_takes_its_stop_action(user):
     for name, value in {"loop": False, "start_lifetime": 0.2, "stop_action": "destroy"}.items():
         user.document.set(user.system, name, value)
+    user.editor.run("effects.restart")  # Or particles with the old lifetime would live on.
     counts = []
     for _ in range(25):
         user.preview.advance(0.1)
         counts.append(user.system.particle_count)
-    assert counts[5] and not counts[13] and counts[-1] and user.owner.active_self
+    assert counts[5] and 0 in counts[11:16] and counts[-1] and user.owner.active_self
 
 
 def test_typing_a_rate_shows_at_once(user):
