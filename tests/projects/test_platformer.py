@@ -47,3 +47,17 @@ def test_a_recorded_run_finishes_the_second_level(project):
             game.step()
         assert fl.SceneManager.get_active_scene().name == "meadow"
     assert not game.errors
+
+
+def test_a_clip_and_the_music_go_on_after_their_files_were_half_saved(project, tmp_path):
+    with fl.Game(project) as game:
+        game.step(30)
+        for name in ("clips/idle.asset", "sound/music.ogg"):
+            whole = (tmp_path / "platformer/assets" / name).read_bytes()
+            for content in (b"", whole):
+                (tmp_path / "platformer/assets" / name).write_bytes(content)
+                game.world.assets.refresh()
+                game.step(50)
+        assert fl.GameObject.find("Hero").get_component(fl.Animator).is_playing
+        assert fl.find_object_of_type(fl.AudioSource).is_playing
+        game.errors.clear()

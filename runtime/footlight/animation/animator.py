@@ -41,6 +41,7 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
         self._left = 0.0
         self._revision = 0
         self._takes = 0
+        self._starved = False
 
     @property
     def is_playing(self) -> bool:
@@ -78,7 +79,7 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
 
     def stop(self) -> None:
         """Stay on the present sprite."""
-        self._clip, self.current = None, ""
+        self._clip, self.current, self._starved = None, "", False
 
     def _names(self) -> list[str]:
         own = [clip.name for clip in self.clips if clip is not None]
@@ -104,14 +105,15 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
             if self._clip is None or self._left > TIME_SLACK or not self:
                 return
             last = self.frame + 1 >= len(self._clip.frames)
-            if last and not self._clip.loop:
+            if last and self._clip.frames and not self._clip.loop:
                 self._clip = None
             else:
                 self._show(0 if last else self.frame + 1)
         self._left = 0.0
 
     def _show(self, index: int) -> None:
-        if self._clip is None or not self._clip.frames:
+        self._starved = self._clip is not None and not self._clip.frames
+        if self._clip is None or self._starved:
             self._clip = None
             return
         frame, self.frame = self._clip.frames[index], index
@@ -147,14 +149,16 @@ class _Animators:
         scaled, unscaled = world.clock.now.delta_time, world.clock.now.unscaled_delta_time
         world.profiler.begin(_MARKER)
         for animator in animators:
-            if animator._clip is not None:
-                try:
+            try:
+                if animator._clip is not None:
                     passed = (unscaled if animator.unscaled else scaled) * animator.speed
                     if passed > 0:  # Not so for NaN, which would stop the clip for good.
                         animator._left -= passed
                     if animator._left <= TIME_SLACK:
                         animator._catch_up()
-                except Exception as error:
-                    animator.stop()
-                    world.log.exception(error, "Animator")
+                elif animator._starved and animator._revision != revision():
+                    animator.play(animator.current, restart=True)  # Its file may have frames now.
+            except Exception as error:
+                animator.stop()
+                world.log.exception(error, "Animator")
         world.profiler.end(len(animators))

@@ -78,7 +78,8 @@ class Voice(CustomYieldInstruction):
         self._played += seconds * self._speed()
         if self.loop and self.clip.frames:
             self._played %= self.clip.frames
-        self._ended = self._played >= self.clip.frames
+        # A loop outlasts the moment in which a program that is saving its file has emptied it.
+        self._ended = self._played >= self.clip.frames and not (self.loop and self.clip.missing)
 
 
 class Feed:

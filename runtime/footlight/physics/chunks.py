@@ -10,6 +10,7 @@ from footlight.physics import geometry
 from footlight.physics.checks import vector
 from footlight.physics.collider import Collider, world_matrix
 from footlight.physics.geometry import Piece, Point
+from footlight.physics.layout import MOST_CORNERS
 from footlight.render import Bounds
 from footlight.world import GameObject
 from footlight.world.matrices import Matrix
@@ -22,6 +23,8 @@ class Chain(NamedTuple):
     closed: bool = False
     #: Whether it holds only what comes down on it from the object's own above.
     one_way: bool = False
+    #: Whether it is the area inside the points, which must be convex. A trigger wants that.
+    filled: bool = False
 
 
 class ChunkedCollider(Collider):
@@ -41,6 +44,8 @@ class ChunkedCollider(Collider):
             for points, *rest in chains
             if len(points) > 1
         ]
+        if any(each.filled and len(each.points) > MOST_CORNERS for each in checked):
+            raise ValueError(f"A filled chain has at most {MOST_CORNERS} points.")
         if checked != self._chunks.get(key, ([],))[0]:
             self._chunks.pop(key, None)
             if checked:
@@ -68,8 +73,8 @@ class ChunkedCollider(Collider):
         for chains, box in self._chunks.values():
             corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))
             if within is None or within.intersects(Bounds.around(corners)):
-                for points, closed, _ in chains:
-                    yield geometry.transformed(matrix, [*points, *points[: bool(closed)]])
+                for points, closed, _, filled in chains:
+                    yield geometry.transformed(matrix, [*points, *points[: bool(closed or filled)]])
 
     def _begin(self) -> None:
         super()._begin()
@@ -92,8 +97,11 @@ class ChunkedCollider(Collider):
 
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
         matrix = self._shifted(matrix)
-        return [
-            piece
-            for points, closed, one_way in self._chunks.get(key, ([],))[0]
-            for piece in geometry.chain(geometry.transformed(matrix, points), closed, 0, one_way)
-        ]
+        pieces = []
+        for points, closed, one_way, filled in self._chunks.get(key, ([],))[0]:
+            placed = geometry.transformed(matrix, points)
+            if filled:
+                pieces += geometry.polygon(placed)
+            else:
+                pieces += geometry.chain(placed, closed, 0, one_way)
+        return pieces

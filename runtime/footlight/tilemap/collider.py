@@ -42,13 +42,14 @@ class TilemapCollider(ChunkedCollider, type_name="fl.TilemapCollider", requires=
             return
         # Far more changes to assets leave the tiles' shapes alone than alter them.
         tiles = tilemap.tile_set.tiles if tilemap.tile_set else {}
-        if self._look is None or self._look[0] != tilemap.look:
-            shapes = tilemap.cell_size, {name: tile.collider for name, tile in tiles.items()}
+        filled = self.is_trigger
+        if self._look is None or self._look[0] != (tilemap.look, filled):
+            shapes = tilemap.cell_size, filled, {name: t.collider for name, t in tiles.items()}
             if self._look is None or self._look[1] != shapes:
                 self._stale.update(tilemap.cells)
-            self._look = tilemap.look, shapes
+            self._look = (tilemap.look, filled), shapes
         for key in sorted(self._stale):
-            self.set_chunk(key, _chains(tilemap, key) if key in tilemap.cells else ())
+            self.set_chunk(key, _chains(tilemap, key, filled) if key in tilemap.cells else ())
         self._stale.clear()
 
 
@@ -67,7 +68,8 @@ class _FollowTileSets:
             tilemap.refresh_tiles()
 
 
-def _chains(tilemap: Tilemap, key: Key) -> Iterator[Chain]:
+def _chains(tilemap: Tilemap, key: Key, filled: bool) -> Iterator[Chain]:
+    """The outline; or, so that a trigger holds what is deep inside it, the area."""
     codes = tilemap.cells.with_margin(key)
     by_number = [_SHAPES.index(tile.collider) if tile else 0 for tile in tilemap.tiles()]
     shapes = np.array(by_number)[codes & NUMBER]
@@ -79,11 +81,19 @@ def _chains(tilemap: Tilemap, key: Key) -> Iterator[Chain]:
 
     def chain(*points: tuple[int, int], one_way: bool = False) -> Chain:
         size = tilemap.cell_size
-        return Chain(
-            [size * (key[0] * SIDE + x, key[1] * SIDE + y) for x, y in points], False, one_way
-        )
+        placed = [size * (key[0] * SIDE + x, key[1] * SIDE + y) for x, y in points]
+        return Chain(placed, False, one_way, len(points) > 2)
 
     own, before, after = slice(1, -1), slice(0, -2), slice(2, None)
+    if filled:
+        for y, start, end in _runs(solid[own, own]):
+            yield chain((start, y), (end, y), (end, y + 1), (start, y + 1))
+        for y, x in np.argwhere(slope[own, own]).tolist():
+            i, j = int(at_right[y + 1, x + 1]), int(at_top[y + 1, x + 1])
+            yield chain((x + i, y + j), (x + 1 - i, y + j), (x + i, y + 1 - j))
+        for y, start, end in _runs((shapes == _ONE_WAY)[own, own]):
+            yield chain((start, y + 1), (end, y + 1), one_way=True)
+        return
     for side, edges, one_way in (
         (1, top[own, own] & ~bottom[after, own], False),
         (0, bottom[own, own] & ~top[before, own], False),

@@ -205,3 +205,24 @@ def test_a_sprite_of_the_same_order_is_in_front_of_the_tiles(running_game):
     hero = fl.GameObject().add_component(fl.SpriteRenderer, sprite=sprite([90]))
     hero.transform.local_scale = (900, 900)
     assert reds(running_game, (0.5, 0.5), 1).tolist() == [[90]]
+
+
+def test_a_trigger_is_entered_and_left_once_however_deep_it_is(running_game):
+    class Diver(fl.Behaviour):
+        def on_trigger_enter(self, other):
+            heard.append(("enter", round(self.transform.y)))
+
+        def on_trigger_exit(self, other):
+            heard.append(("exit", round(self.transform.y)))
+
+    heard, water, diver = [], make_map(), fl.GameObject()
+    water.box_fill((-3, -20), (3, -3), "solid")
+    water.set_tile((9, 0), "slope_up")
+    running_game.step(2)
+    water.get_component(fl.TilemapCollider).is_trigger = True
+    diver.add_component(fl.CircleCollider, radius=0.1)
+    diver.add_component(fl.Rigidbody, gravity_scale=0).velocity = (0, -10)
+    diver.add_component(Diver)
+    running_game.step(150)
+    assert heard == [("enter", -2), ("exit", -20)]
+    assert fl.Physics.overlap_point((9.7, 0.3)) and not fl.Physics.overlap_point((9.3, 0.7))
