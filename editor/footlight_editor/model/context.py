@@ -38,6 +38,8 @@ class Context(QObject):
     said = Signal(str)
     project_wanted = Signal(object, bool)
     """Asks for another Project in place of this one, and says whether its scripts may run."""
+    screen_resized = Signal()
+    """The Game view has given the screen another size, and so the UI another layout."""
     settings_changed = Signal()
     """Emit it after changing `project.settings`."""
 

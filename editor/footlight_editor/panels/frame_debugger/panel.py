@@ -63,6 +63,7 @@ class FrameDebugger(QWidget):
         play = context.play
         for signal in (context.document.changed, play.state_changed, context.kernels.became_ready):
             signal.connect(self._refresh_soon)
+        context.screen_resized.connect(self._refresh_soon)
         play.frame_finished.connect(self._follow_step)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -110,7 +110,9 @@ class GameView(QWidget):
         self._stale = True
         # The edited scene's too: its cameras' outlines in the Scene view then have this shape.
         screen = self._context.document.world.service(ScreenSize)
-        screen.width, screen.height = self.pixel_size()
+        if (screen.width, screen.height) != self.pixel_size():
+            screen.width, screen.height = self.pixel_size()
+            self._context.screen_resized.emit()
         self.update()
 
     def pixel_size(self) -> tuple[int, int]:

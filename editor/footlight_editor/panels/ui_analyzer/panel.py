@@ -71,6 +71,7 @@ class AnalyzerPanel(QWidget):
         play, document = context.play, context.document
         for signal in (document.changed, play.state_changed, context.kernels.became_ready):
             signal.connect(self._start_afresh)
+        context.screen_resized.connect(self._start_afresh)
         document.world_changed.connect(self._forget)
         play.frame_finished.connect(self._follow_frame)
         play.stopping.connect(self._read_activity)

@@ -159,3 +159,12 @@ def test_a_large_ui_gets_advice_only_on_request(shopper, panel, monkeypatch):
     assert not rows(panel.advice)
     shopper.click(panel.again)
     assert rows(panel.advice)
+
+
+def test_it_follows_the_shape_of_the_game_view(user, qtbot):
+    user.menu("object.create_image")
+    shapes = user.editor.show_panel("game").shapes
+    view = user.editor.show_panel("ui_analyzer").pictures.view
+    qtbot.wait(150)  # Until it has followed the edit.
+    user.choose(shapes, "1080 x 1920")
+    qtbot.waitUntil(lambda: view.image.height() == 1920)
