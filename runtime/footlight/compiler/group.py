@@ -38,6 +38,7 @@ class CompiledGroup(Group):
         self.loops.clear()
         self.dispatcher.world.service(Workshop).forget(self.cls)
         self._remove_attributes()
+        self._members, self._restored = vars(self.cls), set[str]()
         for name, field in self.table.fields.items():
             setattr(self.cls, name, ColumnField(field, name in self.table.singles))
         self._fresh = [
@@ -64,6 +65,23 @@ class CompiledGroup(Group):
                 inherited = (vars(base).get(name) for base in self.cls.__mro__)
                 if any(isinstance(each, property) for each in inherited):
                     setattr(self.cls, name, None)  # Hides such as `name`, as it did before.
+
+    def _restore_attribute(self, name: str) -> None:
+        """`Enemy.count += 1` has replaced a field's attribute, and cut Python off its column."""
+        table, shared = self.table, self._members.get(name)
+        attribute = ColumnField(table.fields[name], name in table.singles)
+        attribute.on_class = lambda: shared
+        setattr(self.cls, name, attribute)
+        for script in table.scripts.values():
+            if name in vars(script):
+                with suppress(TypeError, ValueError):
+                    attribute.write(script, vars(script).pop(name))
+        if name not in self._restored:
+            self._restored.add(name)
+            self.dispatcher.world.log.error(
+                f"{self.cls.__name__}.{name} was set on the class, but each instance has its own. "
+                f"For one that they share, declare it as `{name}: ClassVar[...]`."
+            )
 
     # Instances
 
@@ -156,6 +174,9 @@ class CompiledGroup(Group):
 
     def _pass(self, name: str, start: int, count: int) -> None:
         loop, world = self.loops.get(name) or self.loop(name), self.dispatcher.world
+        for field in self.table.fields:
+            if type(self._members.get(field)) is not ColumnField:
+                self._restore_attribute(field)
         loop.prepare()
         world.profiler.begin(loop.marker)
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -190,14 +191,15 @@ class ColumnField:
     _fl_holds_field = True
 
     def __init__(self, field: fields.Field, single: bool = False) -> None:
-        self._field = field
+        #: What the class's own attribute gives.
+        self.on_class: Callable[[], Any] = field.default
         pair: tuple[Any, Any] = _link_accessors(field) if is_link(field) else accessors(field)
         self.read, self.write = pair
         if single:
             self.read = lambda script: _as_single(pair[0](script))
 
     def __get__(self, script: Any, cls: type | None = None) -> Any:
-        return self._field.default() if script is None else self.read(script)
+        return self.on_class() if script is None else self.read(script)
 
     def __set__(self, script: Any, value: Any) -> None:
         self.write(script, value)

@@ -159,3 +159,19 @@ def test_shared_variables_are_read_afresh_and_may_change_their_type(running_game
         running_game.step()
         assert fl.Compiler.status(Leaf) == "compiled"
     assert leaf.transform.x == 6.75
+
+
+def test_setting_a_field_on_the_class_is_reported_and_keeps_its_column(running_game):
+    @fl.compiled
+    class Mover(fl.Behaviour):
+        speed: int = 1
+
+        def update(self):
+            self.transform.x += self.speed
+
+    slow, fast = (fl.GameObject().add_component(Mover) for _ in range(2))
+    Mover.speed += 4
+    fast.speed = 10
+    running_game.step(2)
+    assert (Mover.speed, slow.speed, slow.transform.x, fast.transform.x) == (5, 1, 2, 20)
+    assert "ClassVar" in running_game.errors.pop().text

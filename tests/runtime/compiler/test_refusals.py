@@ -43,6 +43,7 @@ CASES = [
     ("x = self.transform.child_count", "Transform.child_count needs Python"),
     ("x = [1]; x += [2]", "cannot grow a list"),
     ("x = [i for i in range(self.count)]", "for loop"),
+    ("x = (i for i in (1, 2)); x = sum(x) + sum(x)", "only once"),
     ("Plain.total = 1", "cannot set .total"),
     ("x = (1, 2)[self.count / 1 > 5 or 1.5 * 0] if self.count < 0 else 0", "Put int() around it"),
     ("x = 1 if self.count else fl.Vec2()", "an int on one path and a Vec2 on another"),

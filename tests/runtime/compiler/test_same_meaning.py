@@ -342,6 +342,9 @@ def test_an_error_in_every_object_of_a_crowd_is_cut_short(both_ways):
     assert "failed for 100 objects" in outcome.errors[-1]
 
 
+SIZES = [2.5, 3]
+
+
 @fl.compiled
 class Everyday(fl.Behaviour):
     reach = 2.5
@@ -350,6 +353,8 @@ class Everyday(fl.Behaviour):
     def update(self):
         self.total += any(fl.Random.value < 0.5 for _ in (1, 2, 3))
         self.total += sum(point.x for point in ROUTE if point.y > 0)
+        for step in reversed(range(1, 6, 2)):
+            self.total = self.total / 2 + (step in SIZES) + fl.Random.range(0, SIZES[step % 2])
         self.total += fl.Random.range(0, self.reach) + fl.Random.range(0, max(3, self.transform.x))
         self.transform.position += fl.Camera.main.screen_to_world_point(fl.Input.mouse_position)
         if fl.Time.frame_count == 2:
@@ -360,15 +365,12 @@ class Everyday(fl.Behaviour):
         self.total += amounts.pop()
 
 
-def test_generators_lists_the_camera_and_ints_among_floats(both_ways, monkeypatch):
+def test_generators_lists_the_camera_and_ints_among_floats(both_ways):
     def scene(game):
         fl.GameObject("Camera").add_component(fl.Camera)
-        monkeypatch.setattr(Everyday, "reach", 2.5)
         crowd_of(Everyday, count=8)
-        game.step(5)
-        monkeypatch.setattr(Everyday, "reach", 3.5)
 
-    assert not both_ways(scene, frames=2).errors
+    assert not both_ways(scene, frames=5).errors
 
 
 def test_an_instance_that_hides_a_class_attribute_is_not_given_the_shared_value(running_game):

@@ -42,6 +42,7 @@ _ALTERNATIVES: dict[type, str] = {
     ast.Import: "import. Move the import to the top of the file",
     ast.ImportFrom: "import. Move the import to the top of the file",
 }
+_USED_UP = Muddle("This generator gives its items only once. Make it again where it is used.")
 
 
 def unsupported(node: ast.AST) -> Unsupported:
@@ -182,8 +183,10 @@ class Expressions(Unit):
         frame, name = self.frame, node.id
         function, code = frame.function, frame.function.__code__
         for each in frame.chain():
-            if (each.number, name) in self.variables:
-                return self.variables[each.number, name]
+            if (found := self.variables.get((each.number, name))) is not None:
+                if isinstance(found, values.Steps) and not found.bounds:
+                    self.variables = self.variables | {(each.number, name): _USED_UP}
+                return found
         if name in code.co_varnames + code.co_cellvars:
             raise Unsupported(f"{name} has no value yet. Give it one before the if or the loop.")
         if name in code.co_freevars:

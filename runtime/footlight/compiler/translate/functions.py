@@ -131,7 +131,23 @@ def _range(unit: Unit, first: Value, second: Value | None = None, step: Value = 
     start, stop, stride = (sequences.whole(unit, each) for each in bounds)
     if not (isinstance(step, Const) and step.value):
         unit.fault_if(f"{stride} == 0")
-    return Steps(partial(sequences.count_through, unit, start, stop, stride))
+    return Steps(partial(sequences.count_through, unit, start, stop, stride), bounds=bounds)
+
+
+def _items_backwards(items: Any) -> Any:
+    for position in range(len(items) - 1, -1, -1):
+        yield items[position]
+
+
+def _range_backwards(start: int, stop: int, step: int) -> Any:
+    for position in range(-((start - stop) // step) - 1, -1, -1):
+        yield start + position * step
+
+
+def _reversed(unit: Unit, items: Value) -> Value:
+    if isinstance(items, Steps) and items.bounds:
+        return unit.inline(_range_backwards, *items.bounds)
+    return unit.inline(_items_backwards, items)
 
 
 def _enumerate(unit: Unit, items: Value, start: Value | None = None) -> Value:
@@ -334,6 +350,7 @@ FORMS: dict[Any, Callable[..., Value]] = {
     any: partial(_quantify, ast.BitOr),
     tuple: lambda unit, items: Struct(tuple, sequences.unpack(unit, items)),
     range: _range,
+    reversed: _reversed,
     enumerate: _enumerate,
     zip: _zip,
     type: _type,

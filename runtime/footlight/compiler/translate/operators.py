@@ -293,7 +293,14 @@ def _contains(unit: Unit, container: Value, item: Value) -> Value:
             return tabulate(unit, operator.contains, container, item)
         if isinstance(container, Outside):
             return for_each_option(unit, item, lambda key: f"({key} in {container.path})")
+    listed = isinstance(container, Outside) and isinstance(container.value, list | tuple)
+    if listed or isinstance(container, values.Steps):
+        return unit.inline(_is_among, item, container)
     raise refuse(container, f"look for {describe(item)} in {{}}")
+
+
+def _is_among(item: Any, items: Any) -> bool:
+    return any(each == item for each in items)
 
 
 def for_each_option(unit: Unit, key: Const | Choice, path: Callable[[str], str]) -> Value:

@@ -19,6 +19,7 @@ from footlight.compiler.translate.unit import Unit
 from footlight.compiler.translate.values import (
     LARGEST_INT,
     LONGEST_STRUCT,
+    MIXED,
     Array,
     Choice,
     Const,
@@ -158,7 +159,15 @@ def as_sequence(unit: Unit, shared: Outside) -> Value:
             "Compiled code can use a list of numbers, of Vec2, of Color, of equally long rows, or "
             f"of objects of one class. A tuple of up to {LONGEST_STRUCT} items may mix them."
         ) from None
-    return _array(unit, path, packed, item)
+    array = _array(unit, path, packed, item)
+    if item is None and packed.dtype == np.float64:
+        guard = f"not {unit.capture(_has_ints)}({shared.path})"
+        array.doubts = frozenset({MIXED if _has_ints(shared.value) else guard})
+    return array
+
+
+def _has_ints(items: Any) -> bool:
+    return any(type(each) is int for each in np.array(items, object).flat)
 
 
 def _packed(items: Any, item: Any, world: Any) -> Any:

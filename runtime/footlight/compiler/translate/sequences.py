@@ -160,7 +160,7 @@ def _cell(array: Array, position: str) -> memory.Cell:
 
 def _row(unit: Unit, array: Array, position: str) -> Value:
     if len(array.shape) == 1:
-        found = memory.load(unit, _cell(array, position))
+        found = replace(memory.load(unit, _cell(array, position)), doubts=array.doubts)
         is_handle = array.item not in (None, Vec2, Color)
         return Ref(array.item, found.code) if is_handle else outside.exact(found, array.dtype)
     offset = unit.let(int, f"({array.offset} + {position}) * {array.shape[1]}").code

@@ -99,6 +99,8 @@ class Array(Value):
     offset: str = "0"
     #: What its innermost rows stand for: Vec2, Color, or a class that handles refer to.
     item: Any = None
+    #: Those of its items, as a Number has them.
+    doubts: frozenset[str] = frozenset()
 
 
 @dataclass(eq=False)
@@ -134,6 +136,8 @@ class Steps(Value):
     straight: bool = False
     #: The generator function and its arguments, from which Python can make it again.
     recipe: Struct | None = None
+    #: A range's start, stop and step. Only a range can be walked twice.
+    bounds: tuple[Value, ...] = ()
 
 
 @dataclass(eq=False)
