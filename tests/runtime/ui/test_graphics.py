@@ -165,6 +165,13 @@ def test_right_to_left_text_runs_from_the_right(stage):
     assert both == pytest.approx(first.any(axis=2).sum(), rel=0.2)
 
 
+def test_a_right_to_left_sentence_ends_on_the_left(stage):
+    text = stage.add(ui.Text, (0, 0, 300, 50), text=".")
+    stop, width = stage.picture(), ink(stage)[2]
+    text.text = "שמ."
+    assert np.array_equal(stage.picture()[:width], stop[:width])
+
+
 def test_every_script_and_size_of_a_font_is_one_batch_that_outlives_its_page_growing(stage):
     stage.add(ui.Text, (0, 200, 400, 300), text="Sword 长剑 سيف")
     steady = stage.picture()[:, 200:]

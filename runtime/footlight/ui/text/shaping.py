@@ -133,6 +133,7 @@ class Shaper:
     ) -> Iterator[tuple[int, str, QTextLayout, QTextLine]]:
         """Each paragraph finds its own direction."""
         option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
         option.setTabStopDistance(2 * EM)
