@@ -6,7 +6,7 @@ import math
 
 from footlight.fields import field
 from footlight.maths import Vec2, mathf
-from footlight.render import Camera
+from footlight.render import Camera, Gizmos
 from footlight.scripting import Behaviour
 from footlight.world import Time, Transform
 
@@ -41,6 +41,11 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
             kept = math.exp(-Time.delta_time / self.smoothing) if self.smoothing > 0 else 0.0
             here += (gap - inside) * (1 - kept)
         self._go_to(here)
+
+    def on_draw_gizmos_selected(self) -> None:
+        Gizmos.draw_wire_cube(self.transform.position - self.offset, self.dead_zone)
+        if self.limited:
+            Gizmos.draw_wire_cube((self.lowest + self.highest) / 2, self.highest - self.lowest)
 
     def _go_to(self, point: Vec2) -> None:
         camera = self.get_component(Camera)

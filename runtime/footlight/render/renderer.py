@@ -104,12 +104,9 @@ class Renderer:
 
     def prepare(self, width: int, height: int, view: View | None = None) -> None:
         """The first half of `draw`, which needs no target yet: make the draw lists."""
-        world, profiler, lists = self._world, self._world.profiler, self.draw_lists
+        profiler, lists = self._world.profiler, self.draw_lists
         matrices = self._settle()
-        if view is None:
-            views = [each.view for each in self.cameras()]
-        else:
-            views = [view]
+        views = [each.view for each in self.cameras()] if view is None else [view]
         self.background = pack_color(views[0].background, opaque=True) if views else BLACK
         lists[:] = [each for each in lists if each is not self._screen_list][: len(views)]
         lists += (DrawList(self._slots) for _ in range(len(lists), len(views)))

@@ -90,7 +90,8 @@ def add_tool(
         return context.service(Toolbox).current_id == action_id
 
     choice = _Choice(action_id, make)
-    registry.add(Action(action_id, title, choice, panels=PANELS, checked=is_current, **options))
+    options.setdefault("panels", PANELS)
+    registry.add(Action(action_id, title, choice, checked=is_current, **options))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from footlight.tilemap import Tilemap, TilemapCollider
 from footlight.world import GameObject
 from footlight_editor.model.context import Context
-from footlight_editor.model.object_actions import create
+from footlight_editor.model.object_actions import PANELS, create
 from footlight_editor.model.registry import Action, Panel, Registry
 from footlight_editor.model.tiles import Brush
 from footlight_editor.panels.scene.tool import add_tool
@@ -36,8 +36,9 @@ def register(registry: Registry) -> None:
             undoable=True,
         ),
     )
+    panels = (*PANELS, "tiles")
     for name, title, make, icon, key in TOOLS:
-        add_tool(registry, name, title, make, icon=icon, key=key, when=_has_tilemap)
+        add_tool(registry, name, title, make, icon=icon, key=key, when=_has_tilemap, panels=panels)
 
 
 def _has_tilemap(context: Context) -> bool:

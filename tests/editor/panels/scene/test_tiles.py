@@ -51,7 +51,7 @@ def test_each_tool_paints_and_a_stroke_is_one_undo_step(editor, palette, mouse, 
     editor.run("tool.tile_eraser")
     mouse.click((-0.5, 0.5))
     choose(qtbot, palette, 1)
-    editor.run("tool.tile_fill")
+    qtbot.keyClick(palette.tiles, Qt.Key.Key_G)
     mouse.click((1.5, 0.5))
     assert row_of(editor) == "rrr.bbb."
     editor.run("tool.tile_picker")
