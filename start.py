@@ -29,7 +29,8 @@ def install(extras: str) -> None:
         sys.exit("The installation failed; pip's reason is above.")
     # pip leaves an editable install uncompiled, which would slow the first start.
     subprocess.call([str(PYTHON), "-m", "compileall", "-q", "runtime", "editor"], cwd=ROOT)
-    stamp.write_bytes(wanted)
+    for done in {stamp, VENV / "installed"}:
+        done.write_bytes(wanted)
 
 
 def main(arguments: list) -> int:
