@@ -14,6 +14,8 @@ from footlight.world import Phase, World
 _NOTHING: frozenset[str] = frozenset()
 
 
+#: While no gamepad is plugged in, most frames are spared asking for one.
+_SECONDS_BETWEEN_LOOKS = 1.0
 _SHIFTS = ("left shift", "right shift")
 _COMMANDS = ("left cmd", "right cmd") if sys.platform == "darwin" else ("left ctrl", "right ctrl")
 
@@ -82,6 +84,7 @@ class InputState:
         self._world = world
         self._dead_zone = own.dead_zone
         self._analogs_moved = False
+        self._next_look = _SECONDS_BETWEEN_LOOKS
         self._strokes: list[Stroke] = []
         self._time = world.clock.now
         self._held: set[str] = set()
@@ -184,8 +187,11 @@ class InputState:
 
     def read_gamepads(self) -> None:
         """Take what the real gamepads have done, if someone is watching this game."""
-        if self._world.interactive and not self.deaf and (connection := gamepads()):
-            connection.feed(self)
+        now = self._time.unscaled_time
+        if self._world.interactive and (self.gamepads or now >= self._next_look) and not self.deaf:
+            self._next_look = now + _SECONDS_BETWEEN_LOOKS
+            if connection := gamepads():
+                connection.feed(self)
 
     def _analog(self, name: str) -> float:
         """Past the dead zone, which is round for a stick, it grows smoothly from 0."""

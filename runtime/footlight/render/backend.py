@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from footlight.assets.settings import RendererChoice
@@ -42,6 +44,8 @@ class Gpu:
         if self.problem or not (forced or asked_before):  # The first picture pays for nothing.
             return None
         if self._search is None:
+            if not (forced or may_have_hardware()):
+                return None
             self._search = threading.Thread(target=self._find, name="footlight-opengl")
             self._search.start()
         if forced:
@@ -71,6 +75,13 @@ class Gpu:
             kernel: Any = pack
             kernel.load()
         self._driver = driver
+
+
+@cache
+def may_have_hardware() -> bool:
+    """Linux shows each GPU as a device file. With none, asking drivers would only slow the game."""
+    devices = ("dri/*", "nvidia*", "dxg", "mali*")
+    return sys.platform != "linux" or any(any(Path("/dev").glob(each)) for each in devices)
 
 
 @cache

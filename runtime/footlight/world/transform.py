@@ -8,6 +8,7 @@ each case takes its fastest path: a top-level object's `x` is its stored `local_
 from __future__ import annotations
 
 import ctypes
+import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # The quick path through unturned parents recurses, so it stops at this depth.
 _DEEPEST_UPRIGHT = 8
+_store_pair = struct.Struct("dd").pack_into
 
 
 class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
@@ -113,9 +115,9 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
 
     @local_position.setter
     def local_position(self, position: Vec2Like) -> None:
-        point = position if type(position) is Vec2 else to_vec2(position)
-        self.local_x = point.x
-        self.local_y = point.y
+        if type(position) is not Vec2:
+            position = to_vec2(position)
+        _store_pair(self, 0, position.x, position.y)
 
     @property
     def rotation(self) -> float:

@@ -30,10 +30,10 @@ def pad(running_game, monkeypatch):
     monkeypatch.delenv("FOOTLIGHT_GAMEPADS")
     gamepads().loading.join()
     running_game.world.interactive = True
-    running_game.step()
+    running_game.step(62)
     pad = VirtualPad(gamepads().sdl)
     pad.axis(4, -1), pad.axis(5, -1)  # A joystick's triggers rest at the low end.
-    running_game.step()
+    running_game.step(62)
     yield pad
     pad.unplug()
     running_game.step()

@@ -18,6 +18,7 @@ def draw(scene, monkeypatch):
     """Draws a red square, in a process that has not yet looked for a driver. Gives who drew."""
     monkeypatch.delenv(backend.VARIABLE)
     monkeypatch.setattr(backend, "gpu", cache(backend.Gpu))
+    monkeypatch.setattr(backend, "may_have_hardware", lambda: True)
     scene.add(scale=(2, 2), color=(1, 0, 0))
 
     def draw():
