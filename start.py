@@ -28,7 +28,8 @@ def install(extras: str) -> None:
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's reason is above.")
     # pip leaves an editable install uncompiled, which would slow the first start.
-    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "runtime", "editor"], cwd=ROOT)
+    sources = ["runtime", "editor", "plugins"]
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", *sources], cwd=ROOT)
     for done in {stamp, VENV / "installed"}:
         done.write_bytes(wanted)
 

@@ -1,0 +1,1 @@
+"""Reads Unity's text scenes and prefabs."""
