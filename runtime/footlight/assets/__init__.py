@@ -5,7 +5,13 @@ from footlight.assets.atlas import ATLAS_ENDING, Atlas, read_atlas
 from footlight.assets.cache import Handle
 from footlight.assets.database import AssetDatabase, Changes
 from footlight.assets.images import IMAGE_ENDINGS
-from footlight.assets.importers import Importer, Source, register_importer, unregister_importer
+from footlight.assets.importers import (
+    Baked,
+    Importer,
+    Source,
+    register_importer,
+    unregister_importer,
+)
 from footlight.assets.loading import Loading
 from footlight.assets.project import PROJECT_FILE, Project
 from footlight.assets.references import Use, find_references, uses_in
@@ -26,6 +32,7 @@ __all__ = [
     "Asset",
     "AssetDatabase",
     "Atlas",
+    "Baked",
     "Changes",
     "Handle",
     "Importer",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,17 +33,34 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Baked:
+    """An imported file in a form that the engine reads by itself, for a built game.
+
+    `content` takes the file's place, under its path and id, and is read as a file with `ending`
+    would be. `files` are further ones that it refers to, by their paths below assets/.
+    """
+
+    ending: str
+    content: str | bytes
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Importer:
     """Reads the files with some endings, such as (".png",), as assets of one kind.
 
     `read` may run on a worker thread, and raises FootlightError for a bad file. Where several
     importers share an ending, the last registered whose `accepts` passes is used.
+
+    A plugin's importer with `bake` stays out of a built game, which holds what `bake` gives for
+    each file, or nothing where that is None. Without `bake` the plugin goes into the game.
     """
 
     endings: tuple[str, ...]
     kind: type[Asset]
     read: Callable[[Source], Asset]
     accepts: Callable[[Source], bool] | None = None
+    bake: Callable[[Source], Baked | None] | None = None
 
 
 _importers: dict[str, list[Importer]] = {}
