@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from footlight.tilemap import Tilemap
-from footlight.tilemap.cells import Codes, Key
+from footlight.tilemap.codes import Codes, Key
 from footlight.world import World
 from footlight_editor.model.context import Context
 from footlight_editor.model.operations import ComponentKey, Operation, find_keyed, key_of
@@ -60,6 +60,7 @@ class Brush(QObject):
         self._context = context
         self.tile: str | None = None
         self.flip_x = self.flip_y = False
+        self.rotation = 0
         self._last = IdSet(lambda: context.document.world, self)
         context.document.selection.changed.connect(self._remember)
         self._remember()
@@ -80,15 +81,17 @@ class Brush(QObject):
         tilemap = self.tilemap
         return list(tilemap.tile_set.tiles) if tilemap and tilemap.tile_set else []
 
-    def take(self, tile: str | None, flip_x: bool = False, flip_y: bool = False) -> None:
-        self.tile, self.flip_x, self.flip_y = tile, flip_x, flip_y
+    def take(
+        self, tile: str | None, flip_x: bool = False, flip_y: bool = False, rotation: int = 0
+    ) -> None:
+        self.tile, self.flip_x, self.flip_y, self.rotation = tile, flip_x, flip_y, rotation % 360
         self.changed.emit()
 
     def code(self, tilemap: Tilemap) -> int | None:
         """What a stroke would put in a cell, or None if the tile set is empty."""
         names = self.names
         tile = self.tile if self.tile in names else next(iter(names), None)
-        return tilemap.code_of(tile, self.flip_x, self.flip_y) if tile else None
+        return tilemap.code_of(tile, self.flip_x, self.flip_y, self.rotation) if tile else None
 
     def paint(
         self, tilemap: Tilemap, changes: Iterable[Mapping[Key, Codes]], stroke: Hashable

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from footlight.assets import Region
 from footlight.maths import Vec2
 from footlight.physics import geometry
 from footlight.physics.geometry import Point
@@ -24,7 +25,11 @@ def sprite_box(renderer: SpriteRenderer) -> Bounds:
 def sprite_outline(renderer: SpriteRenderer) -> list[Vec2]:
     """A polygon around the sprite's largest patch of pixels that are at least half opaque."""
     assert renderer.sprite is not None
-    region = renderer.sprite.region
+    return _placed(renderer, traced(renderer.sprite.region))
+
+
+def traced(region: Region) -> list[Point]:
+    """`sprite_outline` as shares of the region's width and height, from its lower left."""
     texels = region.texture.pixels[region.y :, region.x :][: region.height, : region.width]
     solid = (np.rot90(texels) if region.rotated else texels)[::-1] >> 24 >= 128
     stride = math.ceil(max(solid.shape) / _FINEST)
@@ -39,8 +44,8 @@ def sprite_outline(renderer: SpriteRenderer) -> list[Vec2]:
             geometry.convex_parts(tuple(points))
         except ValueError:
             continue
-        return _placed(renderer, [(x / width, y / height) for x, y in points])
-    return _placed(renderer, geometry.rectangle(0.5, 0.5, 1, 1))
+        return [(x / width, y / height) for x, y in points]
+    return geometry.rectangle(0.5, 0.5, 1, 1)
 
 
 def _placed(renderer: SpriteRenderer, shares: list[Point]) -> list[Vec2]:

@@ -1,6 +1,7 @@
 """Tilemaps: their cells, drawing, colliders and paths."""
 
 from footlight.render import register_source
+from footlight.tilemap.codes import chunk_texts, grid_texts, tile_flips
 from footlight.tilemap.collider import TilemapCollider
 from footlight.tilemap.source import TileSource
 from footlight.tilemap.tile_set import Tile, TileSet
@@ -8,4 +9,12 @@ from footlight.tilemap.tilemap import Tilemap
 
 register_source(TileSource, behind=True)
 
-__all__ = ["Tile", "TileSet", "Tilemap", "TilemapCollider"]
+__all__ = [
+    "Tile",
+    "TileSet",
+    "Tilemap",
+    "TilemapCollider",
+    "chunk_texts",
+    "grid_texts",
+    "tile_flips",
+]

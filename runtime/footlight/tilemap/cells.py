@@ -1,35 +1,42 @@
-"""An unbounded grid in chunks, and their text in files.
-
-A chunk's text gives its rows from the top, parted by " / ". Each is runs such as `grass*5`, where
-`.` is empty and `:x`, `:y` or `:xy` flips. A chunk is parsed only when something needs its cells.
-"""
+"""An unbounded grid in chunks. A chunk's text is parsed only when something needs its cells."""
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
-from urllib.parse import unquote
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-SIDE = 16
-#: A cell's code is its tile's number, with these bits.
-FLIP_X, FLIP_Y = 1 << 14, 1 << 15
-NUMBER = FLIP_X - 1
+from footlight.tilemap.codes import (
+    FLIPS,
+    NUMBER,
+    POSE,
+    SIDE,
+    Codes,
+    Key,
+    in_reading_order,
+    parse_run,
+    texts_of,
+    word_of,
+)
 
-Key = tuple[int, int]
-#: Codes by [y, x].
-Codes = NDArray[np.uint16]
-
-_FLIPS = {"": 0, "x": FLIP_X, "y": FLIP_Y, "xy": FLIP_X | FLIP_Y}
-_SUFFIXES = {bits: f":{name}" if name else "" for name, bits in _FLIPS.items()}
-_RUN = re.compile(r"([^:*]+)(?::(xy|x|y))?(?:\*(\d\d?))?")
 _KEY = re.compile(r"(-?\d{1,9}),(-?\d{1,9})")
-_EMPTY: Codes = np.zeros((SIDE, SIDE), np.uint16)
+_EMPTY: Codes = np.zeros((SIDE, SIDE), np.uint32)
 _EMPTY.flags.writeable = False
+
+
+class _Runs(dict[str, bytes]):
+    """The codes that each run of a chunk's text stands for."""
+
+    def __init__(self, number_of: Callable[[str | None], int]) -> None:
+        self._number_of = number_of
+
+    def __missing__(self, word: str) -> bytes:
+        name, pose, count = parse_run(word)
+        self[word] = np.uint32(self._number_of(name) | pose if name else 0).tobytes() * count
+        return self[word]
 
 
 class Cells:
@@ -40,6 +47,7 @@ class Cells:
         self.watchers: list[set[Key]] = []
         self._report = report
         self._numbers: dict[str, int] = {}
+        self._runs = _Runs(self.number_of)
         #: Every chunk. The text is None where it has to be made again from the codes.
         self._texts: dict[Key, str | None] = {}
         self._codes: dict[Key, Codes] = {}
@@ -57,7 +65,7 @@ class Cells:
         self.watchers.append(changed := set(self._texts))
         return changed
 
-    def code_of(self, name: str | None, flip_x: bool = False, flip_y: bool = False) -> int:
+    def number_of(self, name: str | None) -> int:
         if name is None:
             return 0
         if name not in self._numbers:
@@ -67,7 +75,7 @@ class Cells:
                 raise ValueError(f"A tilemap holds at most {NUMBER:,} kinds of tile.")
             self._numbers[name] = len(self.names)
             self.names.append(name)
-        return self._numbers[name] | FLIP_X * bool(flip_x) | FLIP_Y * bool(flip_y)
+        return self._numbers[name]
 
     def at(self, x: int, y: int) -> int:
         return int(self.chunk((x // SIDE, y // SIDE))[y % SIDE, x % SIDE])
@@ -82,7 +90,7 @@ class Cells:
 
     def region(self, left: int, bottom: int, width: int, height: int) -> Codes:
         """A copy of the codes of a rectangle."""
-        codes = np.zeros((height, width), np.uint16)
+        codes = np.zeros((height, width), np.uint32)
         for key, inside, outside in _overlaps(left, bottom, width, height):
             if key in self._texts:
                 codes[outside] = self.chunk(key)[inside]
@@ -134,14 +142,14 @@ class Cells:
         return self._texts.get(key)
 
     def text_of(self, codes: Codes) -> str | None:
-        if not codes.any():
-            return None
-        return " / ".join(" ".join(self._runs(row)) for row in codes[::-1].tolist())
+        return next(self._texts_of([codes])) if codes.any() else None
 
     def texts(self) -> dict[str, str]:
         """Every chunk, in reading order."""
-        keys = sorted(self._texts, key=lambda key: (-key[1], key[0]))
-        return {f"{x},{y}": self._texts[x, y] or self.text((x, y)) or "" for x, y in keys}
+        if unwritten := [key for key, text in self._texts.items() if text is None]:
+            texts = self._texts_of([self._codes[key] for key in unwritten])
+            self._texts.update(zip(unwritten, texts, strict=True))
+        return {f"{x},{y}": self._texts[x, y] or "" for x, y in in_reading_order(self._texts)}
 
     def merged(self, key: Key, before: str | None, after: str | None) -> str | None:
         """A chunk's text with those cells changed in which two other texts of it differ."""
@@ -156,46 +164,25 @@ class Cells:
             if self._texts.get(key) != wanted.get(key) or key not in wanted:
                 self.put(key, wanted.get(key))
 
-    def _runs(self, row: list[int]) -> Iterable[str]:
-        for code, run in itertools.groupby(row):
-            name, count = self.names[code & NUMBER], len(list(run))
-            word = "." if name is None else _quoted(name) + _SUFFIXES[code & ~NUMBER]
-            yield f"{word}*{count}" if count > 1 else word
+    def _texts_of(self, chunks: Sequence[Codes]) -> Iterator[str]:
+        codes = np.array(chunks)
+        present = np.unique(codes)
+        words = [word_of(self.names[c & NUMBER], FLIPS[c >> POSE]) for c in present.tolist()]
+        return texts_of(list(present.searchsorted(codes)), words)
 
     def _parse(self, key: Key, text: str) -> Codes:
-        codes = np.zeros((SIDE, SIDE), np.uint16)
+        run = self._runs.__getitem__
         try:
-            rows = text.split("/")
+            rows = [b"".join(map(run, row.split())) for row in text.split("/")]
             if len(rows) != SIDE:
                 raise ValueError(f"it has {len(rows)} rows, not {SIDE}")
-            for y, row in enumerate(reversed(rows)):
-                cells: list[int] = []
-                for word in row.split():
-                    name, flips, count = _parse_run(word)
-                    cells += [self.code_of(name) | flips if name else 0] * count
-                if len(cells) != SIDE:
-                    raise ValueError(f"row {SIDE - y} has {len(cells)} cells, not {SIDE}")
-                codes[y] = cells
+            for number, row in enumerate(rows, 1):
+                if len(row) != 4 * SIDE:
+                    raise ValueError(f"row {number} has {len(row) // 4} cells, not {SIDE}")
         except ValueError as error:
             self._report(f"Chunk {key[0]},{key[1]} is damaged: {error}.")
-        return codes
-
-
-@lru_cache(maxsize=4096)
-def _quoted(name: str) -> str:
-    return re.sub(r"[\s%*/:]|^\.$", lambda m: "".join(f"%{b:02X}" for b in m[0].encode()), name)
-
-
-@lru_cache(maxsize=4096)
-def _parse_run(word: str) -> tuple[str | None, int, int]:
-    match = _RUN.fullmatch(word)
-    if match is None:
-        raise ValueError(f"{word!r:.40} is not a run such as grass*5")
-    return (
-        None if match[1] == "." else unquote(match[1]),
-        _FLIPS[match[2] or ""],
-        int(match[3] or 1),
-    )
+            return _EMPTY
+        return np.ndarray((SIDE, SIDE), np.uint32, b"".join(reversed(rows)))
 
 
 def _parse_key(name: str) -> Key:

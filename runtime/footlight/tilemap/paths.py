@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from footlight.tilemap.cells import NUMBER, SIDE, Cells, Key
+from footlight.tilemap.cells import Cells
+from footlight.tilemap.codes import NUMBER, SIDE, Key
 
 Cell = tuple[int, int]
 #: A search gives up after looking at this many cells.

@@ -4,117 +4,174 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from footlight.assets import Sprite
+from footlight.assets import Region, Sprite
+from footlight.jobs import kernel
+from footlight.jobs.arrays import F64, I32, I64, F64Rows, I32Rows, I64Rows, U32Rows
 from footlight.maths import Vec2
 from footlight.profiling import marker
 from footlight.render import draw_list as columns
-from footlight.render.draw_list import DrawList, TextureSlots
+from footlight.render.draw_list import DrawList
 from footlight.render.pixels import pack_color
 from footlight.render.sorting import layer_ranks, sorting_key
 from footlight.render.view import Sight
-from footlight.tilemap.cells import FLIP_X, FLIP_Y, NUMBER, SIDE, Key
-from footlight.tilemap.tile_set import AUTO_SPRITES
+from footlight.tilemap.codes import NUMBER, POSE, SIDE, Codes, Key
+from footlight.tilemap.looks import Looks, has_cases, reach_of
+from footlight.tilemap.overview import Overview
 from footlight.tilemap.tilemap import Tilemap, Tilemaps
 from footlight.world import World
 
 _MARKER = marker("Tiles", "Rendering")
 # An auto tile's column or row, by [has a neighbour before, has one after].
-_CASES = np.array([[3, 0], [2, 1]])
+_CASES = np.array([[3, 0], [2, 1]], np.uint32)
+#: While it is drawn, a code has its case as an auto tile in the four bits from here up.
+_CASE = 24
 _MOST_CHUNKS_KEPT = 4096
+#: Cells of fewer pixels than this are drawn as one colour each, if so many chunks are in sight.
+_FINEST_CELL, _FEWEST_CHUNKS = 9.0, 64
+
+
+@kernel
+def _add_quads(
+    codes: U32Rows,
+    keys: I64Rows,
+    window: I64,
+    leftwards: int,
+    downwards: int,
+    sprites: I32,
+    quads: F64Rows,
+    sources: I32Rows,
+    matrix: F64,
+    shapes: F64Rows,
+    looks: I32Rows,
+    count: int,
+) -> int:
+    """Go along whole rows of cells, so that tiles overlap alike within and between chunks."""
+    a, b, c, d = matrix[0], matrix[1], matrix[2], matrix[3]
+    start = end = 0
+    while start < len(keys):
+        while end < len(keys) and keys[end, 1] == keys[start, 1]:
+            end += 1
+        for step in range(SIDE):
+            row = SIDE - 1 - step if downwards else step
+            y = keys[start, 1] * SIDE + row
+            for chunk in range(start, end if window[1] <= y <= window[3] else start):
+                for place in range(SIDE):
+                    column = SIDE - 1 - place if leftwards else place
+                    code = np.int64(codes[chunk, row * SIDE + column])
+                    x = keys[chunk, 0] * SIDE + column
+                    if code == 0 or not window[0] <= x <= window[2]:
+                        continue
+                    sprite = sprites[code & NUMBER] + (code >> _CASE & 15)
+                    quad = sprite * 16 + (code >> POSE)
+                    u, v = quads[quad, 0] + x, quads[quad, 1] + y
+                    shapes[count, 0] = u * a + v * c + matrix[4]
+                    shapes[count, 1] = u * b + v * d + matrix[5]
+                    for edge in (2, 4):
+                        u, v = quads[quad, edge], quads[quad, edge + 1]
+                        shapes[count, edge], shapes[count, edge + 1] = u * a + v * c, u * b + v * d
+                    for each in range(columns.TINT + 1):
+                        looks[count, each] = sources[sprite, each]
+                    count += 1
+        start = end
+    return count
 
 
 class _Drawing:
-    """One tilemap's quads in its own cells, kept until the view or the map changes."""
+    """What is kept of one tilemap until the view or the map changes."""
 
     def __init__(self, tilemap: Tilemap) -> None:
         self._tilemap = tilemap
         self._changed = tilemap.cells.watch()
-        #: For each tile of a chunk: x, y, its code, and its case as an auto tile.
-        self._listed: dict[Key, NDArray[np.int64]] = {}
-        self._keys: list[Key] | None = None
-        self._listed_for: Any = None
+        self._overview: Overview | None = None
         self._look: Any = None
-        self._frames: Any = None
 
-    def quads(
-        self, keys: list[Key], slots: TextureSlots, time: float
-    ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        """For each tile its corner and two edges, as [tile, 3, 2], and its source rectangle."""
-        if self._listed_for != self._tilemap.look:
-            self._listed_for, self._listed, self._keys = self._tilemap.look, {}, None
-        if self._changed or keys != self._keys:
-            self._gather(keys)
-        look = self._tilemap.look, slots.version, len(self._tilemap.cells.names)
-        if look != self._look:
-            self._look, self._frames = look, None
-            self._describe(slots)
-        frames = (time // self._seconds).astype(np.int64) % self._lengths
-        if self._frames is None or (frames != self._frames).any():
-            self._frames = frames
-            self._place()
-        return self._shapes, self._sources
+    def add(self, draw_list: DrawList, sight: Sight, axes: Any, matrix: Any, time: float) -> None:
+        """Add the shapes and sources. `matrix` leads from cells to the list's coordinates."""
+        tilemap, cells = self._tilemap, self._tilemap.cells
+        if self._look != tilemap.look:
+            self._begin()
+        window = _cells_in_sight(axes, tilemap.transform.position, sight, self._reach)
+        if window is None:
+            return
+        xs, ys = (range(window[n] // SIDE, window[n + 2] // SIDE + 1) for n in (0, 1))
+        places = len(xs) * len(ys)
+        tiny = abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) < _FINEST_CELL
+        if tiny and min(places, len(cells)) > _FEWEST_CHUNKS:
+            large = self._add_overview(draw_list, xs, ys, matrix)
+            self._span = None
+            self._gather(large, large.__getitem__)
+        elif self._changed or self._span != (xs, ys):
+            self._span = xs, ys
+            if len(self._cased) > _MOST_CHUNKS_KEPT:
+                self._cased.clear()
+            while self._changed:
+                self._cased.pop(self._changed.pop(), None)
+            if places > len(cells):
+                keys = (key for key in cells if key[0] in xs and key[1] in ys)
+            else:
+                keys = (key for key in itertools.product(xs, ys) if key in cells)
+            self._gather(keys, self._with_cases if self._has_cases else cells.chunk)
+        if self._filled:
+            looks = self._looks
+            looks.catch_up()
+            draw_list.reserve(self._filled)
+            draw_list.count = _add_quads(
+                *(self._codes, self._keys, np.array(window), self._leftwards, self._downwards),
+                *(looks.sprites_at(time), looks.quads, looks.sources(draw_list.slots), matrix),
+                *(draw_list.shapes, draw_list.looks, draw_list.count),
+            )
 
-    def _gather(self, keys: list[Key]) -> None:
-        if len(self._listed) > _MOST_CHUNKS_KEPT + len(keys):
-            self._listed = {key: self._listed[key] for key in keys if key in self._listed}
-        for key in self._changed:
-            self._listed.pop(key, None)
-        self._changed.clear()
-        for key in keys:
-            if key not in self._listed:
-                self._listed[key] = self._list(key)
-        self._keys, self._frames = keys, None
-        self._tiles = np.concatenate([self._listed[key] for key in keys], axis=1)
+    def _begin(self) -> None:
+        tilemap = self._tilemap
+        self._look, self._looks, self._reach = tilemap.look, Looks(tilemap), reach_of(tilemap)
+        known = tilemap.tile_set.tiles.values() if tilemap.tile_set else ()
+        self._has_cases = any(map(has_cases, known))
+        self._leftwards = int(tilemap.sort_order.endswith("right"))
+        self._downwards = int(tilemap.sort_order.startswith("top"))
+        self._cased: dict[Key, Codes] = {}
+        self._span: tuple[range, range] | None = None
 
-    def _list(self, key: Key) -> NDArray[np.int64]:
-        codes = self._tilemap.cells.with_margin(key)
-        y, x = np.nonzero(codes[1:-1, 1:-1])
-        numbers, tiles = codes & NUMBER, self._tilemap.tiles()
-        slopes = np.array(
-            [tile is not None and tile.collider.startswith("slope") for tile in tiles]
-        )
+    def _gather(self, keys: Iterable[Key], codes_of: Callable[[Key], Codes]) -> None:
+        across, up = 1 - 2 * self._leftwards, 1 - 2 * self._downwards
+        ordered = sorted(keys, key=lambda key: (up * key[1], across * key[0]))
+        self._keys = np.array(ordered, np.int64).reshape(-1, 2)
+        self._codes = np.array(list(map(codes_of, ordered)), np.uint32).reshape(-1, SIDE * SIDE)
+        self._filled = int(np.count_nonzero(self._codes))
 
-        def alike(dx: int, dy: int) -> NDArray[np.intp]:
-            near = numbers[y + 1 + dy, x + 1 + dx]
-            return ((near == numbers[y + 1, x + 1]) | slopes[near]).astype(np.intp)
+    def _with_cases(self, key: Key) -> Codes:
+        if key not in self._cased:
+            codes = self._tilemap.cells.with_margin(key)
+            numbers, tiles = codes & NUMBER, self._tilemap.tiles()
+            present, places = np.unique(numbers, return_inverse=True)
+            met = [tiles[number] for number in present.tolist()]
+            facts = [(has_cases(t), t is not None and t.collider.startswith("slope")) for t in met]
+            auto, slopes = np.array(facts).T[:, places.reshape(numbers.shape)]
+            own, before, after = slice(1, -1), slice(0, -2), slice(2, None)
+            above, below, left, right = (
+                ((numbers[near] == numbers[own, own]) | slopes[near]).astype(np.intp)
+                for near in ((after, own), (before, own), (own, before), (own, after))
+            )
+            case = 4 * _CASES[above, below] + _CASES[left, right]
+            self._cased[key] = codes[own, own] | case * auto[own, own] << _CASE
+        return self._cased[key]
 
-        case = 4 * _CASES[alike(0, 1), alike(0, -1)] + _CASES[alike(-1, 0), alike(1, 0)]
-        return np.stack([x + key[0] * SIDE, y + key[1] * SIDE, codes[y + 1, x + 1], case])
-
-    def _describe(self, slots: TextureSlots) -> None:
-        """Lay all the tiles' sprites end to end. A tile that has none shows as missing."""
-        regions: list[Any] = []
-        facts = []
-        for tile in self._tilemap.tiles():
-            sprites = [s for s in (tile.sprites if tile else ()) if s] or [Sprite.placeholder()]
-            auto = bool(tile and tile.mode == "auto")
-            cases = auto and len(sprites) == AUTO_SPRITES
-            seconds = tile.seconds if tile and tile.seconds > 0.001 else 0.001
-            facts.append((len(regions), cases, 1 if auto else len(sprites), seconds))
-            regions += [sprite.region for sprite in sprites]
-        self._first, self._auto, self._lengths, self._seconds = map(
-            np.array, zip(*facts, strict=True)
-        )
-        self._rotated = np.array([region.rotated for region in regions])
-        rows = [(*region[1:5], slots.slot(region.texture)) for region in regions]
-        self._regions = np.array(rows, np.int32)
-
-    def _place(self) -> None:
-        x, y, codes, case = self._tiles
-        numbers = codes & NUMBER
-        sprites = (self._first + self._frames)[numbers] + case * self._auto[numbers]
-        upright, turned = ((-0.5, 0.5), (1, 0), (0, -1)), ((-0.5, -0.5), (0, 1), (1, 0))
-        shapes = np.array([upright, turned])[self._rotated[sprites].astype(np.intp)]
-        shapes[codes & FLIP_X != 0, :, 0] *= -1
-        shapes[codes & FLIP_Y != 0, :, 1] *= -1
-        shapes[:, 0, 0] += x + 0.5
-        shapes[:, 0, 1] += y + 0.5
-        self._shapes, self._sources = shapes, self._regions[sprites]
+    def _add_overview(
+        self, draw_list: DrawList, xs: range, ys: range, matrix: Any
+    ) -> dict[Key, Codes]:
+        """Returns the tiles that it leaves out."""
+        self._overview = self._overview or Overview(self._tilemap.cells)
+        large: dict[Key, Codes] = {}
+        tint, rows = pack_color(self._tilemap.color), matrix.tolist()
+        for texture, left, top, left_out in self._overview.blocks(xs, ys, self._looks):
+            region = Region(texture, 0, 0, texture.width, texture.height, False, 0, 0, 0, 0)
+            draw_list.add(_box(rows, left, top, texture.width, -texture.height), region, tint, 0)
+            large |= left_out
+        return large
 
 
 class TileSource:
@@ -139,53 +196,43 @@ class TileSource:
 
     def _emit(self, tilemap: Tilemap, draw_list: DrawList, sight: Sight) -> None:
         transform, (width, height) = tilemap.transform, tilemap.cell_size
-        axes = np.array([tuple(transform.transform_vector(v)) for v in ((width, 0), (0, height))])
-        origin = np.array(tuple(transform.position))
-        if sight.box[2] == math.inf:
-            if not (bounds := tilemap.cell_bounds):
-                return
-            shapes = np.array([[bounds[:2], (bounds[2], 0), (0, bounds[3])]], np.float64)
-            sources = np.array([[0, 0, 1, 1, draw_list.slots.slot(Sprite.square().texture)]])
-        elif keys := _keys_in_sight(tilemap, axes, origin, sight):
+        axes = [tuple(transform.transform_vector(v)) for v in ((width, 0), (0, height))]
+        view = np.reshape(sight.matrix, (3, 2))
+        matrix = np.array([*axes, tuple(transform.position)]) @ view[:2]
+        matrix[2] += view[2]
+        first = draw_list.count
+        if sight.box[2] != math.inf:
             if "_drawing" not in vars(tilemap):
                 vars(tilemap)["_drawing"] = _Drawing(tilemap)
             time = self._world.clock.now.time
-            shapes, sources = vars(tilemap)["_drawing"].quads(keys, draw_list.slots, time)
-        else:
-            return
-        view = np.reshape(sight.matrix, (3, 2))
-        draw_list.reserve(len(shapes))
-        rows = slice(draw_list.count, draw_list.count + len(shapes))
-        draw_list.shapes[rows] = (shapes.reshape(-1, 2) @ (axes @ view[:2])).reshape(-1, 6)
-        draw_list.shapes[rows, :2] += origin @ view[:2] + view[2]
-        looks = draw_list.looks[rows]
-        looks[:, : columns.TEXTURE + 1] = sources
-        tint = np.uint32(pack_color(tilemap.color)).view(np.int32)
-        looks[:, columns.TINT :] = tint, columns.ALPHA, tilemap.game_object._entity
-        draw_list.keys[rows] = self._key(tilemap)
-        draw_list.count = rows.stop
-
-    def _key(self, tilemap: Tilemap) -> int:
-        rank = layer_ranks(self._world, [tilemap.sorting_layer])[0]
-        return sorting_key(int(rank), max(-32768, min(32767, tilemap.sorting_order)))
+            vars(tilemap)["_drawing"].add(draw_list, sight, axes, matrix.ravel(), time)
+        elif bounds := tilemap.cell_bounds:
+            shape = _box(matrix.ravel().tolist(), *bounds)
+            draw_list.add(shape, Sprite.square().region, columns.WHITE, 0)
+        if draw_list.count > first:
+            rows = slice(first, draw_list.count)
+            draw_list.looks[rows, columns.STATE :] = columns.ALPHA, tilemap.game_object._entity
+            rank = layer_ranks(self._world, [tilemap.sorting_layer])[0]
+            order = max(-(1 << 31), min((1 << 31) - 1, tilemap.sorting_order))
+            draw_list.keys[rows] = sorting_key(int(rank), order)
 
 
-def _keys_in_sight(tilemap: Tilemap, axes: Any, origin: Any, sight: Sight) -> list[Key]:
-    """The chunks that may show, from the back: the top row first."""
-    (a, b), (c, d) = axes.tolist()
-    determinant, cells = a * d - b * c, tilemap.cells
-    if not determinant:
-        return []
-    x, y = Vec2(*sight.box[:2]) - origin.tolist()
+def _box(matrix: list[float], x: int, y: int, width: int, height: int) -> tuple[float, ...]:
+    """A rectangle of cells as a draw list's shape."""
+    a, b, c, d, left, top = matrix
+    return x * a + y * c + left, x * b + y * d + top, width * a, width * b, height * c, height * d
+
+
+def _cells_in_sight(axes: Any, origin: Vec2, sight: Sight, more: float) -> list[int] | None:
+    """The left, bottom, right and top cell that may show, if tiles reach `more` cells out."""
+    (a, b), (c, d) = axes
+    if not (determinant := a * d - b * c):
+        return None
+    x, y = Vec2(*sight.box[:2]) - origin
     across, up = sight.box[2:]
-    middle = Vec2(d * x - c * y, a * y - b * x) / (determinant * SIDE)
-    reach = Vec2(abs(d) * across + abs(c) * up, abs(b) * across + abs(a) * up)
-    low, high = (middle + reach * (side / abs(determinant) / SIDE) for side in (-1, 1))
-    if not math.isfinite(low.x + low.y + high.x + high.y):
-        return []
-    xs, ys = (range(math.floor(s), math.floor(e) + 1) for s, e in zip(low, high, strict=True))
-    if (xs.stop - xs.start) * (ys.stop - ys.start) > len(cells):
-        return sorted(
-            ((x, y) for x, y in cells if x in xs and y in ys), key=lambda k: (-k[1], k[0])
-        )
-    return [(x, y) for y, x in itertools.product(reversed(ys), xs) if (x, y) in cells]
+    middle = Vec2(d * x - c * y, a * y - b * x) / determinant
+    reach = Vec2(abs(d) * across + abs(c) * up, abs(b) * across + abs(a) * up) / abs(determinant)
+    sides = *(middle - reach - (more, more)), *(middle + reach + (more, more))
+    if not math.isfinite(sum(sides)):
+        return None
+    return [math.floor(max(-(2.0**40), min(side, 2.0**40))) for side in sides]

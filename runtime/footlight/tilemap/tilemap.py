@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from footlight.maths import Color, Vec2, Vec2Like
 from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
 from footlight.scenes.format import spread_fields
 from footlight.tilemap import paths
-from footlight.tilemap.cells import FLIP_X, FLIP_Y, NUMBER, Cells, Codes, Key
-from footlight.tilemap.tile_set import Tile, TileSet
+from footlight.tilemap.cells import Cells
+from footlight.tilemap.codes import FLIP_X, FLIP_Y, NUMBER, QUARTER_TURN, Codes, Key, pose_bits
+from footlight.tilemap.tile_set import Shape, Tile, TileSet
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import Tombstone, suggestion
 
@@ -45,10 +46,22 @@ class Tilemap(Component, type_name="fl.Tilemap"):
     _fl_previewed = True
 
     tile_set: TileSet | None = None
-    cell_size: Vec2 = field(Vec2.one, tooltip="Each tile's sprite is stretched to it")
+    cell_size: Vec2 = Vec2.one
+    sizing: Literal["stretch", "pivot", "corner"] = field(
+        "stretch",
+        tooltip="A sprite fills its cell, or keeps its size and has its pivot on the tile anchor, "
+        "or keeps its size and stands in the cell's lower left corner",
+    )
+    tile_anchor: Vec2 = field(
+        Vec2(0.5, 0.5), tooltip="From (0, 0) at a cell's lower left to (1, 1)"
+    )
+    all_solid: bool = field(False, tooltip="Tiles that have no collider count as solid")
     color: Color = Color.white
     sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, min=-32768, max=32767)
+    sorting_order: int = field(0, tooltip="Within a layer, higher is in front")
+    sort_order: Literal["top_left", "top_right", "bottom_left", "bottom_right"] = field(
+        "top_left", tooltip="Where tiles overlap, those towards this corner are behind"
+    )
     chunks: dict[str, str] = field(default_factory=dict, hidden=True)
 
     def __new__(cls, *_: object, **__: object) -> Self:
@@ -93,15 +106,29 @@ class Tilemap(Component, type_name="fl.Tilemap"):
         code = self.cells.at(*_cell(cell))
         return bool(code & FLIP_X), bool(code & FLIP_Y)
 
+    def get_rotation(self, cell: Sequence[int]) -> int:
+        """The degrees by which a cell's tile is turned anticlockwise, after its flips."""
+        return self.cells.at(*_cell(cell)) // QUARTER_TURN * 90
+
+    def get_properties(self, cell: Sequence[int]) -> dict[str, Any]:
+        """The `properties` of a cell's tile. An empty cell has none."""
+        tile = self.tile_of(self.get_tile(cell))
+        return tile.properties if tile else {}
+
     def is_solid(self, cell: Sequence[int]) -> bool:
-        """Whether a cell's tile is solid or a slope."""
+        """Whether a cell's tile has a collider that is not one-way."""
         return self._is_solid(self.get_tile(cell))
 
     def set_tile(
-        self, cell: Sequence[int], tile: str | None, flip_x: bool = False, flip_y: bool = False
+        self,
+        cell: Sequence[int],
+        tile: str | None,
+        flip_x: bool = False,
+        flip_y: bool = False,
+        rotation: int = 0,
     ) -> None:
         """Put a tile of the tile set in a cell, or with None empty it."""
-        self.box_fill(cell, cell, tile, flip_x, flip_y)
+        self.box_fill(cell, cell, tile, flip_x, flip_y, rotation)
 
     def box_fill(
         self,
@@ -110,9 +137,10 @@ class Tilemap(Component, type_name="fl.Tilemap"):
         tile: str | None,
         flip_x: bool = False,
         flip_y: bool = False,
+        rotation: int = 0,
     ) -> None:
         """Set every cell between two corners, which are included."""
-        self.put_chunks(self.boxed(corner, other, self.code_of(tile, flip_x, flip_y)))
+        self.put_chunks(self.boxed(corner, other, self.code_of(tile, flip_x, flip_y, rotation)))
 
     def flood_fill(self, cell: Sequence[int], tile: str | None) -> None:
         """Set a cell and all of its kind that join it, within `cell_bounds`."""
@@ -163,12 +191,23 @@ class Tilemap(Component, type_name="fl.Tilemap"):
         known = self.tile_set.tiles if self.tile_set else {}
         return [known.get(name or "") for name in self._cells.names]
 
-    def code_of(self, tile: str | None, flip_x: bool = False, flip_y: bool = False) -> int:
+    def tile_of(self, name: str | None) -> Tile | None:
+        return self.tile_set.tiles.get(name or "") if self.tile_set else None
+
+    def collider_of(self, name: str | None) -> Shape:
+        shape = tile.collider if (tile := self.tile_of(name)) else "none"
+        return "solid" if tile and shape == "none" and self.all_solid else shape
+
+    def code_of(
+        self, tile: str | None, flip_x: bool = False, flip_y: bool = False, rotation: int = 0
+    ) -> int:
         known = self.tile_set.tiles if self.tile_set else {}
         if tile is not None and tile not in known:
             hint = suggestion(str(tile), known) if known else " Give it a tile set."
             raise FootlightError(f"The Tilemap of {self.name} has no tile {tile!r}.{hint}")
-        return self.cells.code_of(tile, flip_x, flip_y)
+        return (
+            0 if tile is None else self.cells.number_of(tile) | pose_bits(flip_x, flip_y, rotation)
+        )
 
     def boxed(self, corner: Sequence[int], other: Sequence[int], code: int) -> dict[Key, Codes]:
         """The chunks that filling a box would change, as they would be."""
@@ -194,8 +233,7 @@ class Tilemap(Component, type_name="fl.Tilemap"):
             self._changed(meaning=False)
 
     def _is_solid(self, name: str | None) -> bool:
-        tile = self.tile_set.tiles.get(name or "") if self.tile_set else None
-        return tile is not None and tile.collider not in ("none", "one_way")
+        return self.collider_of(name) not in ("none", "one_way")
 
     def _changed(self, meaning: bool = True) -> None:
         self._edits += meaning

@@ -7,6 +7,7 @@ import pytest
 
 import footlight as fl
 from footlight.log import Log
+from footlight.render import Renderer
 from footlight.scenes import SceneData, dump_scene, parse_scene, tree_records
 
 pytestmark = pytest.mark.usefixtures("running_game")
@@ -174,6 +175,90 @@ def test_the_collider_follows_each_tile_s_shape_and_painting(tile, flips, height
     assert fl.Physics.raycast((15.25, 5), (0, -1), 10).point.y == pytest.approx(height, abs=0.02)
     tilemap.set_tile((15, 0), "none")
     assert not fl.Physics.raycast((15.25, 5), (0, -1), 10)
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("flip_x", [False, True])
+def test_a_tile_is_mirrored_and_then_turned(running_game, rotation, flip_x):
+    picture = np.array([[1, 2], [3, 4]])
+    make_map(corner=fl.Tile([sprite(*picture)])).set_tile((0, 0), "corner", flip_x, False, rotation)
+    expected = np.rot90(picture[:, ::-1] if flip_x else picture, rotation // 90)
+    assert reds(running_game, (0.5, 0.5), 1, 2).tolist() == expected.tolist()
+    with fl.Game(scene=parse_scene(text_of(running_game), "a.scene"), log=Log()):
+        again = fl.GameObject.find("Map").get_component(fl.Tilemap)
+        assert (again.get_flips((0, 0)), again.get_rotation((0, 0))) == ((flip_x, False), rotation)
+
+
+def test_large_tiles_show_from_cells_out_of_sight_and_overlap_in_order(running_game):
+    def wide(red, **more):
+        return fl.Tile([fl.Sprite(sprite([red] * 40).texture, pixels_per_unit=1)], **more)
+
+    tilemap = make_map(a=wide(10), b=wide(20), raised=wide(30, offset=(0, 2), color=(0.5, 1, 1)))
+    tilemap.sizing = "corner"
+    for cell, name in (((15, 0), "a"), ((16, 0), "b"), ((15, -1), "raised")):
+        tilemap.set_tile(cell, name)
+    assert reds(running_game, (50, 1), 2).tolist() == [[15, 15], [20, 20]]
+    tilemap.sort_order = "top_right"
+    assert reds(running_game, (55, 1), 2).tolist() == [[15, 0], [10, 20]]
+    tilemap.sizing = "pivot"
+    assert reds(running_game, (-3.5, 0.5), 1).tolist() == [[10]]
+    assert reds(running_game, (37.5, 0.5), 1).tolist() == [[0]]
+
+
+def test_frames_can_have_their_own_durations(running_game):
+    blink = fl.Tile([sprite([n]) for n in (1, 2, 3)], seconds=0.2, durations=[0.1, 0.3])
+    make_map(blink=blink).set_tile((0, 0), "blink")
+    running_game.step(1, 0.05)
+    seen = []
+    for _ in range(7):
+        seen.append(reds(running_game, (0.5, 0.5), 1).item())
+        running_game.step(1, 0.1)
+    assert seen == [1, 2, 2, 2, 3, 3, 1]
+
+
+def test_from_far_away_a_cell_is_its_mean_colour_and_follows_painting(running_game):
+    tree = fl.Tile([sprite([7])], scale=(9, 9))
+    tilemap = make_map(mixed=fl.Tile([sprite([100, 200])]), tree=tree)
+    tilemap.box_fill((-200, -200), (199, 199), "mixed")
+    assert (reds(running_game, (0, 0), 400) == 150).all()
+    tilemap.set_tile((-200, 199), "solid")
+    tilemap.set_tile((0, 0), "tree")
+    picture = reds(running_game, (0, 0), 400)
+    assert picture[0, :2].tolist() == [255, 150] and (picture == 7).sum() == 81
+    assert running_game.world.service(Renderer).stats.sprites < 10
+
+
+def test_the_ground_is_filled(running_game):
+    make_map().box_fill((-20, -20), (20, -1), "solid")
+    assert fl.Physics.overlap_point((3.3, -9.5)) and not fl.Physics.overlap_point((3.3, 0.5))
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [[(0, 0), (1, 0), (1, 0.5), (0, 0.5)], [(0, 0.5), (0.3, 0), (0.5, 0.3), (1, 0), (1, 0.5)]],
+)
+def test_a_box_slides_along_custom_shapes(running_game, outline):
+    tilemap = make_map(low=fl.Tile([sprite([1])], "custom", outlines=[outline]))
+    tilemap.box_fill((-2, -1), (42, -1), "low")
+    box = fl.GameObject(position=(0, 0))
+    box.add_component(fl.BoxCollider, size=(1, 1))
+    body, heights = box.add_component(fl.Rigidbody), []
+    for _ in range(200):
+        body.velocity = (10, body.velocity.y)
+        running_game.step(1, 0.02)
+        heights.append(box.transform.y)
+    assert box.transform.x > 39 and np.abs(heights).max() < 0.02
+    tilemap.set_tile((5, 5), "low", rotation=90)
+    assert fl.Physics.overlap_point((5.55, 5.5)) and not fl.Physics.overlap_point((5.45, 5.5))
+
+
+def test_a_custom_collider_with_no_outline_takes_its_sprite_s():
+    rgba = np.zeros((8, 8, 4), np.uint8)
+    rgba[4:, :4] = 255
+    tilemap = make_map(rock=fl.Tile([fl.Sprite(fl.Texture.from_array(rgba))], "custom"))
+    tilemap.set_tile((0, 0), "rock")
+    hits = [bool(fl.Physics.overlap_point((x, y))) for y in (0.2, 0.8) for x in (0.2, 0.8)]
+    assert hits == [True, False, False, False]
 
 
 def test_mistakes_raise_with_a_way_out():

@@ -21,7 +21,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 
 from footlight.assets import Sprite, revision
-from footlight.tilemap.tile_set import Shape, Tile
+from footlight.physics.fitting import traced
+from footlight.tilemap.tile_set import Shape, Tile, sprites_of
 from footlight_editor.model.asset_drags import references_in
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
@@ -80,6 +81,9 @@ class PalettePanel(QWidget):
         self._tools = [ActionButton(context, f"tool.{name}") for name, *_ in TOOLS]
         self.flip_x = tool_button("flip-horizontal", "Mirror the tile", self._take, checkable=True)
         self.flip_y = tool_button("flip-vertical", "Turn the tile over", self._take, checkable=True)
+        self.rotate = tool_button(
+            "rotate-left", "Turn the tile anticlockwise", self._turn, text="0°"
+        )
         self.collider = QComboBox()
         self.collider.addItems([shape.replace("_", " ").capitalize() for shape in _SHAPES])
         self.collider.activated.connect(self._set_collider)
@@ -91,7 +95,7 @@ class PalettePanel(QWidget):
             "delete-outline", "Remove the selected tiles", partial(self._change, tile_sets.remove)
         )
         self.title = ElidedLabel(colour=theme.DIM)
-        painting = PanelBar(*self._tools, self.flip_x, self.flip_y)
+        painting = PanelBar(*self._tools, self.flip_x, self.flip_y, self.rotate)
         painting.row.addWidget(self.title, 1)
         shape = PanelBar(label("Collider", dim=True))
         shape.row.addWidget(self.collider, 1)
@@ -159,7 +163,12 @@ class PalettePanel(QWidget):
 
     def _take(self, *_: object) -> None:
         tile = next(iter(self._chosen()), self._brush.tile)
-        self._brush.take(tile, self.flip_x.isChecked(), self.flip_y.isChecked())
+        flips = self.flip_x.isChecked(), self.flip_y.isChecked()
+        self._brush.take(tile, *flips, self._brush.rotation)
+
+    def _turn(self) -> None:
+        brush = self._brush
+        brush.take(brush.tile, brush.flip_x, brush.flip_y, brush.rotation + 90)
 
     def _pick_up_brush(self) -> None:
         actions = self._context.registry.actions
@@ -178,6 +187,7 @@ class PalettePanel(QWidget):
             button.blockSignals(True)
             button.setChecked(flipped)
             button.blockSignals(False)
+        self.rotate.setText(f"{brush.rotation}°")
         chosen, tilemap = [name for name in self._chosen() if name in names], brush.tilemap
         for widget, fewest in (
             (self.collider, 1),
@@ -200,12 +210,12 @@ class PalettePanel(QWidget):
 
 def _icon(tile: Tile) -> QIcon:
     """Its first sprite, with its collider drawn over it."""
-    image = sprite_image(next(filter(None, tile.sprites), None) or Sprite.placeholder())
+    image = sprite_image(sprite := sprites_of(tile)[0])
     small = max(image.width(), image.height()) <= _SIDE
     mode = Qt.TransformationMode
     how = mode.FastTransformation if small else mode.SmoothTransformation
     picture = QPixmap.fromImage(image.scaled(2 * _SIDE, 2 * _SIDE, mode=how))
-    if corners := _OUTLINES.get(tile.collider):
+    for corners in _collider_outlines(tile, sprite):
         _outline(picture, corners, ONE_WAY if tile.collider == "one_way" else SOLID, 3)
     icon, framed = QIcon(picture), picture.copy()
     _outline(framed, _OUTLINES["solid"], theme.ACCENT, 7)
@@ -213,7 +223,14 @@ def _icon(tile: Tile) -> QIcon:
     return icon
 
 
-def _outline(picture: QPixmap, corners: Iterable[tuple[int, int]], colour: str, width: int) -> None:
+def _collider_outlines(tile: Tile, sprite: Sprite) -> list[Any]:
+    own: list[Any] = [*tile.outlines, *([*line, *line[::-1]] for line in tile.lines)]
+    if tile.collider == "custom" or (own and tile.collider == "one_way"):
+        return [[(x, 1 - y) for x, y in points] for points in own or [traced(sprite.region)]]
+    return [_OUTLINES[tile.collider]] if tile.collider in _OUTLINES else []
+
+
+def _outline(picture: QPixmap, corners: Iterable[Any], colour: str, width: int) -> None:
     with QPainter(picture) as painter:
         painter.setPen(QPen(QColor(colour), width))
         painter.translate(width / 2, width / 2)

@@ -134,6 +134,6 @@ class PickerTool(_TileTool):
         if tilemap is None or cell is None or pointer.alt:
             return None
         if tile := tilemap.get_tile(cell):
-            self.brush.take(tile, *tilemap.get_flips(cell))
+            self.brush.take(tile, *tilemap.get_flips(cell), tilemap.get_rotation(cell))
             self.context.run("tool.tile_brush")
         return Gesture()

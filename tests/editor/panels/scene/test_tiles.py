@@ -68,6 +68,19 @@ def test_each_tool_paints_and_a_stroke_is_one_undo_step(editor, palette, mouse, 
     assert row_of(editor) == "..r.bbrr"
 
 
+def test_the_tile_in_hand_turns_and_the_picker_takes_its_rotation(editor, palette, mouse, qtbot):
+    choose(qtbot, palette, 0)
+    for _ in range(3):
+        palette.rotate.click()
+    mouse.click((0.5, 0.5))
+    assert editor.document.selection.active.get_component(fl.Tilemap).get_rotation((0, 0)) == 270
+    palette.rotate.click()
+    assert palette.rotate.text() == "0°"
+    editor.run("tool.tile_picker")
+    mouse.click((0.5, 0.5))
+    assert palette.rotate.text() == "270°"
+
+
 def test_the_palette_stays_usable_beside_the_project_panel(editor, palette, mouse, qtbot):
     project = editor.show_panel("project")
     project.reveal(["assets/red.png"], True)
