@@ -1,18 +1,39 @@
 """`footlight analyze`."""
 
 import json
+import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from footlight.ui.analysis import read_subject
-from footlight.ui.analysis.report import describe, report_lines
+from footlight.errors import FootlightError
+from footlight.files import write_atomic
+from footlight.render import ScreenSize
+from footlight.ui.analysis import Subject, read_subject
+from footlight.ui.analysis.report import Report, describe, object_path, report_lines
+from footlight.world import World
+from footlight.world.component import suggestion
 from footlight_editor.cli import FINE, PROBLEM, count, printable
+
+_LARGEST_SIDE = 8192
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="a .scene or .prefab file")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a .scene, .prefab or Unity's .unity file"
+    )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument(
+        "--html", metavar="F", type=_page_name, help="also write a report with pictures"
+    )
+    parser.add_argument("--screen", metavar="WxH", type=_screen, help="such as 1080x1920")
+    parser.add_argument(
+        "--activate",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="count an inactive object too, by its name or path; may be repeated",
+    )
     parser.add_argument(
         "--max-batches", metavar="N", type=count, help="exit with 1 if the UI has more batches"
     )
@@ -20,7 +41,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with read_subject(arguments.file) as subject:
-        report = {"file": str(arguments.file), **describe(subject)}
+        if arguments.screen:
+            screen = subject.world.service(ScreenSize)
+            screen.width, screen.height = arguments.screen
+            subject.dialect.screen_source = ""
+        for name in arguments.activate:
+            _activate(subject.world, name, arguments.file)
+        report = _report(subject, arguments.file, arguments.html)
     if arguments.json:
         print(json.dumps(report, indent=1))
     else:
@@ -32,3 +59,44 @@ def run(arguments: Namespace) -> int:
         )
         return PROBLEM
     return FINE
+
+
+def _report(subject: Subject, file: Path, page: Path | None) -> Report:
+    if page is None:
+        return {"file": str(file), **describe(subject)}
+    from footlight_editor.cli.ui_report.page import report_page
+    from footlight_editor.cli.ui_report.pictures import draw_pictures
+
+    pictures = draw_pictures(subject.world)  # Before the fixes are tried on it.
+    report = _report(subject, file, None)
+    write_atomic(page, report_page(report, pictures).encode(errors="backslashreplace"))
+    return report
+
+
+def _activate(world: World, name: str, file: Path) -> None:
+    """Those above it are activated too."""
+    every = [world.object(e) for top in world.roots() for e in world.entities.subtree(top._entity)]
+    named = (each for each in every if name.endswith(each.name))
+    found = [each for each in named if f"/{object_path(each)}".endswith(f"/{name}")]
+    if not found:
+        hint = suggestion(name, [each.name for each in every if not each.active_self])
+        raise FootlightError(f"No object is called {name!r}.{hint}", file)
+    for owner in found:
+        for entity in world.entities.ancestry(owner._entity):
+            world.object(entity).set_active(True)
+
+
+def _screen(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,5})[xX]([0-9]{1,5})", text)
+    if not (found and all(0 < int(side) <= _LARGEST_SIDE for side in found.groups())):
+        raise ArgumentTypeError(
+            f"expected a size such as 1920x1080, up to {_LARGEST_SIDE} a side, not {text!r}"
+        )
+    return int(found[1]), int(found[2])
+
+
+def _page_name(text: str) -> Path:
+    """So that `--html Menu.prefab` cannot write over the prefab."""
+    if not text.lower().endswith((".html", ".htm")):
+        raise ArgumentTypeError(f"expected the name of an .html file to write, not {text!r}")
+    return Path(text)

@@ -12,15 +12,17 @@ from footlight.ui.controls.recycling_list import RecyclingList
 from footlight.ui.controls.scroll_rect import ScrollRect
 from footlight.ui.controls.selectable import Selectable
 from footlight.ui.controls.sliders import Scrollbar, Slider
+from footlight.ui.effects import Outline, Shadow
 from footlight.ui.events.calls import Call, callable_members
 from footlight.ui.events.data import EventData, PointerEventData, handles_pointer
 from footlight.ui.events.system import EventSystem
 from footlight.ui.graphic import Graphic, RaycastTarget
 from footlight.ui.image import Image
-from footlight.ui.layout.elements import ContentSizeFitter, LayoutElement
+from footlight.ui.layout.elements import AspectRatioFitter, ContentSizeFitter, LayoutElement
 from footlight.ui.layout.groups import GridLayoutGroup, HorizontalLayoutGroup, VerticalLayoutGroup
 from footlight.ui.masks import Mask, RectMask2D
 from footlight.ui.queries import canvases, force_update_canvases, rebatches
+from footlight.ui.raw_image import RawImage
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform
 from footlight.ui.skin import skin_sprite
@@ -32,6 +34,7 @@ register_importer(Importer(FONT_ENDINGS, Font, Font.read))
 __all__ = [
     "KINDS",
     "Analysis",
+    "AspectRatioFitter",
     "Batch",
     "Button",
     "Call",
@@ -53,7 +56,9 @@ __all__ = [
     "InputField",
     "LayoutElement",
     "Mask",
+    "Outline",
     "PointerEventData",
+    "RawImage",
     "RaycastTarget",
     "Rebatch",
     "Rect",
@@ -63,6 +68,7 @@ __all__ = [
     "ScrollRect",
     "Scrollbar",
     "Selectable",
+    "Shadow",
     "Slider",
     "Text",
     "Toggle",

@@ -133,7 +133,7 @@ def _analyze(state: CanvasState) -> Analysis:
         own.append(Batch(state.canvas, members, reason, cause))
     nested = [_analyze(child) for child in state.children if child.canvas.enabled]
     matrix = state.world_matrix()
-    analysis = Analysis(state.canvas, elements, own, [], nested, state.elements, batching, matrix)
+    analysis = Analysis(state.canvas, elements, own, [], nested, state.batched, batching, matrix)
     every = [analysis]
     for each in every:
         every += each.nested

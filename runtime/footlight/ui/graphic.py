@@ -25,7 +25,7 @@ _OUTWARD = "Left, bottom, right, top. Negative values make the area larger"
 
 
 class Graphic(UIComponent, requires=RectTransform):
-    """The base of Image and Text. An object has one at most."""
+    """The base of Image, RawImage and Text. An object has one at most."""
 
     color: Color = Color(1, 1, 1, 1)
     material: Material | None = None

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from footlight.assets import Texture
-from footlight.jobs.arrays import I32
+from footlight.jobs.arrays import I32, F64Rows
 from footlight.world.columns import Column, Columns
 
 #: A shape, a source rectangle and two cuts, as a draw list has them.
 Quad = tuple[float, ...]
 SHAPE, SOURCE, CUTS, QUAD_WIDTH = 0, 6, 10, 16
+NO_CUTS = (0.0,) * 6
+#: A quad's colour replaces its graphic's, unless red is negative. The alphas are multiplied.
+OWN_COLOR = (-1.0, 0.0, 0.0, 1.0)
 #: Kinds of texture, in the order in which the batcher sorts them.
 WHITE, FONT, SPRITE = range(3)
 FIRST, COUNT, TEXTURE, KIND = range(4)
@@ -22,10 +25,12 @@ _FEWEST_WORTH_FORGETTING = 4096
 class Mesh(NamedTuple):
     """`bounds` are left, bottom, right and top. `texture` is a Texture, or a font's page."""
 
-    quads: Sequence[Quad]
+    quads: Sequence[Quad] | F64Rows
     bounds: tuple[float, ...]
     texture: Any
     kind: int
+    #: One for each quad, if they are not all OWN_COLOR.
+    colors: Sequence[Sequence[float]] | F64Rows | None = None
 
 
 EMPTY = Mesh((), (0.0, 0.0, 0.0, 0.0), None, WHITE)
@@ -41,7 +46,9 @@ class MeshPool:
         self._reset()
 
     def _reset(self) -> None:
-        self.quads = Columns({"rows": Column(np.float64, width=QUAD_WIDTH)})
+        self.quads = Columns(
+            {"rows": Column(np.float64, width=QUAD_WIDTH), "colors": Column(np.float64, width=4)}
+        )
         self.meshes = Columns({"facts": Column(np.int32, 0, 4), "bounds": Column(np.float64, 0, 4)})
         self.textures: list[Any] = []
         self._texture_numbers: dict[int, int] = {}
@@ -67,12 +74,14 @@ class MeshPool:
             self._limit = 2 * size + _FEWEST_WORTH_FORGETTING + len(numbers) // 4
         if size <= self._limit:
             return
-        rows, old, textures = self.quads.arrays.rows, self.meshes.arrays, self.textures
+        rows, colors = self.quads.arrays.rows, self.quads.arrays.colors
+        old, textures = self.meshes.arrays, self.textures
         renumbered, used = np.zeros(self.meshes.count, np.int32), numbers > 0
         self._reset()
         for number in np.unique(numbers[used]).tolist():
             first, count, texture, kind = old.facts[number].tolist()
-            mesh = Mesh(rows[first : first + count], old.bounds[number], textures[texture], kind)
+            own = slice(first, first + count)
+            mesh = Mesh(rows[own], old.bounds[number], textures[texture], kind, colors[own])
             renumbered[number] = self._add(mesh)
         numbers[used] = renumbered[numbers[used]]
 
@@ -87,6 +96,8 @@ class MeshPool:
         if texture == len(self.textures):
             self.textures.append(mesh.texture)
         self.quads.arrays.rows[first : self.quads.count] = mesh.quads
+        colors = OWN_COLOR if mesh.colors is None else mesh.colors
+        self.quads.arrays.colors[first : self.quads.count] = colors
         self.meshes.arrays.facts[number] = first, len(mesh.quads), texture, mesh.kind
         self.meshes.arrays.bounds[number] = mesh.bounds
         return number

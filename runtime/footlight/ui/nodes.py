@@ -10,6 +10,8 @@ STENCILS, SHOWS_MASK, CLIPS = 16, 32, 64
 GROUPS, IGNORES_GROUPS, LETS_RAYS_PASS = 128, 256, 512
 # NESTS: a canvas. SPLITS: one that draws at its place among its parent's elements.
 NESTS, SPLITS, LAYS_OUT = 1024, 2048, 4096
+# OFF_PLANE: see `analysis.off_plane`.
+HAS_EFFECTS, OFF_PLANE = 8192, 16384
 
 STALE = -1  # In place of a mesh. Mesh 0 is the empty one.
 

@@ -12,8 +12,8 @@ from footlight.render.capture import texture_name
 from footlight.ui import Analysis, Batch, Element
 from footlight.ui.analysis import Activity, Advice, explain
 from footlight.ui.analysis.explaining import counted, material_name, reason_title
+from footlight.ui.analysis.pictures import batch_colour
 from footlight.ui.analysis.report import saving_text
-from footlight_editor.panels.ui_analyzer.pictures import batch_colour
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
 from footlight_editor.widgets.parts import paint_hint, plain_tip

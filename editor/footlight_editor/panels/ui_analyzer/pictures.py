@@ -7,12 +7,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from footlight.maths import Color
-from footlight.render import Renderer, states
+from footlight.render import Renderer
 from footlight.render.capture import DrawCall, FrameCapture, Overdraw, Wash
-from footlight.render.pixels import pack_color
 from footlight.ui import Analysis, Batch, Canvas, EventSystem
 from footlight.ui.analysis.explaining import counted
+from footlight.ui.analysis.pictures import DIMMED, HEAT, batch_numbers, batch_wash, heat_map
 from footlight.ui.analysis.targets import raycast_targets
 from footlight.world import GameObject, World
 from footlight_editor.model.ui_rects import rect_corners
@@ -22,21 +21,7 @@ from footlight_editor.widgets.parts import ElidedLabel, column
 
 PICTURE, BATCHES, OVERDRAW, TARGETS = MODES = ("Picture", "Batches", "Overdraw", "Raycast targets")
 
-# Okabe and Ito's colours for batches, and a ramp of even lightness for 0 to 8 or more fragments.
-_BATCH_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#2f7fd0", "#e8590c")
-_HEAT = (
-    *("#05040a", "#231151", "#551382", "#862781", "#b73779"),
-    *("#e44f64", "#fb8761", "#fec287", "#fcfdbf"),
-)
-_DIMMED: Wash = (0.06, 0.07, 0.09, 0.8)
 _SHADED: Wash = (0.06, 0.07, 0.09, 0.45)
-_WRITES = {"push": states.SET, "hidden push": states.SET, "pop": states.CLEAR}
-
-
-def batch_colour(number: int) -> str:
-    """Each round of the colours has another lightness."""
-    turn, place = divmod(number, len(_BATCH_COLOURS))
-    return QColor(_BATCH_COLOURS[place]).lighter((100, 50, 165)[turn % 3]).name()
 
 
 class Pictures(QWidget):
@@ -79,23 +64,19 @@ class Pictures(QWidget):
         marked: Sequence[GameObject],
     ) -> None:
         capture, batches = FrameCapture(world), [b for each in analyses for b in each.batches]
-        numbers = {_batch_key(batch): number for number, batch in enumerate(batches)}
-        lit = set(map(_batch_key, chosen))
+        numbers, lit = (batch_numbers(capture.calls, each) for each in (batches, chosen))
 
         def wash(call: DrawCall) -> Wash | None:
-            key = call.entities[0], int(call.state[states.STENCIL_WRITE])
-            if (lit and key not in lit) or (self.mode == BATCHES and key not in numbers):
-                return _DIMMED
+            if (chosen and call not in lit) or (self.mode == BATCHES and call not in numbers):
+                return DIMMED
             if self.mode == BATCHES:
-                red, green, blue, _ = Color.from_hex(batch_colour(numbers[key]))
-                return red, green, blue, 0.8
+                return batch_wash(numbers[call])
             return _SHADED if self.mode == TARGETS else None
 
         outlines = [Outlines(_rects(world, capture, marked), theme.PLAYING)]
         if self.mode == OVERDRAW:
             self.overdraw = counts = capture.overdraw()
-            ramp = np.array([pack_color(Color.from_hex(each)) for each in _HEAT], np.uint32)
-            pixels = ramp.take(counts.counts, mode="clip")
+            pixels = heat_map(counts)
             self._words = f"Fragments a pixel: mean {counts.mean:.2f}, peak {counts.peak}"
         else:
             pixels = capture.picture(wash=wash)
@@ -133,18 +114,13 @@ class _HeatLegend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            for count, colour in enumerate(_HEAT):
-                left, right = (self.width() * edge // len(_HEAT) for edge in (count, count + 1))
+            for count, colour in enumerate(HEAT):
+                left, right = (self.width() * edge // len(HEAT) for edge in (count, count + 1))
                 cell = QRect(left, 0, right - left, self.height())
                 painter.fillRect(cell, QColor(colour))
                 painter.setPen(QColor("#ffffff" if count < 6 else "#000000"))
-                text = f"{count}{'+' * (count == len(_HEAT) - 1)}"
+                text = f"{count}{'+' * (count == len(HEAT) - 1)}"
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _batch_key(batch: Batch) -> tuple[int, int]:
-    first = batch.elements[0]
-    return first.graphic._entity, _WRITES.get(first.role, states.KEEP)
 
 
 def _rects(world: World, capture: FrameCapture, owners: Sequence[GameObject]) -> np.ndarray:

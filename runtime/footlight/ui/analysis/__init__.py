@@ -2,19 +2,30 @@
 
 from footlight.ui.analysis.activity import Activity, Cause
 from footlight.ui.analysis.advice import Advice, advise
-from footlight.ui.analysis.explaining import explain, texture_order_range
-from footlight.ui.analysis.readers import Subject, read_subject, register_reader
-from footlight.ui.analysis.steps import Fixer
+from footlight.ui.analysis.dialect import Dialect
+from footlight.ui.analysis.explaining import counted, explain, listed, texture_order_range
+from footlight.ui.analysis.off_plane import OffPlane
+from footlight.ui.analysis.proposals import LARGEST_PACKED, Proposal
+from footlight.ui.analysis.readers import Subject, read_subject
+from footlight.ui.analysis.steps import Fixer, Pack, Remove, Set
 
 __all__ = [
+    "LARGEST_PACKED",
     "Activity",
     "Advice",
     "Cause",
+    "Dialect",
     "Fixer",
+    "OffPlane",
+    "Pack",
+    "Proposal",
+    "Remove",
+    "Set",
     "Subject",
     "advise",
+    "counted",
     "explain",
+    "listed",
     "read_subject",
-    "register_reader",
     "texture_order_range",
 ]

@@ -12,6 +12,7 @@ from footlight.render import Renderer, ScreenSize
 from footlight.render.draw_list import ENTITY
 from footlight.ui.analysis import proposals
 from footlight.ui.analysis.activity import Activity
+from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import counted
 from footlight.ui.analysis.proposals import Proposal
 from footlight.ui.analysis.steps import Add, Fixer, Move, Set, Step
@@ -63,16 +64,22 @@ class Advice:
             step.apply(fixer)
 
 
-def advise(analysis: Analysis, activity: Activity | None = None) -> list[Advice]:
+def advise(
+    analysis: Analysis,
+    activity: Activity | None = None,
+    *,
+    dialect: Dialect | None = None,
+    only_savings: bool = False,
+) -> list[Advice]:
     """What to change in a canvas and those nested in it, the greatest saving first.
 
     Each item is measured by itself, against the canvas as it is. `activity` is the running game's
-    unless one is given.
+    unless one is given. `only_savings` leaves out the kinds that are not about the UI's batches.
     """
     if not analysis.batches:
         return []
     world = analysis.canvas.game_object._world
-    activity = activity or Activity.of(world)
+    activity, dialect = activity or Activity.of(world), dialect or Dialect()
     with closing(Trial(analysis.canvas)) as trial:
         adviser = _Adviser(analysis, trial)
         found = [
@@ -81,24 +88,31 @@ def advise(analysis: Analysis, activity: Activity | None = None) -> list[Advice]
             *adviser.reorderings(),
             *adviser.worthwhile(proposals.slight_overlaps(analysis)),
             *map(adviser.measure, _grouped(proposals.invisible_images(analysis))),
-            *adviser.raycast_targets(),
-            *adviser.restless_elements(activity),
-            *adviser.toggled_elements(activity),
-            *adviser.hidden_cameras(),
+            *adviser.worthwhile(dialect.proposals(analysis)),
         ]
-    return sorted(found, key=lambda advice: -advice.saving)
+        if not only_savings:
+            found += [
+                *adviser.raycast_targets(),
+                *adviser.restless_elements(activity),
+                *adviser.toggled_elements(activity),
+                *adviser.hidden_cameras(),
+            ]
+    return sorted(map(dialect.reworded, found), key=lambda advice: -advice.saving)
 
 
 class _Adviser:
     def __init__(self, analysis: Analysis, trial: Trial) -> None:
         self._analysis, self._trial = analysis, trial
         self._top = analysis.canvas.game_object
-        self._batches, self._picture = trial.batches(), trial.picture()
+        self._batches = trial.batches()
+        self._picture: np.ndarray | None = None
         elements = sum(len(batch.elements) for batch in analysis.batches)
         self._tries = max(_TRIED_SINGLY, min(MOST_TRIES, _ELEMENTS_TRIED // elements))
 
     def measure(self, group: list[Proposal]) -> Advice:
         first, steps = group[0], _steps_of(group)
+        if self._picture is None:
+            self._picture = self._trial.picture()
         with self._trial.changed(steps):
             saving = self._batches - self._trial.batches()
             changed = int(np.count_nonzero(self._trial.picture() != self._picture))

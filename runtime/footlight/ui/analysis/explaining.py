@@ -5,14 +5,16 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from footlight.render.capture import texture_name
+from footlight.ui.analysis.off_plane import OffPlane
 from footlight.ui.batches import Analysis, Batch
-from footlight.ui.batching import Reason, batch
+from footlight.ui.batching import GROUP_SHIFT, Reason, batch
 
+_NAMES_SHOWN = 6
 _ORDERS_TRIED = 120
 _ELEMENTS_TRIED = 200_000
 
@@ -38,6 +40,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(names: Sequence[str]) -> str:
+    """The first few of some names, and how many more there are."""
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
+
+
 def reason_title(batch: Batch) -> str:
     """The reason for a break, in a few words."""
     return _REASONS[batch.reason]
@@ -59,6 +67,12 @@ def explain(batch: Batch) -> str:
         return f"Each canvas is batched by itself, and this is the first of {batch.canvas.name}."
     if batch.reason is Reason.CANVAS_INJECTION_INDEX:
         return f"The nested canvas {culprit.name} is drawn between this and what came before."
+    if culprit is not first.game_object and culprit.get_component(OffPlane):
+        return (
+            f"{first.name} cannot be sorted past {culprit.name}, which is off the canvas's plane."
+        )
+    if culprit is not first.game_object and first.game_object.get_component(OffPlane):
+        return f"{first.name} is off the canvas's plane, so it is not sorted into an earlier batch."
     if culprit is not first.game_object:
         return f"{first.name} would fit an earlier batch, but {culprit.name} is drawn in between."
     if first.role in ("push", "hidden push", "pop"):
@@ -78,9 +92,9 @@ def explain(batch: Batch) -> str:
 
 
 def texture_order_range(analysis: Analysis) -> tuple[int, int]:
-    """The fewest and the most batches found when the textures are sorted in other orders.
+    """The fewest and the most batches found with textures and materials sorted in other orders.
 
-    Every order of up to five textures is tried, and a sample of the orders of more.
+    Every order is tried if there are few, and otherwise a sample.
     """
     counts = [_counts_by_order(each) for each in every_canvas(analysis)]
     return sum(map(min, counts)), sum(map(max, counts))
@@ -90,14 +104,19 @@ def _counts_by_order(analysis: Analysis) -> list[int]:
     counts, arrays = [len(analysis.own_batches)], analysis.arrays
     if arrays is None or not analysis.elements:
         return counts
-    ids, numbers = np.unique(arrays.texture, return_inverse=True)
-    tries = max(2, min(_ORDERS_TRIED, _ELEMENTS_TRIED // len(numbers)))
-    places, chance = range(len(ids)), random.Random(0)
-    orders: list[tuple[int, ...]]
-    if math.factorial(min(len(ids), 10)) <= tries:
-        orders = list(itertools.permutations(places))
+    low = (1 << GROUP_SHIFT) - 1  # A material's part in a mask keeps its place in the order.
+    textures, materials = (
+        np.unique(ids, return_inverse=True)[1] for ids in (arrays.texture, arrays.material & low)
+    )
+    sizes, chance = (int(textures.max()) + 1, int(materials.max()) + 1), random.Random(0)
+    tries = max(2, min(_ORDERS_TRIED, _ELEMENTS_TRIED // len(textures)))
+    orders: Iterable[Sequence[Sequence[int]]]
+    if math.prod(math.factorial(min(size, 10)) for size in sizes) <= tries:
+        orders = itertools.product(*(itertools.permutations(range(size)) for size in sizes))
     else:
-        orders = [tuple(chance.sample(places, len(ids))) for _ in range(tries)]
-    for order in orders:
-        counts.append(len(batch(arrays._replace(texture=np.take(order, numbers))).reasons))
+        orders = ([chance.sample(range(size), size) for size in sizes] for _ in range(tries))
+    for by_texture, by_material in orders:
+        material = arrays.material & ~low | np.take(by_material, materials)
+        reordered = arrays._replace(texture=np.take(by_texture, textures), material=material)
+        counts.append(len(batch(reordered).reasons))
     return counts

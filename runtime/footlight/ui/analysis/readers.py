@@ -1,9 +1,9 @@
-"""From a file to a world whose canvases can be analyzed. Readers register by file ending."""
+"""From a file to a world whose canvases can be analyzed. Plugins add readers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,14 @@ from footlight.assets import Project
 from footlight.assets.project import PROJECT_FILE
 from footlight.errors import FootlightError
 from footlight.files import read_text
+from footlight.plugins import load_plugins, plugins_here
 from footlight.scenes import Builder, expand_scene, parse_scene
+from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.canvas import Canvas
 from footlight.ui.graphic import Graphic
 from footlight.world import GameObject, World
+
+_OWN_ENDINGS = (".scene", ".prefab")
 
 
 class Subject(NamedTuple):
@@ -22,6 +26,7 @@ class Subject(NamedTuple):
 
     world: World
     notes: list[str]
+    dialect: Dialect = Dialect()
 
 
 #: Opens a file for the length of a `with` block, or raises FootlightError.
@@ -40,6 +45,7 @@ def _read_objects(file: Path) -> Iterator[Subject]:
     with closing(project.assets), closing(World(project, playing=False)) as world:
         world.log.listeners.append(lambda entry: notes.append(str(entry)))
         project.assets.problem_listeners.append(world.log.exception)
+        load_plugins(project, world.log, trusted=False)
         world.activate()
         Builder(world, data).build(expand_scene(world, data).records)
         if file.suffix.lower() == ".prefab" and _put_on_a_canvas(world, file.stem):
@@ -58,25 +64,23 @@ def _put_on_a_canvas(world: World, name: str) -> bool:
     return True
 
 
-_readers: dict[str, list[tuple[Reader, Callable[[Path], bool] | None]]] = {
-    ending: [(_read_objects, None)] for ending in (".scene", ".prefab")
-}
-
-
-def register_reader(
-    endings: Iterable[str], reader: Reader, *, when: Callable[[Path], bool] | None = None
-) -> None:
-    """Read files of some endings with `reader`: all, or those that pass `when(file)`.
-
-    The last one registered that fits is used, so another engine's .prefab can be told from ours.
-    """
-    for ending in endings:
-        _readers.setdefault(ending.lower(), []).insert(0, (reader, when))
-
-
-def read_subject(file: Path) -> AbstractContextManager[Subject]:
-    """Open a file with the reader for its ending."""
-    for reader, when in _readers.get(file.suffix.lower(), ()):
-        if when is None or when(file):
-            return reader(file)
-    raise FootlightError(f"Only these files can be analyzed: {', '.join(_readers)}.", file)
+@contextmanager
+def read_subject(file: Path) -> Iterator[Subject]:
+    """Open a file with the reader for its ending. Plugins' readers come before the engine's."""
+    endings = dict.fromkeys(_OWN_ENDINGS)
+    for trusted in (False, True):  # A project's own plugins run only if nothing else will do.
+        for plugin in reversed(list(plugins_here(trusted=trusted))):
+            for reader in plugin.readers:
+                endings |= dict.fromkeys(reader.endings)
+                with ExitStack() as opened:
+                    with plugin.blamed(file):
+                        if not reader.fits(file):
+                            continue
+                        subject = opened.enter_context(reader.read(file))
+                    yield subject
+                    return
+        if file.suffix.lower() in _OWN_ENDINGS:
+            with _read_objects(file) as subject:
+                yield subject
+            return
+    raise FootlightError(f"Only these files can be analyzed: {', '.join(endings)}.", file)

@@ -5,21 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from footlight.render.capture import FrameCapture, texture_name
+from footlight.ui.analysis.advice import Advice, advise
+from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import (
     counted,
     explain,
+    listed,
     material_name,
     reason_title,
     texture_order_range,
 )
+from footlight.ui.analysis.plan import follow_advice
 from footlight.ui.analysis.readers import Subject
 from footlight.ui.batches import Analysis, Batch, analyze
+from footlight.ui.graphic import Graphic
 from footlight.ui.queries import canvases
 from footlight.world import GameObject, World
 
 Report = dict[str, Any]
-_NAMES_SHOWN = 6
 
 
 def analyze_world(world: World) -> list[Analysis]:
@@ -40,29 +46,43 @@ def order_note(fewest: int, most: int) -> str:
 
 
 def describe(subject: Subject) -> Report:
-    """All that there is to say of a file's canvases."""
-    analyses, capture = analyze_world(subject.world), FrameCapture(subject.world)
-    overdraw = capture.overdraw()
-    described = list(map(_canvas, analyses))
+    """All that there is to say of a file's canvases. The safe fixes are left made in its world."""
+    world, dialect = subject.world, subject.dialect
+    analyses, capture = analyze_world(world), FrameCapture(world)
+    overdraw, hidden = capture.overdraw(), list(_hidden_objects(world))
+    described = [_canvas(analysis, dialect) for analysis in analyses]
+    total = sum(len(canvas["batches"]) for canvas in described)
+    left, changed = total, 0
+    if any(canvas["plan"] for canvas in described):
+        left = sum(len(analysis.batches) for analysis in analyze_world(world))
+        changed = int(np.count_nonzero(FrameCapture(world).picture() != capture.picture()))
+    notes = list(subject.notes)
+    if dialect.screen_source:
+        size = f"{capture.width} x {capture.height}"
+        notes.insert(0, f"The screen is {size}, {dialect.screen_source}. --screen sets another.")
+    if hidden:
+        notes.append(f"Inactive, and so not counted: {listed(hidden)}. --activate NAME shows one.")
     return {
+        "preface": dialect.preface,
         "screen": [capture.width, capture.height],
-        "batch_count": sum(len(analysis.batches) for analysis in analyses),
+        "batch_count": total,
+        "after_plan": {"batch_count": left, "changed_pixels": changed},
         "overdraw": {"mean": round(overdraw.mean, 3), "peak": overdraw.peak},
         "canvases": described,
-        "notes": list(dict.fromkeys(subject.notes)),
+        "notes": list(dict.fromkeys(notes)),
     }
 
 
 def report_lines(report: Report) -> Iterator[str]:
     """A report for a terminal. Names in the lines are as the file has them."""
+    if report["preface"]:
+        yield from (report["preface"], "")
     for canvas in report["canvases"]:
         batches = counted(len(canvas["batches"]), "batch", "batches")
         yield f"{canvas['name']}: {batches}, {canvas['vertices']:,} vertices"
         for number, batch in enumerate(canvas["batches"], 1):
-            names = [element["name"] for element in batch["elements"]]
-            more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
             look = f"{batch['texture']}, {batch['material']}, depth {batch['depth']}"
-            yield f"{number:>4}. {', '.join(names[:_NAMES_SHOWN])}{more}"
+            yield f"{number:>4}. {listed([element['name'] for element in batch['elements']])}"
             yield f"      {look}, {batch['vertices']:,} vertices"
             yield f"      {batch['reason_title']}: {batch['explanation']}"
         if canvas["depends_on_texture_order"]:
@@ -70,6 +90,13 @@ def report_lines(report: Report) -> Iterator[str]:
         for advice in canvas["advice"]:
             yield f"  Advice: {advice['title']} ({saving_text(advice['saving'])})"
             yield f"      {advice['detail']} {'Safe.' if advice['safe'] else advice['caution']}"
+        told = [advice["detail"] for advice in canvas["advice"]]
+        if canvas["plan"]:
+            yield "  The safe fixes, one after another:"
+        for number, step in enumerate(canvas["plan"], 1):
+            yield f"{number:>4}. {step['title']} ({saving_text(step['saving'])})"
+            if step["detail"] not in told:
+                yield f"      {step['detail']}"
         yield ""
     for note in report["notes"]:
         yield f"Note: {note}"
@@ -79,26 +106,48 @@ def report_lines(report: Report) -> Iterator[str]:
     total, overdraw = counted(report["batch_count"], "batch", "batches"), report["overdraw"]
     screen = "{} x {}".format(*report["screen"])
     yield f"{total} at {screen}. Overdraw: mean {overdraw['mean']:.2f}, peak {overdraw['peak']}."
+    if outcome := plan_outcome(report):
+        yield outcome
 
 
-def _canvas(analysis: Analysis) -> Report:
+def plan_outcome(report: Report) -> str:
+    """What the safe fixes come to. Empty if there are none."""
+    left, changed = report["after_plan"]["batch_count"], report["after_plan"]["changed_pixels"]
+    if left == report["batch_count"]:
+        return ""
+    pixels = counted(changed, "pixel") if changed else "no pixel"
+    return f"The safe fixes leave {counted(left, 'batch', 'batches')}, and change {pixels}."
+
+
+def _hidden_objects(world: World) -> Iterator[str]:
+    """The names of the topmost inactive objects that hold something to draw."""
+    waiting = world.roots()[::-1]
+    while waiting:
+        owner = waiting.pop()
+        if owner.active_self:
+            waiting += owner.children[::-1]
+        elif owner.get_component_in_children(Graphic, True):
+            yield owner.name
+
+
+def _canvas(analysis: Analysis, dialect: Dialect) -> Report:
     fewest, most = texture_order_range(analysis)
-    advice = [
-        {
-            **{key: getattr(each, key) for key in ("kind", "title", "detail", "saving")},
-            **{key: getattr(each, key) for key in ("safe", "caution", "changed_pixels")},
-            "objects": list(map(_path, each.objects)),
-        }
-        for each in analysis.advice
-    ]
+    advice = advise(analysis, dialect=dialect)
     return {
         "name": analysis.canvas.name,
         "vertices": analysis.vertices,
         "depends_on_texture_order": fewest != most,
         "texture_order_range": [fewest, most],
         "batches": list(map(_batch, analysis.batches)),
-        "advice": advice,
+        "advice": list(map(_advice, advice)),
+        "plan": list(map(_advice, follow_advice(analysis, advice, dialect))),  # It changes the UI.
     }
+
+
+def _advice(advice: Advice) -> Report:
+    keys = "kind", "title", "detail", "saving", "safe", "caution", "changed_pixels"
+    objects = list(map(object_path, advice.objects))
+    return {**{key: getattr(advice, key) for key in keys}, "objects": objects}
 
 
 def _batch(batch: Batch) -> Report:
@@ -110,15 +159,16 @@ def _batch(batch: Batch) -> Report:
         "vertices": batch.vertices,
         "reason": batch.reason.name.lower(),
         "reason_title": reason_title(batch),
-        "culprit": _path(batch.culprit) if batch.culprit else None,
+        "culprit": object_path(batch.culprit) if batch.culprit else None,
         "explanation": explain(batch),
         "elements": [
-            {"name": e.name, "path": _path(e.game_object), "depth": e.depth, "role": e.role}
+            {"name": e.name, "path": object_path(e.game_object), "depth": e.depth, "role": e.role}
             for e in batch.elements
         ],
     }
 
 
-def _path(owner: GameObject) -> str:
+def object_path(owner: GameObject) -> str:
+    """Such as "Canvas/Menu/Play"."""
     entities = owner._world.entities
     return "/".join(entities.names[row] for row in list(entities.ancestry(owner._entity))[::-1])

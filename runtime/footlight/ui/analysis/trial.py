@@ -29,7 +29,7 @@ from footlight.world import Component, GameObject, World, destroy_immediate
 _BACKGROUND = Color(0.31, 0.53, 0.42, 1.0)
 _LARGEST_SIDE = 2048
 #: What a control shows through a graphic, outside the graphic's fields.
-_SHOWN = ("_swapped", "_preview")
+_SHOWN = ("_swapped", "_preview", "_fill_preview", "_typed")
 
 
 def _is_passive(component: Component) -> bool:
@@ -126,17 +126,7 @@ class Trial:
         twin._move_before(self._twins[before]._entity if before else 0)
 
     def pack(self, sprites: Sequence[Sprite], atlas: Atlas | None) -> None:
-        settings = atlas.settings if atlas else AtlasSettings()
-        earlier = atlas.packing.sprites if atlas else []
-        # An atlas takes its named sources before its folders, and that order settles the pages.
-        by_folder = any(source.folder for source in settings.sources)
-        members = (*sprites, *earlier) if by_folder else (*earlier, *sprites)
-        stand_ins = {sprite: _stand_in(sprite, number) for number, sprite in enumerate(members)}
-        places = Packing(list(stand_ins.values()), settings).places
-        for stand_in in stand_ins.values():
-            if stand_in.id in places:
-                page, x, y = places[stand_in.id]
-                stand_in.packed = stand_in.own_region._replace(texture=page, x=x, y=y)
+        stand_ins = packed_sprites(sprites, atlas)
         for image in (each for each in self._twins.values() if isinstance(each, Image)):
             if image._swapped in stand_ins:
                 self._assign(image, "sprite", stand_ins[image._swapped])
@@ -193,6 +183,22 @@ def _copy_component(original: Any, owner: GameObject) -> Any:
         if hasattr(original, name):
             setattr(made, name, getattr(original, name))
     return made
+
+
+def packed_sprites(sprites: Sequence[Sprite], atlas: Atlas | None) -> dict[Any, Sprite]:
+    """For some sprites and those of an atlas, what each would be if they were all in it."""
+    settings = atlas.settings if atlas else AtlasSettings()
+    earlier = atlas.packing.sprites if atlas else []
+    # An atlas takes its named sources before its folders, and that order settles the pages.
+    by_folder = any(source.folder for source in settings.sources)
+    members = (*sprites, *earlier) if by_folder else (*earlier, *sprites)
+    stand_ins = {sprite: _stand_in(sprite, number) for number, sprite in enumerate(members)}
+    places = Packing(list(stand_ins.values()), settings).places
+    for stand_in in stand_ins.values():
+        if stand_in.id in places:
+            page, x, y = places[stand_in.id]
+            stand_in.packed = stand_in.own_region._replace(texture=page, x=x, y=y)
+    return dict(stand_ins)
 
 
 def _stand_in(sprite: Sprite, number: int) -> _PackedSprite:

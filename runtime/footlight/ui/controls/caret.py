@@ -15,7 +15,9 @@ class Stops:
     """The places where a caret can be in what a Text shows, in the Text's own space."""
 
     def __init__(self, text: Text) -> None:
-        self._lines = text._ui.typesetter.stops(text._setting(), text.rect_transform.rect)
+        self._lines = text._ui.typesetter.stops(
+            text._setting(), text._inside(text.rect_transform.rect)
+        )
         self.indices = sorted({index for _, stops in self._lines for index in stops} or {0})
 
     def line_of(self, index: int) -> int:

@@ -147,6 +147,7 @@ class InputField(Selectable, type_name="fl.ui.InputField"):
         if editing:
             shown = shown[: editing.caret] + editing.composition + shown[editing.caret :]
         if label:
+            label._typed = True
             label._show("•" * len(shown) if self.content_type == "password" else shown, self)
             if self.game_object._world.playing:
                 label.horizontal_overflow = "wrap" if self.line_type == "multi_line" else "overflow"

@@ -10,9 +10,10 @@ from footlight.fields import field
 from footlight.ui.changes import Dirty
 from footlight.ui.component import UIComponent
 from footlight.ui.layout.passes import LayoutController, LayoutPass, Sizes
-from footlight.ui.rect_transform import RectTransform
+from footlight.ui.rect_transform import RectTransform, rect_of
 
 Fit = Literal["unconstrained", "min_size", "preferred_size"]
+_RATIOS = 0.001, 1000.0
 
 
 class LayoutElement(UIComponent, type_name="fl.ui.LayoutElement", requires=RectTransform):
@@ -56,3 +57,27 @@ class ContentSizeFitter(LayoutController, type_name="fl.ui.ContentSizeFitter"):
             rect = self.rect_transform
             span = rect._size(axis) - rect._get("size_delta", axis)
             rect._drive(self, axis, [("size_delta", round(size - span, 9))])
+
+
+class AspectRatioFitter(LayoutController, type_name="fl.ui.AspectRatioFitter"):
+    """Keeps its object's width at `aspect_ratio` times its height."""
+
+    aspect_mode: Literal[
+        "none", "width_controls_height", "height_controls_width", "fit_in_parent", "envelope_parent"
+    ] = "none"
+    aspect_ratio: float = field(1.0, min=_RATIOS[0], max=_RATIOS[1], tooltip="Width over height")
+
+    def _arrange(self, axis: int, layout: LayoutPass) -> None:
+        rect, mode = self.rect_transform, self.aspect_mode
+        ratio = min(max(_RATIOS[0], self.aspect_ratio), _RATIOS[1])
+        if "controls" in mode:  # In both passes, since a group sets heights after widths.
+            axis = int(mode == "width_controls_height")
+            size = rect._size(0) / ratio if axis else rect._size(1) * ratio
+            span = rect._size(axis) - rect._get("size_delta", axis)
+            rect._drive(self, axis, [("size_delta", round(size - span, 9))])
+        elif mode.endswith("parent") and self.game_object.parent:
+            room = rect_of(self.game_object.parent)
+            height = (min if mode == "fit_in_parent" else max)(room.height, room.width / ratio)
+            delta = height - room.height if axis else height * ratio - room.width
+            values = {"anchor_min": 0, "anchor_max": 1, "anchored_position": 0}
+            rect._drive(self, axis, [*values.items(), ("size_delta", round(delta, 9))])

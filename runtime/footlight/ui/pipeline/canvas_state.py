@@ -14,6 +14,7 @@ from footlight.ui import nodes as bits
 from footlight.ui.batching import Elements, batch, in_order_of_use
 from footlight.ui.canvas import Canvas
 from footlight.ui.changes import Change
+from footlight.ui.effects import Shadow
 from footlight.ui.graphic import Graphic
 from footlight.ui.pipeline import affine, placing
 from footlight.ui.pipeline.placing import CLIP, CLIP_OWNER, PLACED_WIDTH
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from footlight.ui.pipeline.system import UISystem
 
 _UNCLIPPED = (-math.inf, -math.inf, math.inf, math.inf)
+_EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
 _CLIP_DECIMALS = 6
 
 
@@ -54,6 +56,8 @@ class CanvasState:
         self._warned_of = 0
         self.facts = np.zeros((placing.FACT_COUNT, 0), np.int32)
         self.elements = Elements(np.zeros((0, 4)), *self.facts[:4])
+        #: The same as the batcher saw them, where one outside the plane overlaps all.
+        self.batched = self.elements
         self.batching = batch(self.elements)
         self.quad_count = 0
         #: The box around all its elements, once something has needed it.
@@ -154,11 +158,16 @@ class CanvasState:
         """Make the stale meshes of the graphics in sight, and count them."""
         ui, scaling = self.ui, self.scaling
         stale, numbers = self._listed(placing.UNBUILT), ui.nodes.cells["mesh"]
+        flags = ui.nodes.cells["flags"]
         for entity, rect in zip(stale.tolist(), ui.nodes.arrays.rect[stale].tolist(), strict=True):
             graphic = ui.world.object(entity).get_component(Graphic)
             # Text may spill out of an empty rectangle, but an image has nothing to fill.
             if graphic and (graphic._spills or (rect[2] > 0 and rect[3] > 0)):
-                numbers[entity] = ui.meshes.number(graphic._recipe(Rect(*rect), *scaling))
+                recipe = graphic._recipe(Rect(*rect), *scaling)
+                if flags[entity] & bits.HAS_EFFECTS:
+                    for effect in graphic.get_components(Shadow):
+                        recipe = effect._modified(recipe) if effect.enabled else recipe
+                numbers[entity] = ui.meshes.number(recipe)
             else:
                 numbers[entity] = 0
         return len(stale)
@@ -177,7 +186,13 @@ class CanvasState:
         )
         clips, sections = self._clip_ids().take(used[placing.OWNER]), used[placing.SECTION]
         self.elements = Elements(bounds[:count], materials, textures, clips, sections)
-        self.batching = batching = batch(self.elements)
+        self.batched = self.elements
+        if self.ui.has_depth:
+            apart = own.flags[self.nodes[used[placing.NODE]], None] & bits.OFF_PLANE
+            self.batched = self.elements._replace(
+                bounds=np.where(apart, _EVERYWHERE, bounds[:count])
+            )
+        self.batching = batching = batch(self.batched)
         shapes = own.mesh.take(self.nodes.take(used[placing.NODE]))
         self.quad_count = int(pool.facts[:, meshes.COUNT].take(shapes).sum())
         begins = np.arange(len(self.splitting_children()) + 2)

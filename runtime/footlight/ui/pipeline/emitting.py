@@ -43,6 +43,7 @@ def _emit(
     mesh: I32,
     mesh_facts: I32Rows,
     quads: F64Rows,
+    quad_colors: F64Rows,
     slots: I32,
     material_states: F64Rows,
     first_state: int,
@@ -99,6 +100,10 @@ def _emit(
                     cuts[count, column] = quads[quad, meshes.CUTS + column]
                 looks[count, columns.TEXTURE] = slots[mesh_facts[shape, meshes.TEXTURE]]
                 looks[count, columns.TINT], looks[count, columns.STATE] = tint, state
+                if quad_colors[quad, 0] >= 0.0:
+                    red, green = quad_colors[quad, 0], quad_colors[quad, 1]
+                    blue, faded = quad_colors[quad, 2], quad_colors[quad, 3] * alpha
+                    looks[count, columns.TINT] = pack_tint(red, green, blue, faded)
                 looks[count, columns.ENTITY], keys[count] = entity, key
                 count += 1
     return count
@@ -144,8 +149,8 @@ def emit(ui: UISystem, draw_list: DrawList, sight: Sight, on_screen: bool) -> No
                 *(affine.multiply(sight.matrix, matrix), key),
                 *(state.batching.starts[first : end + 1], state.batching.order, state.facts),
                 *(state.nodes, state.placed, sight.shown, own.color, own.material, own.mesh),
-                *(pool.meshes.arrays.facts, pool.quads.arrays.rows, slots, materials),
-                *(first_state, draw_list.states, draw_list.count),
+                *(pool.meshes.arrays.facts, pool.quads.arrays.rows, pool.quads.arrays.colors),
+                *(slots, materials, first_state, draw_list.states, draw_list.count),
                 *(draw_list.shapes, draw_list.looks, draw_list.cuts, draw_list.keys),
             )
             draw_list.count = _emit(*arguments)

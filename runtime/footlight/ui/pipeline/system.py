@@ -61,7 +61,7 @@ class UISystem:
         self.tickers: dict[Callable[[float], bool], UIComponent] = {}
         #: Rises whenever what is drawn, or what takes the pointer, may have changed.
         self.version = 0
-        self.has_world_canvas = False
+        self.has_world_canvas = self.has_depth = False
         self._typesetter: Typesetter | None = None
         self._hierarchy_version, self._revision = -1, revision()
         self._fitted_to: Hashable = None

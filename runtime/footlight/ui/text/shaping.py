@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -15,12 +18,15 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QGuiApplication,
     QRawFont,
+    QTextCharFormat,
     QTextLayout,
     QTextLine,
     QTextOption,
 )
 
+from footlight.maths import Color
 from footlight.ui.text.font import Font
+from footlight.ui.text.markup import Span
 from footlight.world import World
 
 EM = 128  # The size, in pixels, at which Qt is asked.
@@ -34,6 +40,8 @@ class Style(NamedTuple):
     font: Font | None
     bold: bool
     italic: bool
+    #: The system's fonts to try if there is no file, with commas between them.
+    family: str = ""
 
 
 class Line(NamedTuple):
@@ -41,6 +49,9 @@ class Line(NamedTuple):
 
     width: float
     glyphs: list[tuple[int, int, float, float]]
+    #: With markup: each glyph's own colour, if any, and the largest size on the line.
+    colors: list[Color | None] | None = None
+    scale: float = 1.0
 
 
 class Shaped(NamedTuple):
@@ -89,12 +100,14 @@ class Shaper:
         """Whether the file of a font in use has changed."""
         return any(font.data is not data for font, (data, _) in self._added.items())
 
-    def shape(self, text: str, style: Style, width: float | None) -> Shaped:
+    def shape(
+        self, text: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
+    ) -> Shaped:
         """Lines that break at newlines and, given a `width`, between words."""
-        shaped = self._shaped(text, style, None)
+        shaped = self._shaped(text, style, None, spans)
         if width is None or shaped.width <= width + 1e-9:
             return shaped
-        return self._shaped(text, style, max(0.0, width))
+        return self._shaped(text, style, max(0.0, width), spans)
 
     def stops(self, text: str, style: Style, width: float | None) -> list[dict[int, float]]:
         """For each line, the x of every place where a caret can be, by its index in the text."""
@@ -112,24 +125,55 @@ class Shaper:
             found.append(stops)
         return found
 
-    def _shape(self, text: str, style: Style, width: float | None) -> Shaped:
-        lines = []
-        for _, _, _, line in self._lines(text, style, width):
-            left, baseline = line.naturalTextRect().left(), line.ascent()
-            glyphs = []
-            for run in line.glyphRuns() if line.textLength() else ():
-                face = self._face_number(run.rawFont(), style)
-                for index, place in zip(run.glyphIndexes(), run.positions(), strict=True):
-                    glyphs.append(
-                        (face, index, (place.x() - left) / EM, (place.y() - baseline) / EM)
-                    )
-            lines.append(Line(line.naturalTextWidth() / EM, glyphs))
+    def _shape(
+        self, text: str, style: Style, width: float | None, spans: tuple[Span, ...]
+    ) -> Shaped:
+        lines, own = [], spans
+        for start, paragraph, _, line in self._lines(text, style, width, spans):
+            if spans:
+                own = own if line.lineNumber() else _spans_in(paragraph, start, spans)
+                lines.append(self._marked_line(line, style, own))
+            else:
+                glyphs = self._glyphs(line, style, -1, -1) if line.textLength() else []
+                lines.append(Line(line.naturalTextWidth() / EM, glyphs))
         metrics = QFontMetricsF(self._font(style))
         widest = max(line.width for line in lines)
         return Shaped(lines, widest, metrics.ascent() / EM, metrics.descent() / EM)
 
+    def _glyphs(
+        self, line: QTextLine, style: Style, first: int, length: int
+    ) -> list[tuple[int, int, float, float]]:
+        left, baseline, glyphs = line.naturalTextRect().left(), line.ascent(), []
+        for run in line.glyphRuns(first, length):
+            face = self._face_number(run.rawFont(), style)
+            for index, place in zip(run.glyphIndexes(), run.positions(), strict=True):
+                glyphs.append((face, index, (place.x() - left) / EM, (place.y() - baseline) / EM))
+        return glyphs
+
+    def _marked_line(self, line: QTextLine, style: Style, spans: tuple[Span, ...]) -> Line:
+        glyphs, colors, scales = [], [], []
+        start, end = line.textStart(), line.textStart() + line.textLength()
+        for span in _touching(spans, start, end):
+            first = max(span.start, start)
+            if (length := min(span.end, end) - first) > 0:
+                own = self._glyphs(line, _restyled(style, span), first, length)
+                glyphs += own
+                colors += [span.color] * len(own)
+                scales.append(span.scale)
+        return Line(line.naturalTextWidth() / EM, glyphs, colors, max(scales, default=1.0))
+
+    def _format(self, style: Style, span: Span) -> QTextLayout.FormatRange:
+        font = QFont(self._font(_restyled(style, span)))
+        font.setPixelSize(round(EM * span.scale))
+        look, found = QTextCharFormat(), QTextLayout.FormatRange()
+        look.setFont(font)
+        for name, value in (("start", span.start), ("length", span.end - span.start)):
+            setattr(found, name, value)
+        found.format = look
+        return found
+
     def _lines(
-        self, text: str, style: Style, width: float | None
+        self, text: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
     ) -> Iterator[tuple[int, str, QTextLayout, QTextLine]]:
         """Each paragraph finds its own direction."""
         option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -141,6 +185,10 @@ class Shaper:
         for paragraph in text.split("\n"):
             layout = QTextLayout(paragraph.removesuffix("\r"), self._font(style))
             layout.setTextOption(option)
+            if spans:
+                layout.setFormats(
+                    [self._format(style, s) for s in _spans_in(paragraph, start, spans)]
+                )
             layout.setCacheEnabled(True)
             layout.beginLayout()
             while (line := layout.createLine()).isValid():
@@ -151,7 +199,7 @@ class Shaper:
             start += len(paragraph) + 1
 
     def _face_number(self, face: QRawFont, style: Style) -> int:
-        key = face.familyName(), face.styleName(), style
+        key = face.familyName(), face.styleName(), face.pixelSize(), style
         number = self._face_numbers.setdefault(key, len(self.faces))
         if number == len(self.faces):
             self.faces.append(face)
@@ -160,23 +208,49 @@ class Shaper:
     def _font(self, style: Style) -> QFont:
         font = self._fonts.get(style)
         if font is None:
-            font = self._fonts[style] = self._base_font(style.font)
+            font = self._fonts[style] = self._base_font(style.font, style.family)
             font.setPixelSize(EM)
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
             font.setWeight(QFont.Weight.Bold if style.bold else font.weight())
             font.setItalic(style.italic or font.italic())
         return font
 
-    def _base_font(self, asset: Font | None) -> QFont:
+    def _base_font(self, asset: Font | None, family: str) -> QFont:
         if asset is not None and asset not in self._added:
             number = QFontDatabase.addApplicationFontFromData(asset.data) if asset.data else -1
             self._added[asset] = asset.data, number
             if asset.data and number < 0:
                 self._log.error("The font is damaged, so the system's is shown.", asset.path)
         if asset is None or self._added[asset][1] < 0:
-            return QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family())
+            usual = QFontDatabase.SystemFont.GeneralFont
+            return QFont(_families(family) or [QFontDatabase.systemFont(usual).family()])
         # Files of one family are told apart by their weight and slant.
         own = QRawFont(asset.data, EM)
         font = QFont(QFontDatabase.applicationFontFamilies(self._added[asset][1]), -1, own.weight())
         font.setStyle(own.style())
         return font
+
+
+def _families(listed: str) -> list[str]:
+    return [name for each in listed.split(",") if (name := each.strip())]
+
+
+def _restyled(style: Style, span: Span) -> Style:
+    return style._replace(bold=style.bold or span.bold, italic=style.italic or span.italic)
+
+
+def _touching(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
+    first = bisect_right(spans, start, key=attrgetter("end"))
+    return spans[first : bisect_left(spans, end, key=attrgetter("start"))]
+
+
+def _spans_in(paragraph: str, start: int, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Those of a paragraph, measured from its start in Qt's units, of which an emoji is two."""
+    units = [0, *accumulate(1 + (each > "\uffff") for each in paragraph)]
+    end = start + len(paragraph)
+    return tuple(
+        each._replace(
+            start=units[max(each.start, start) - start], end=units[min(each.end, end) - start]
+        )
+        for each in _touching(spans, start, end)
+    )

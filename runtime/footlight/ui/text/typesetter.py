@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from typing import NamedTuple
 
-from footlight.ui.meshes import EMPTY, FONT, Mesh
+from footlight.ui.meshes import EMPTY, FONT, NO_CUTS, OWN_COLOR, Mesh
 from footlight.ui.rect import Rect
 from footlight.ui.text.font import Font
 from footlight.ui.text.glyphs import LARGEST_SIZE, PHASES, GlyphPage
+from footlight.ui.text.markup import Span
 from footlight.ui.text.shaping import Shaped, Shaper, Style
 from footlight.world import World
-
-_NO_CUTS = (0.0,) * 6
 
 
 class Setting(NamedTuple):
@@ -26,6 +26,9 @@ class Setting(NamedTuple):
     down: float
     wraps: bool
     truncates: bool
+    spans: tuple[Span, ...] = ()
+    #: The smallest and largest size, if it is to fill its rectangle.
+    best_fit: tuple[float, float] | None = None
 
 
 class PlacedLine(NamedTuple):
@@ -42,7 +45,7 @@ class Typesetter:
 
     def __init__(self, world: World) -> None:
         self._shaper = world.service(Shaper)
-        self._pages: dict[Font | None, GlyphPage] = {}
+        self._pages: dict[Font | str, GlyphPage] = {}
 
     def start_afresh(self) -> bool:
         """Drop the pages if fonts have changed or unused glyphs pile up, and say if it did."""
@@ -56,10 +59,11 @@ class Typesetter:
     def measure(self, setting: Setting, width: float | None) -> tuple[float, float]:
         """The width and height of the text, when wrapped in `width`."""
         shaped = self._shape(setting, width)
-        return shaped.width * setting.size, _height(setting, shaped, len(shaped.lines))
+        return shaped.width * setting.size, _bottoms(setting, shaped)[-1]
 
     def stops(self, setting: Setting, rect: Rect) -> list[tuple[PlacedLine, dict[int, float]]]:
         """Each line, with the x of every place where a caret can be, by index in the text."""
+        setting = self._fitted(setting, rect)
         shaped = self._shape(setting, rect.width)
         wrapped = shaped is not self._shape(setting, None)
         width = max(0.0, rect.width / setting.size) if wrapped else None
@@ -71,44 +75,64 @@ class Typesetter:
 
     def mesh(self, setting: Setting, rect: Rect, scale: float) -> Mesh:
         """The glyphs, at one texel to a pixel when a unit has `scale` pixels."""
-        shaped, font = self._shape(setting, rect.width), setting.style.font
+        setting = self._fitted(setting, rect)
+        shaped, font = self._shape(setting, rect.width), setting.style.font or setting.style.family
         if font not in self._pages:
-            self._pages[font] = GlyphPage(font.name if font else "Default font")
+            name = font.name if isinstance(font, Font) else font
+            self._pages[font] = GlyphPage(name.partition(",")[0] or "Default font")
         page, faces = self._pages[font], self._shaper.faces
         pixels = min(setting.size * scale, LARGEST_SIZE)
-        unit, quads = setting.size / pixels, []
+        unit, quads, colors = setting.size / pixels, [], []
         for line, placed in zip(shaped.lines, _place(setting, shaped, rect), strict=False):
             start, baseline = round(placed.left / unit), round(placed.baseline / unit)
-            for face, index, x, y in line.glyphs:
+            for number, (face, index, x, y) in enumerate(line.glyphs):
                 pen, phase = divmod(round(x * pixels * PHASES), PHASES)
                 if glyph := page.glyph(faces, face, index, pixels, phase):
                     left, top = start + pen + glyph[0], baseline - round(y * pixels) - glyph[1]
                     shape = left * unit, top * unit, glyph[4] * unit, 0.0, 0.0, -glyph[5] * unit
-                    quads.append((*shape, *glyph[2:], *_NO_CUTS))
+                    quads.append((*shape, *glyph[2:], *NO_CUTS))
+                    colors.append(tuple((line.colors and line.colors[number]) or OWN_COLOR))
         if not quads:
             return EMPTY
         low = min(quad[0] for quad in quads), min(quad[1] + quad[5] for quad in quads)
         high = max(quad[0] + quad[2] for quad in quads), max(quad[1] for quad in quads)
-        return Mesh(quads, (*low, *high), page, FONT)
+        return Mesh(quads, (*low, *high), page, FONT, colors if setting.spans else None)
+
+    def _fitted(self, setting: Setting, rect: Rect) -> Setting:
+        """With best fit, at the largest size that fits, in whole steps down from the greatest."""
+        if setting.best_fit is None:
+            return setting
+        least, most = setting.best_fit
+
+        def fits(step: int) -> bool:
+            width, height = self.measure(setting._replace(size=most - step), rect.width)
+            return width <= rect.width + 1e-6 and height <= rect.height + 1e-6
+
+        steps = 0 if fits(0) else bisect_left(range(math.ceil(most - least)), True, key=fits)
+        return setting._replace(size=max(most - steps, least))
 
     def _shape(self, setting: Setting, width: float | None) -> Shaped:
         ems = width / setting.size if setting.wraps and width is not None else None
-        return self._shaper.shape(setting.text, setting.style, ems)
+        return self._shaper.shape(setting.text, setting.style, ems, setting.spans)
 
 
-def _height(setting: Setting, shaped: Shaped, lines: int) -> float:
-    return (shaped.ascent + shaped.descent) * setting.size * (1 + (lines - 1) * setting.spacing)
+def _bottoms(setting: Setting, shaped: Shaped) -> list[float]:
+    """How far below the top of the text each line ends."""
+    height, top, bottoms = (shaped.ascent + shaped.descent) * setting.size, 0.0, []
+    for line in shaped.lines:
+        bottoms.append(top + height * line.scale)
+        top += height * line.scale * setting.spacing
+    return bottoms
 
 
 def _place(setting: Setting, shaped: Shaped, rect: Rect) -> list[PlacedLine]:
-    height, count = _height(setting, shaped, 1), len(shaped.lines)
-    step = height * setting.spacing
-    if setting.truncates and step > 0:
-        count = min(count, max(1, 1 + math.floor((rect.height - height) / step + 1e-6)))
-    first = rect.y + rect.height - (rect.height - _height(setting, shaped, count)) * setting.down
-    placed = []
-    for number, line in enumerate(shaped.lines[:count]):
+    bottoms = _bottoms(setting, shaped)
+    if setting.truncates and setting.spacing > 0:
+        bottoms = bottoms[: max(1, sum(each <= rect.height + 1e-6 for each in bottoms))]
+    first, placed = rect.y + rect.height - (rect.height - bottoms[-1]) * setting.down, []
+    for line, depth in zip(shaped.lines, bottoms, strict=False):
         left = rect.x + (rect.width - line.width * setting.size) * setting.across
-        top = first - number * step
-        placed.append(PlacedLine(left, top, top - height, top - shaped.ascent * setting.size))
+        size, bottom = setting.size * line.scale, first - depth
+        baseline = bottom + shaped.descent * size
+        placed.append(PlacedLine(left, baseline + shaped.ascent * size, bottom, baseline))
     return placed

@@ -1,0 +1,1 @@
+"""The UI analyzer's report as one HTML file, which needs no other and runs no script."""
