@@ -19,6 +19,7 @@ from footlight.input.tapes import Recorder, Replayer, Tape
 from footlight.jobs import FrameArena
 from footlight.log import Entry, Log
 from footlight.patterns.save_store import SavePlace, SaveStore
+from footlight.plugins import load_plugins
 from footlight.profiling import Collector, CollectorSettings, marker
 from footlight.render import Renderer, ScreenSize, to_rgba
 from footlight.render.camera import enabled_cameras
@@ -193,6 +194,8 @@ class Game:
         time.fixed_delta_time = settings.fixed_delta_time
         time.maximum_delta_time = settings.maximum_delta_time
         time.time_scale = settings.time_scale
+        if self.project.root:
+            load_plugins(self.project, self.log)
         self.world.service(ScriptLibrary).load()
         self.world.service(ScriptReloader)
         director = self.world.service(Director)

@@ -1,51 +1,56 @@
 """The `footlight` command.
 
 A subcommand is a module with `add_arguments(parser)` and `run(arguments) -> int`, imported only
-when it is used. A FootlightError that leaves `run` is printed, and means unusable input.
+when it is used. Plugins add more. A FootlightError that leaves `run` is printed, and means
+unusable input.
 """
 
 import argparse
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
+from footlight.assets import PROJECT_FILE
 from footlight.errors import FootlightError
+from footlight.plugins import Plugin, lazy, plugins_here
+from footlight.plugins.plugin import Command
 from footlight_editor.system import missing_library_message
+
+__all__ = ["FINE", "PROBLEM", "UNUSABLE", "count", "main", "printable"]
 
 FINE, PROBLEM, UNUSABLE = 0, 1, 2
 """The exit statuses."""
 
+_HELP = ("-h", "--help")
 
-@dataclass(frozen=True)
-class Command:
-    """A subcommand, and the module that holds it."""
 
-    name: str
-    summary: str
-    module: str
+def _built_in(name: str, summary: str) -> Command:
+    module = f"{__name__}.{name}"
+    return Command(name, summary, lazy(f"{module}:run"), lazy(f"{module}:add_arguments"))
 
 
 COMMANDS = (
-    Command("edit", "open the editor (the default command)", "footlight_editor.cli.edit"),
-    Command("new", "make a project", "footlight_editor.cli.new"),
-    Command("run", "play a project", "footlight_editor.cli.run"),
-    Command("check", "find broken references, scripts and files", "footlight_editor.cli.check"),
-    Command("profile", "profile a project, and check its budgets", "footlight_editor.cli.profile"),
-    Command("analyze", "list the UI batches of a scene or prefab", "footlight_editor.cli.analyze"),
+    _built_in("edit", "open the editor (the default command)"),
+    _built_in("new", "make a project"),
+    _built_in("run", "play a project"),
+    _built_in("check", "find broken references, scripts and files"),
+    _built_in("profile", "profile a project, and check its budgets"),
+    _built_in("analyze", "list the UI batches of a scene or prefab"),
 )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
-    named = {command.name for command in COMMANDS} | {"-h", "--help", "--version"}
-    if not words or words[0] not in named:
-        words.insert(0, "edit")
     try:
-        arguments = _parser(words[0]).parse_args(words)
-        return arguments.run(arguments)
+        commands = _commands_for(words)
+        if not words or words[0] not in (*commands, *_HELP, "--version"):
+            words.insert(0, "edit")
+        arguments = _parser(commands, words[0]).parse_args(words)
+        return commands[words[0]].run(arguments) or FINE
     except FootlightError as error:
         print(f"footlight: {error}", file=sys.stderr)
         return UNUSABLE
@@ -76,7 +81,40 @@ def printable(line: str) -> str:
     return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
+def _commands_for(words: list[str]) -> dict[str, Command]:
+    """Plugins are asked only if the line may be for one of them, and a project's own ones last."""
+    commands = {command.name: command for command in COMMANDS}
+    first = words[0] if words else "edit"
+    is_project = len(words) == 1 and os.path.isfile(os.path.join(first, PROJECT_FILE))
+    if first in commands or is_project or (first.startswith("-") and first not in _HELP):
+        return commands
+    for trusted in (False, True):
+        plugins = plugins_here(trusted=trusted)
+        offered = (_guarded(plugin, command) for plugin in plugins for command in plugin.commands)
+        for command in sorted(offered, key=partial(_rank, words)):
+            commands.setdefault(command.name, command)
+        if first in (*commands, *_HELP) or os.path.exists(first) or os.path.dirname(first):
+            break
+    return commands
+
+
+def _rank(words: list[str], command: Command) -> int:
+    """Of commands with one name, one whose `when` passes comes first, and then one with none."""
+    if command.when is None:
+        return 1
+    argument = next((word for word in words[1:] if not word.startswith("-")), None)
+    return 0 if command.name == words[0] and argument and command.when(Path(argument)) else 2
+
+
+def _guarded(plugin: Plugin, command: Command) -> Command:
+    def call(function: Callable[[Any], Any], argument: object) -> Any:
+        with plugin.blamed(passing=SystemExit):
+            return function(argument)
+
+    return Command(*command[:2], *(each and partial(call, each) for each in command[2:]))  # type: ignore[arg-type]
+
+
+def _parser(commands: dict[str, Command], chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="footlight",
         description="A Unity-style editor and engine for 2D games in Python.",
@@ -85,14 +123,12 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     version = _version() if chosen == "--version" else ""  # Looking it up takes a while.
     parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in COMMANDS:
+    for name, summary, _, add_arguments, _ in commands.values():
         subparser = subparsers.add_parser(
-            command.name, help=command.summary, description=command.summary.capitalize()
+            name, help=summary.replace("%", "%%"), description=summary[:1].upper() + summary[1:]
         )
-        if command.name == chosen:
-            module = import_module(command.module)
-            module.add_arguments(subparser)
-            subparser.set_defaults(run=module.run)
+        if name == chosen and add_arguments:
+            add_arguments(subparser)
     return parser
 
 

@@ -15,6 +15,7 @@ from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight.game import Game
 from footlight.input import Recording
+from footlight.plugins import load_plugins
 from footlight.profiling import History
 from footlight.profiling.budgets import Budgets
 from footlight.profiling.captures import MAX_FRAMES, SUFFIX
@@ -63,7 +64,8 @@ def run(arguments: Namespace) -> int:
         with deep or nullcontext(), suppress(SystemExit):  # A script may end the game so.
             _play(game, arguments.frames)
 
-    summary = summarise(history, budgets, project.root, deep or None)
+    plugins = load_plugins(project)
+    summary = summarise(history, budgets, project.root, deep or None, plugins.rules)
     summary["errors"] = list(dict.fromkeys(map(str, game.errors)))
     if deep and not deep.functions:
         names = [row["name"] for row in summary["markers"] if row["source"]]

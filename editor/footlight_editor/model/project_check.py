@@ -16,6 +16,7 @@ from footlight.assets.project import PROJECT_FILE
 from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.log import Entry, Level, Log
+from footlight.plugins import load_plugins
 from footlight.scenes import (
     Builder,
     DataAsset,
@@ -75,13 +76,14 @@ class _Checker:
         self._faults_by_plan: dict[Plan, dict[str, list[_Fault]]] = {}
 
     def run(self) -> None:
-        assets = self._assets
+        assets, project = self._assets, self._world.project
+        folders = tuple(os.path.join(project.root or "", n, "") for n in ("assets", "plugins"))
+        with closing(Watchdog(lambda file: file.startswith(folders))):
+            load_plugins(project, self._log)
+            self._library.load()
         paths = [path for path in assets.paths() if assets.index.files[path].id]
         for error in list(assets.problems.values()):
             self._log.exception(error)
-        folder = os.path.join(self._world.project.root or "", "assets", "")
-        with closing(Watchdog(lambda file: file.startswith(folder))):
-            self._library.load()
         loaded = {path: self._load(path) for path in paths}
         for path, asset in loaded.items():
             try:

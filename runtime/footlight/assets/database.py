@@ -17,6 +17,7 @@ import msgspec
 from footlight.assets.asset import Asset, note_change
 from footlight.assets.atlas import Atlases
 from footlight.assets.cache import AssetCache, Handle
+from footlight.assets.importers import Importer, importers_for
 from footlight.assets.index import AssetIndex, Difference
 from footlight.assets.live import LiveAssets, Request
 from footlight.assets.loading import Loader, Loading
@@ -78,6 +79,7 @@ class AssetDatabase:
         self.cache = AssetCache(self.settings.unused_budget_mb << 20)
         self.live = LiveAssets(self)
         self.atlases = Atlases(self)
+        self._own_importers: list[Importer] = []
         self._loader = Loader(self)
         self._watcher: Watcher | None = None
         self._untold: deque[Changes | FootlightError] = deque()
@@ -87,7 +89,9 @@ class AssetDatabase:
         """The project's files. The first use scans assets/ and makes the missing .meta files."""
         with self.lock:
             if "index" not in vars(self):
-                vars(self)["index"] = AssetIndex(self.root, self._note_problem, self.read_only)
+                vars(self)["index"] = AssetIndex(
+                    self.root, self._note_problem, self.importers_for, self.read_only
+                )
         self._tell()
         return vars(self)["index"]
 
@@ -208,6 +212,34 @@ class AssetDatabase:
         if file := self.index.files.get(path):
             with self.lock:
                 self._update_assets(Difference([], [file]), Changes(frozenset([path])), self.report)
+
+    def importers_for(self, path: str) -> list[Importer]:
+        """The importers for a file's ending, in the order in which they are tried."""
+        name = path.lower()
+        own = [each for each in self._own_importers if name.endswith(each.endings)]
+        return own + importers_for(path)
+
+    def use_importers(self, importers: Iterable[Importer]) -> None:
+        """Try these, the last first, before the engine's. Loaded assets follow the change."""
+        before, self._own_importers = self._own_importers, list(importers)[::-1]
+        differing = set(before) ^ set(self._own_importers)
+        if not differing or "index" not in vars(self):
+            return
+        paths = self.paths(endings=tuple(ending for each in differing for ending in each.endings))
+        with self.lock:
+            self.index.sync(paths)  # Files that nothing read before get their ids.
+            files = list(filter(None, map(self.index.files.get, paths)))
+            for file in files:
+                self.problems.pop(file.path, None)
+                try:
+                    self.live.reload(file)
+                except FootlightError as error:
+                    self.live.drop(file.id or "", error.reason)
+            self.live.revive(file for file in files if self.importers_for(file.path))
+        if files:
+            note_change()
+            self._untold.append(Changes(frozenset(paths), own=True))
+            self._tell()
 
     def configure(self, settings: AssetSettings) -> None:
         """Take new project settings."""

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from footlight.assets.importers import importers_for
 from footlight.assets.meta import META, meta_text, read_meta
 from footlight.assets.paths import ASSETS, parent_of
 from footlight.assets.scan import Scan, Stamp
@@ -47,12 +46,17 @@ class AssetIndex:
     """The files below assets/, by path and by id, and each folder's children."""
 
     def __init__(
-        self, root: Path | None, report: Callable[[FootlightError], None], read_only: bool = False
+        self,
+        root: Path | None,
+        report: Callable[[FootlightError], None],
+        importable: Callable[[str], object],
+        read_only: bool = False,
     ) -> None:
         self.files: dict[str, AssetFile] = {}
         self.by_id: dict[str, AssetFile] = {}
         self.children: dict[str, set[str]] = {ASSETS: set()}
         self._report = report
+        self._importable = importable
         self._read_only = read_only
         self._on_disk = root is not None
         self._root = root or Path()
@@ -88,9 +92,10 @@ class AssetIndex:
             if not path.endswith(META)
         }
         earlier = {path: self.files[path] for path in known if path in self.files}
+        same = self._same
         difference = Difference(
-            before=[old for path, old in earlier.items() if not _same(old, found.get(path))],
-            after=[new for path, new in found.items() if not _same(new, earlier.get(path))],
+            before=[old for path, old in earlier.items() if not same(old, found.get(path))],
+            after=[new for path, new in found.items() if not same(new, earlier.get(path))],
             folders=(scan.folders ^ (known & self.children.keys())) - {ASSETS},
         )
         self._replace(difference)
@@ -136,7 +141,7 @@ class AssetIndex:
     def _identify(self, files: list[AssetFile], earlier: dict[str, AssetFile]) -> None:
         for file in files:
             self._last_seen.pop(file.path, None)
-        importable = [file for file in files if importers_for(file.path)]
+        importable = [file for file in files if self._importable(file.path)]
         self._fetch_metas_left_behind(
             [file for file in importable if not file.meta_stamp and file.path not in earlier]
         )
@@ -219,12 +224,11 @@ class AssetIndex:
         file.meta_stamp = Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
         return True
 
-
-def _same(file: AssetFile, other: AssetFile | None) -> bool:
-    if other is None or (file.stamp, file.meta_stamp) != (other.stamp, other.meta_stamp):
-        return False
-    # A file seen before its importer was registered still needs its id.
-    return bool(file.id or other.id or not importers_for(file.path))
+    def _same(self, file: AssetFile, other: AssetFile | None) -> bool:
+        if other is None or (file.stamp, file.meta_stamp) != (other.stamp, other.meta_stamp):
+            return False
+        # A file seen before its importer was registered still needs its id.
+        return bool(file.id or other.id or not self._importable(file.path))
 
 
 def _create(target: Path, content: bytes) -> None:

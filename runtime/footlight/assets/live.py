@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakValueDictionary, ref
 
 from footlight.assets.asset import Asset, Origin, note_change
-from footlight.assets.importers import Importer, Source, importers_for
+from footlight.assets.importers import Importer, Source
 from footlight.assets.index import AssetFile
 from footlight.assets.paths import asset_path
 from footlight.assets.sprite import Sprite
@@ -302,7 +302,7 @@ class LiveAssets:
         return self._import(self._importer(file, kind), file)
 
     def _importer(self, file: AssetFile, kind: type[Asset] | None) -> Importer:
-        importers = importers_for(file.path) if file.id else []
+        importers = self._database.importers_for(file.path) if file.id else []
         if kind not in (None, Asset):
             assert kind is not None
             asked = [i for i in importers if issubclass(kind, i.kind)]

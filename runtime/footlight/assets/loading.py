@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from footlight.assets.asset import Asset, main_asset, note_change
 from footlight.assets.cache import Handle
-from footlight.assets.importers import importers_for
 from footlight.assets.live import Request
 from footlight.assets.paths import asset_path
 from footlight.assets.references import dependencies
@@ -71,7 +70,7 @@ class Loader:
         files: list[str] = []
         for path in map(str, [listed] if isinstance(listed, str | PathLike) else listed):
             if asset_path(path) in database.index.children:
-                files += filter(importers_for, database.paths(path))
+                files += filter(database.importers_for, database.paths(path))
             else:
                 files.append(asset_path(path) or path)
         group = self._groups.setdefault(name, _Group())

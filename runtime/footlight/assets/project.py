@@ -8,7 +8,7 @@ from collections.abc import MutableMapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -24,6 +24,9 @@ from footlight.files import (
     write_atomic,
 )
 
+if TYPE_CHECKING:
+    from footlight.plugins import Plugins
+
 T = TypeVar("T")
 
 PROJECT_FILE = "footlight.toml"
@@ -36,6 +39,8 @@ class Project:
     def __init__(self) -> None:
         self.root: Path | None = None
         self.settings = Settings()
+        #: None until `load_plugins` has been called.
+        self.plugins: Plugins | None = None
         self._tables: dict[str, Any] = {}
         self._saved = self._as_data()
 

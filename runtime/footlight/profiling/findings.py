@@ -124,13 +124,14 @@ def rule(function: Rule) -> Rule:
     return function
 
 
-def find_faults(history: History) -> list[Finding]:
-    """What is wrong in the latest frames of a capture, the worst first."""
+def find_faults(history: History, more: Iterable[Rule] = ()) -> list[Finding]:
+    """What is wrong in the latest frames of a capture, the worst first, by `more` rules too."""
     evidence = Evidence(history)
     if len(evidence.frames) < FEWEST_FRAMES:
         return []
     history.describe_markers()
-    return sorted((f for each in rules for f in each(evidence)), key=lambda f: -f.weight)
+    found = (finding for each in (*rules, *more) for finding in each(evidence))
+    return sorted(found, key=lambda finding: -finding.weight)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import linecache
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
 from footlight.profiling.budgets import Budgets, check_budgets
 from footlight.profiling.deep import Cost, DeepProfile
-from footlight.profiling.findings import find_faults
+from footlight.profiling.findings import Rule, find_faults
 from footlight.profiling.frames import GENERATIONS, History
 from footlight.profiling.markers import CATEGORIES, Marker
 from footlight.profiling.sources import shown_path
@@ -24,7 +24,11 @@ _WIDTH = 100
 
 
 def summarise(
-    history: History, budgets: Budgets, root: Path | None = None, deep: DeepProfile | None = None
+    history: History,
+    budgets: Budgets,
+    root: Path | None = None,
+    deep: DeepProfile | None = None,
+    rules: Iterable[Rule] = (),
 ) -> dict[str, Any]:
     """Everything that `footlight profile` reports. Figures are for the frames after the warm-up."""
     frames = budgets.frames_of(history)
@@ -68,7 +72,7 @@ def summarise(
                 },
                 "source": source(found.marker),
             }
-            for found in find_faults(history)
+            for found in find_faults(history, rules)
         ],
         "budgets": [
             {**asdict(verdict), "broken": verdict.broken}

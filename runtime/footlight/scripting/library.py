@@ -95,14 +95,23 @@ class ScriptLibrary:
             self._world.log.add(entry)
 
     def find(self, name: str) -> type[Any] | None:
-        """The built-in or script class that files call `name`, now or formerly."""
-        return built_in_types.get(name) or self.classes.get(name) or self._former.get(name)
+        """The built-in, script or plugin's class that files call `name`, now or formerly."""
+        found = built_in_types.get(name) or self.classes.get(name) or self._former.get(name)
+        if found is None and (offered := self._plugin_classes):
+            renamed = (c for c in offered.values() if name in getattr(c, "_fl_former_names", ()))
+            return offered.get(name) or next(renamed, None)
+        return found
+
+    @property
+    def _plugin_classes(self) -> dict[str, type]:
+        plugins = self._world.project.plugins
+        return plugins.classes if plugins else {}
 
     def components(self) -> dict[str, type[Component]]:
         """Every class that can be added to an object, by the name that files use."""
         return {
             name: cls
-            for name, cls in (built_in_types | self.classes).items()
+            for name, cls in (built_in_types | self._plugin_classes | self.classes).items()
             if issubclass(cls, Component)
             and name != "fl.Transform"
             and not getattr(cls, "__abstractmethods__", None)
@@ -111,6 +120,8 @@ class ScriptLibrary:
     def path_of(self, cls: type) -> str | None:
         """Where in the project a script class is defined."""
         file = self.files.get(cls.__module__)
+        if file is None and self._plugin_classes.get(cls.__name__) is cls:
+            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
         return self.shown(file) if file else None
 
     def index_classes(self) -> None:
@@ -148,6 +159,8 @@ class ScriptLibrary:
     def enter(self) -> None:
         sys.modules.update(self.modules)
         sys.meta_path.insert(0, self)
+        if plugins := self._world.project.plugins:
+            plugins.activate()
 
     def leave(self) -> None:
         self._withdraw_modules()
@@ -206,13 +219,7 @@ class ScriptLibrary:
 
     def compile(self, text: str, file: Path) -> CodeType:
         """The code of a script."""
-        try:
-            return _compile(text, str(file))
-        except (SyntaxError, ValueError) as error:
-            refuse_conflict_marks(text, self.shown(file))
-            if getattr(error, "filename", None):
-                raise
-            raise FootlightError(f"This is not Python text: {error}.", self.shown(file)) from None
+        return compile_script(text, str(file), self.shown(file))
 
     def _announce(self) -> None:
         for listener in import_listeners:
@@ -245,6 +252,17 @@ class ScriptLibrary:
     def shown(self, file: Path | None) -> str:
         """A script's path in the project."""
         return self._world.log.shown(str(file)) or ""
+
+
+def compile_script(text: str, file: str, shown: str) -> CodeType:
+    """The code of a project's Python file. Errors call the file `shown`."""
+    try:
+        return _compile(text, file)
+    except (SyntaxError, ValueError) as error:
+        refuse_conflict_marks(text, shown)
+        if getattr(error, "filename", None):
+            raise
+        raise FootlightError(f"This is not Python text: {error}.", shown) from None
 
 
 # No .pyc is written: one goes stale when a file is saved twice within a second.

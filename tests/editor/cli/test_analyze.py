@@ -1,10 +1,8 @@
 import json
-from contextlib import contextmanager
 
 import pytest
 
 import footlight as fl
-from footlight.ui.analysis import Subject, readers, register_reader
 from footlight_editor.cli import main
 from footlight_editor.model.projects import create_project
 
@@ -70,18 +68,3 @@ def test_unusable_files_are_refused(tmp_path, run, name, text, words):
         (tmp_path / name).write_text(text)
     status, out, err = run(tmp_path / name)
     assert (status, out) == (2, "") and name in err and words in err
-
-
-def test_a_plugin_adds_a_reader_beside_the_built_in_one(tmp_path, run, monkeypatch):
-    @contextmanager
-    def read(file):
-        with fl.Game() as game:
-            fl.ui.create("image", fl.ui.create("canvas", name="Foreign"))
-            yield Subject(game.world, ["It was assumed."])
-
-    monkeypatch.setattr(readers, "_readers", {k: v[:] for k, v in readers._readers.items()})
-    register_reader([".prefab"], read, when=lambda file: file.read_bytes().startswith(b"%YAML"))
-    (tmp_path / "a.prefab").write_text("%YAML 1.1")
-    out = run(tmp_path / "a.prefab")[1]
-    assert "Foreign: 1 batch" in out and "Note: It was assumed." in out
-    assert "b: 1 batch" in run(write(tmp_path / "b.prefab", fl.ui.records("image")))[1]

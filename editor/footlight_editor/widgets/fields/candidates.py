@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QMimeData
 
 from footlight.assets import Asset, Sheet, Sprite, Texture
-from footlight.assets.importers import importers_for
 from footlight.assets.live import Request
 from footlight.errors import FootlightError
 from footlight.scenes import Prefab, WorldLinks
@@ -132,7 +131,7 @@ class Candidates:
         """The files, and the sprites inside files, that may fit. It opens only sheets."""
         wanted, files = self._file_class, self._assets.index.files
         for path in self._assets.paths():
-            kinds = [importer.kind for importer in importers_for(path)]
+            kinds = [importer.kind for importer in self._assets.importers_for(path)]
             related = any(issubclass(kind, wanted) or issubclass(wanted, kind) for kind in kinds)
             if related or (sprites and Texture in kinds):
                 yield path
