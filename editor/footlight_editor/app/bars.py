@@ -4,7 +4,15 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
@@ -17,30 +25,46 @@ from PySide6.QtWidgets import (
 
 from footlight_editor.model.context import Context
 from footlight_editor.model.messages import Messages
+from footlight_editor.model.registry import Action
 from footlight_editor.model.scripts import ScriptGuard
 from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton, add_menu
-from footlight_editor.widgets.parts import ElidedLabel, label
+from footlight_editor.widgets.parts import ElidedLabel, label, plain_title
 
 _FIRST_MENUS = ("File", "Edit", "Assets", "GameObject", "Component")
 _LAST_MENUS = ("Window", "Help")
 _EDGE = 2
 
 
-def add_shortcuts(context: Context, window: QWidget, docks: Mapping[str, QWidget]) -> None:
-    """Bind every action's keys, to the window or to the panels that it names."""
-    for action in context.registry.actions.values():
-        if not action.keys:
-            continue
-        owners = [docks[name] for name in action.panels if name in docks]
-        for owner in owners if action.panels else [window]:
-            shortcut = QShortcut(owner)
-            shortcut.setKeys([QKeySequence(key) for key in action.keys])
-            shortcut.setAutoRepeat(action.checked is None)
-            if action.panels:
-                shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(partial(context.run, action.id))
+class Shortcuts:
+    """Binds every action's keys, to the window or to the panels that it names."""
+
+    def __init__(self, context: Context, window: QWidget, docks: Mapping[str, QWidget]) -> None:
+        self._context, self._window, self._docks = context, window, docks
+        self._bound: dict[tuple[str, tuple[str, ...], QWidget], QShortcut] = {}
+        self.follow_registry()
+
+    def follow_registry(self) -> None:
+        before, self._bound = self._bound, {}
+        for action in self._context.registry.actions.values():
+            if action.keys:
+                owners = [self._docks[name] for name in action.panels if name in self._docks]
+                for owner in owners if action.panels else [self._window]:
+                    place = action.id, action.keys, owner
+                    self._bound[place] = before.pop(place, None) or self._bind(action, owner)
+        for shortcut in before.values():
+            shortcut.setEnabled(False)
+            shortcut.deleteLater()
+
+    def _bind(self, action: Action, owner: QWidget) -> QShortcut:
+        shortcut = QShortcut(owner)
+        shortcut.setKeys([QKeySequence(key) for key in action.keys])
+        shortcut.setAutoRepeat(action.checked is None)
+        if action.panels:
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        shortcut.activated.connect(partial(self._context.run, action.id))
+        return shortcut
 
 
 class MenuBar(QMenuBar):
@@ -49,21 +73,32 @@ class MenuBar(QMenuBar):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        used = {a.menu.partition("/")[0] for a in context.registry.actions.values() if a.menu}
-        others = sorted(used - {*_FIRST_MENUS, *_LAST_MENUS})
-        for title in (*_FIRST_MENUS, *others, *_LAST_MENUS):
-            if title in used:
-                menu = QMenu(title, self)
-                self.addMenu(menu)
-                menu.aboutToShow.connect(partial(self._fill, menu))
-                self._fill(menu)
+        self._menus: dict[str, QMenu] = {}
+        self.follow_registry()
 
-    def _fill(self, menu: QMenu) -> None:
+    def follow_registry(self) -> None:
+        """Have a menu for each name that an action's path begins with."""
+        actions = self._context.registry.actions.values()
+        used = {action.menu.partition("/")[0] for action in actions if action.menu}
+        for title in self._menus.keys() - used:
+            self.removeAction(self._menus[title].menuAction())
+            self._menus.pop(title).deleteLater()
+        others = sorted(used - {*_FIRST_MENUS, *_LAST_MENUS})
+        after = QAction()
+        for title in filter(used.__contains__, reversed((*_FIRST_MENUS, *others, *_LAST_MENUS))):
+            if title not in self._menus:
+                menu = self._menus[title] = QMenu(plain_title(title), self)
+                self.insertMenu(after, menu)
+                menu.aboutToShow.connect(partial(self._fill, menu, title))
+                self._fill(menu, title)
+            after = self._menus[title].menuAction()
+
+    def _fill(self, menu: QMenu, title: str) -> None:
         submenus: Iterable[QMenu] = menu.findChildren(QMenu)
         for submenu in submenus:
             submenu.deleteLater()
         menu.clear()
-        add_menu(menu, self._context, menu.title())
+        add_menu(menu, self._context, title)
 
 
 class PlayBar(QToolBar):

@@ -27,6 +27,7 @@ from footlight_editor.model.recovery import Recovery
 from footlight_editor.model.registry import Registry
 from footlight_editor.model.scene_actions import SceneDraft
 from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.panels.plugins.host import EditorPlugins
 from footlight_editor.system import start_qt
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.dialogs import present
@@ -139,6 +140,7 @@ class Editor:
         context = self.context
         context.preferences.add_path(RECENT, context.root, 10)
         alone = _lock(context.root, cleanup)
+        context.service(EditorPlugins).begin(alone)
         context.service(ScriptGuard).begin(run_scripts, alone)
         with context.reporting():
             context.service(SceneDraft).open_first()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
-from footlight_editor.app.bars import MenuBar, PlayBar, StatusBar, add_shortcuts
+from footlight_editor.app.bars import MenuBar, PlayBar, Shortcuts, StatusBar
 from footlight_editor.app.docks import PanelDock, TitleBar
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Area
@@ -39,10 +39,12 @@ class MainWindow(QMainWindow):
         self.docks = {
             panel.id: PanelDock(panel, context) for panel in context.registry.panels.values()
         }
-        self.setMenuBar(MenuBar(context))
+        self._menus = MenuBar(context)
+        self.setMenuBar(self._menus)
         self.addToolBar(PlayBar(context))
         self.setStatusBar(StatusBar(context))
-        add_shortcuts(context, self, self.docks)
+        self._shortcuts = Shortcuts(context, self, self.docks)
+        context.registry.listeners.append(self._follow_registry)
         context.panel_wanted.connect(self.show_panel)
         self._retitle = later(self, 0, self._fit_title_bars)
         document = context.document
@@ -51,7 +53,7 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.resize(*DEFAULT_SIZE)
         self._place_docks()
-        self._first_layout = self.saveState()
+        self._first_layout, self._first_docks = self.saveState(), set(self.docks)
         self.reset_layout()
 
     def show_panel(self, panel_id: str) -> None:
@@ -92,6 +94,9 @@ class MainWindow(QMainWindow):
         if any(dock.isFloating() for dock in self.docks.values()):
             # Qt sets the last dock of a floating group of tabs afloat as it empties the group.
             self.restoreState(self._first_layout)
+        for name, dock in self.docks.items():
+            if name not in self._first_docks:
+                self._place_late(dock)
         self._fit_title_bars()
         self._size_docks()
 
@@ -131,6 +136,51 @@ class MainWindow(QMainWindow):
         if event.type() == QEvent.Type.LayoutRequest and hasattr(self, "_retitle"):
             self._retitle.start()
         return super().event(event)
+
+    def _follow_registry(self) -> None:
+        panels = self._context.registry.panels
+        gone = [dock for name, dock in self.docks.items() if panels.get(name) is not dock.panel]
+        if gone or panels.keys() - self.docks.keys():
+            self.maximise(None)
+        if gone:
+            layout = self.saveState()
+            for dock in gone:
+                self._remove_dock(dock)
+            self.restoreState(layout)  # Qt then keeps their places, in case they come back.
+        for name, panel in panels.items():
+            if name not in self.docks:
+                dock = self.docks[name] = PanelDock(panel, self._context)
+                if not self.restoreDockWidget(dock):
+                    self._place_late(dock)
+        self._menus.follow_registry()
+        self._shortcuts.follow_registry()
+        self._retitle.start()
+
+    def _remove_dock(self, dock: PanelDock) -> None:
+        del self.docks[dock.panel.id]
+        dock.blockSignals(True)
+        self._context.panels.pop(dock.panel.id, None)
+        self.removeDockWidget(dock)
+        dock.setObjectName("")  # It lingers until the event loop runs, and must not be restored.
+        dock.deleteLater()
+
+    def _place_late(self, dock: PanelDock) -> None:
+        """Put a plugin's panel among the tabs of its area, behind the one that is in front."""
+        docked = [
+            other
+            for name, other in self.docks.items()
+            if name in self._first_docks and not (other.isHidden() or other.isFloating())
+        ]
+        alike = [other for other in docked if other.panel.area == dock.panel.area]
+        dock.hide()
+        dock.setFloating(False)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        front = next((other for other in alike if not other.visibleRegion().isEmpty()), None)
+        if alike:
+            self.tabifyDockWidget(front or alike[0], dock)
+        dock.setVisible(dock.panel.open_at_start)
+        if alike:
+            (front or alike[0]).raise_()
 
     def _fit_title_bars(self) -> None:
         for name, dock in self.docks.items():

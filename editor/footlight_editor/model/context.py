@@ -63,6 +63,8 @@ class Context(QObject):
         """The main window, to be the parent of dialogs."""
         self.panels: dict[str, Any] = {}
         """The widgets of the panels that have been built, by id."""
+        self.claim_error: Callable[[BaseException], bool] = lambda _: False
+        """Says whether an error is a plugin's, and has been dealt with as that."""
         self._closers = ExitStack()
         self._services: dict[Callable[[Context], Any], Any] = {}
 
@@ -99,7 +101,7 @@ class Context(QObject):
         if isinstance(error, FootlightError):
             self.log.add(Entry("error", error.reason, error.path, error.line))
             self.ask.tell("error", str(error))
-        else:
+        elif not self.claim_error(error):
             text = f"The editor met an error of its own: {type(error).__name__}: {error}"
             details = "".join(traceback.format_exception(error))
             self.log.add(Entry("error", text, details=details))
@@ -126,11 +128,29 @@ class Context(QObject):
         if make not in self._services:
             service: Any = self._services.setdefault(make, make(self))
             if hasattr(service, "close"):
-                self._closers.callback(service.close)
+                self._closers.callback(self._close_service, make, service)
         return self._services[make]
+
+    def service_makers(self) -> list[Callable[[Context], Any]]:
+        """What made each service, the first first."""
+        return list(self._services)
+
+    def end_service(self, make: Callable[[Context], Any]) -> None:
+        """Close a service now, and forget it."""
+        service = self._services.pop(make)
+        if isinstance(service, QObject):
+            service.deleteLater()
+        if hasattr(service, "close"):
+            service.close()
 
     def close(self) -> None:
         """End Play, the background work and the services."""
         self.play.stop()
         self.tasks.close()
+        if self.project.plugins:
+            self.project.plugins.close()  # First, since theirs may use any other service.
         self._closers.close()
+
+    def _close_service(self, make: Callable[[Context], Any], service: Any) -> None:
+        if self._services.get(make) is service:
+            service.close()

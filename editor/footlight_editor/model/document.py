@@ -390,6 +390,14 @@ class Document(QObject):
             self.scripts_changed.emit()
             self.changed.emit()
 
+    def follow_plugins(self) -> None:
+        """Take up the components of plugins that have come, gone or been reloaded."""
+        if self._scripts_on:
+            self.run_scripts()  # Scripts may have imported them.
+        if self.playing or not self._scripts_on:
+            self.scripts_changed.emit()
+            self.changed.emit()
+
     def _follow_assets(self, changes: Changes) -> None:
         paths = (*changes.changed, *changes.removed, *changes.moved, *changes.moved.values())
         if any(path.lower().endswith(".prefab") for path in paths):

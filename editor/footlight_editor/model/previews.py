@@ -115,6 +115,18 @@ class Previews(QObject):
         with _Trial(world, self._onlookers, method) as trial:
             return self._call_each(scripts, method, trial.stand_ins.of, before)
 
+    def look_at(self, components: Iterable[Component], draw: Callable[[Any], object]) -> None:
+        """As `look`, with a function that is given each component and raises nothing."""
+        world = self._document.world
+        if world.playing:
+            for component in components:
+                draw(component)
+            return
+        self._onlookers = self._onlookers or StandIns(world, watched=False)
+        with _Trial(world, self._onlookers, "a gizmo") as trial:
+            for component in components:
+                draw(trial.stand_ins.of(component))
+
     def close(self) -> None:
         self._forget()
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import bisect
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from footlight import fields
@@ -32,13 +32,13 @@ from footlight.scenes import (
 from footlight.scenes.copies import inner_id
 from footlight.scenes.format import LINK, UNDER, root_among
 from footlight.scenes.prefabs import Prefabs
-from footlight.scenes.prefabs.overrides import UNUSED, Address
+from footlight.scenes.prefabs.overrides import ANY, UNUSED, Address
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import keyed
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World, destroy_immediate
 from footlight.world.component import suggestion
-from footlight_editor.model.watchdog import Watchdog
+from footlight_editor.model.watchdog import Watchdog, script_folders
 
 _OBJECT_ID = re.compile(r'"id"\s*:\s*("(?:[^"\\]|\\.)*")')
 
@@ -77,7 +77,7 @@ class _Checker:
 
     def run(self) -> None:
         assets, project = self._assets, self._world.project
-        folders = tuple(os.path.join(project.root or "", n, "") for n in ("assets", "plugins"))
+        folders = script_folders(project.root or Path())
         with closing(Watchdog(lambda file: file.startswith(folders))):
             load_plugins(project, self._log)
             self._library.load()
@@ -137,6 +137,8 @@ class _Checker:
 
     def _check_objects(self, asset: SceneAsset | Prefab) -> None:
         data: SceneData = asset.data
+        for note in data.notes:
+            self._log.warning(note, data.path)
         records, places = expand_scene(self._world, data).records, _Places(data.text)
         heads = {record["id"]: record for record in data.records if "prefab" in record}
         plans = {
@@ -241,6 +243,8 @@ def _unused_overrides(rows: list[dict[str, Any]]) -> Iterator[_Fault]:
             address = Address.of(row)
             about = " > ".join(filter(None, address)) or "the instance"
             text = f"The override of {about} is unused: the prefab has no such thing."
+            if address.component == ANY:
+                text = f"The property {address.field!r} sets nothing: its prefab has no such field."
             yield _Fault("warning", text, address.component or address.object, address.field)
 
 

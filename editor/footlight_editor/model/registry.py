@@ -1,4 +1,4 @@
-"""What features add to the editor, as data: actions, panels and services."""
+"""What features add to the editor, as data: actions, panels, services and more."""
 
 from __future__ import annotations
 
@@ -66,6 +66,19 @@ class Panel:
     key: str | tuple[str, ...] = ()
     open_at_start: bool = True
 
+    @property
+    def opener(self) -> Action:
+        """The action `window.ID`, which shows it."""
+        return Action(
+            f"window.{self.id}",
+            self.title,
+            lambda context: context.show_panel(self.id),
+            menu="Window",
+            group=20 if self.open_at_start else 30,
+            key=self.key,
+            icon=self.icon,
+        )
+
 
 @dataclass(frozen=True)
 class Service:
@@ -74,24 +87,60 @@ class Service:
     make: Callable[[Context], Any]
 
 
+@dataclass(frozen=True)
+class Gizmo:
+    """`draw(component)` draws with `fl.Gizmos` for each component of a class or a class name."""
+
+    kind: type | str
+    draw: Callable[[Any], object]
+    _: KW_ONLY
+    selected: bool = False
+    """Whether it is drawn only for the selected objects and their children."""
+
+
+@dataclass(frozen=True)
+class FieldWidget:
+    """`make(slot)` gives the FieldEditor for the fields of a kind that pass `when(slot)`."""
+
+    kind: type
+    make: Callable[[Any], Any]
+    _: KW_ONLY
+    when: Callable[[Any], object] | None = None
+
+
+Item = Action | Panel | Service | Gizmo | FieldWidget
+
+
 class Registry:
-    """The actions, panels and services of one editor."""
+    """All that the features and the plugins of one editor have added."""
 
     def __init__(self) -> None:
         self.actions: dict[str, Action] = {}
         self.panels: dict[str, Panel] = {}
         self.services: list[Service] = []
+        self.gizmos: list[Gizmo] = []
+        self.field_widgets: list[FieldWidget] = []
+        self.listeners: list[Callable[[], None]] = []
 
-    def add(self, *items: Action | Panel | Service) -> None:
+    def add(self, *items: Item) -> None:
         """Add items. A panel also gets the action `window.ID`, which shows it."""
         for item in items:
-            if isinstance(item, Service):
-                self.services.append(item)
-            elif isinstance(item, Panel):
-                self.add(_showing(item))
-                self.panels[item.id] = item
-            elif self.actions.setdefault(item.id, item) is not item:
-                raise FootlightError(f"Two actions have the id {item.id!r}. Rename one.")
+            self._put(item)
+
+    def remove(self, *items: Item) -> None:
+        """Take items out again."""
+        for item in items:
+            if isinstance(item, Panel):
+                del self.panels[item.id], self.actions[item.opener.id]
+            elif isinstance(item, Action):
+                del self.actions[item.id]
+            else:
+                self._list_for(item).remove(item)
+
+    def announce(self) -> None:
+        """Tell the listeners that items have come or gone since the window was made."""
+        for listener in tuple(self.listeners):
+            listener()
 
     def include(self, modules: Iterable[str]) -> None:
         """Call `register(self)` of each named module."""
@@ -108,6 +157,28 @@ class Registry:
             raise FootlightError(f"There is no action {action_id!r}.{hint}")
         return self.actions[action_id]
 
+    def _put(self, item: Item) -> None:
+        if isinstance(item, Panel):
+            self._put(item.opener)
+            self.panels[item.id] = item
+        elif not isinstance(item, Action):
+            self._list_for(item).append(item)
+        elif item.id in self.actions:
+            raise FootlightError(f"Two actions have the id {item.id!r}. Rename one.")
+        else:
+            self.actions[item.id] = item
+
+    def _list_for(self, item: Item) -> list[Any]:
+        match item:
+            case Service():
+                return self.services
+            case Gizmo():
+                return self.gizmos
+            case FieldWidget():
+                return self.field_widgets
+        kinds = "Action, Panel, Service, Gizmo or FieldWidget"
+        raise FootlightError(f"Expected an {kinds}, not {item!r:.80}.")
+
 
 def switch(name: str, title: str, *, default: bool = False, **options: Any) -> Action:
     """An action that turns the user's preference of the same name on and off."""
@@ -119,15 +190,3 @@ def switch(name: str, title: str, *, default: bool = False, **options: Any) -> A
         context.preferences.set(name, not is_on(context))
 
     return Action(name, title, flip, checked=is_on, **options)
-
-
-def _showing(panel: Panel) -> Action:
-    return Action(
-        f"window.{panel.id}",
-        panel.title,
-        lambda context: context.show_panel(panel.id),
-        menu="Window",
-        group=20 if panel.open_at_start else 30,
-        key=panel.key,
-        icon=panel.icon,
-    )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.printing import ScriptStream
 from footlight_editor.model.registry import Action, Registry, Service
 from footlight_editor.model.timers import every
-from footlight_editor.model.watchdog import Watchdog
+from footlight_editor.model.watchdog import Watchdog, script_folders
 
 TRUSTED = "trusted_projects"
 RUN, WITHOUT = "Trust and Run Scripts", "Open without Scripts"
@@ -63,7 +62,9 @@ class ScriptGuard(QObject):
         self._context = context
         self.why_off: str | None = None
         """Why scripts do not run, if they do not."""
-        self._folder = os.path.join(context.root, "assets", "")
+        self.also_watched: Callable[[str], bool] | None = None
+        """Says which further files count as scripts for now."""
+        self._folders = script_folders(context.root)
         self._note = context.root / ".footlight" / "loading"
         self._scene: Path | None = None
         self._watchdog = Watchdog(self._is_script)
@@ -146,7 +147,8 @@ class ScriptGuard(QObject):
             self._thread_hook(failure)
 
     def _is_script(self, filename: str) -> bool:
-        return filename.startswith(self._folder)
+        also = self.also_watched
+        return filename.startswith(self._folders) or bool(also and also(filename))
 
     def _catch_prints(self) -> None:
         for stream in self._streams:

@@ -7,10 +7,12 @@ looks at its own stack: no frame crosses threads, and scripts pay nothing for be
 from __future__ import annotations
 
 import _thread
+import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -28,6 +30,11 @@ if sys.platform == "win32":
     _SIGNAL = signal.SIGBREAK
 else:
     _SIGNAL = signal.SIGUSR2
+
+
+def script_folders(root: Path) -> tuple[str, ...]:
+    """How the file names of a project's own code begin."""
+    return tuple(os.path.join(root, name, "") for name in ("assets", "plugins"))
 
 
 class ScriptStuck(BaseException):

@@ -21,4 +21,5 @@ BUILT_IN = (
     "footlight_editor.panels.runtime",
     "footlight_editor.panels.tiles",
     "footlight_editor.panels.history",
+    "footlight_editor.panels.plugins",
 )

@@ -69,6 +69,11 @@ def _font() -> tuple[str, dict[str, str]]:
     return families[0], json.loads(codes.read_bytes())
 
 
+def is_icon(name: str) -> bool:
+    """Whether the icon font has this name."""
+    return name in _font()[1]
+
+
 def pixmap(name: str, colour: str = theme.TEXT, size: int = SIZE, scale: float = 2) -> QPixmap:
     """An icon's picture, `size` logical pixels wide at a pixel density of `scale`."""
     family, codes = _font()

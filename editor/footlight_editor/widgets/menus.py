@@ -119,8 +119,9 @@ class ActionButton(QToolButton):
 
 def _if_taken(action: Action, arguments: dict[str, Any]) -> dict[str, Any]:
     try:
-        inspect.signature(action.run).bind_partial(**arguments)
-    except TypeError:
+        if arguments:
+            inspect.signature(action.run).bind_partial(**arguments)
+    except Exception:  # A plugin's lazy function may not import. Running it will say so.
         return {}
     return arguments
 

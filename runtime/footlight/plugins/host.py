@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 from footlight.assets import PROJECT_FILE, Project
 from footlight.errors import FootlightError
 from footlight.log import Log
-from footlight.plugins.discovery import ProjectModules, find_plugins, withdraw_modules
+from footlight.plugins.discovery import PACKAGE, ProjectModules, find_plugins, withdraw_modules
 from footlight.plugins.plugin import Plugin, State
 
 if TYPE_CHECKING:
@@ -136,6 +136,9 @@ class Plugins:
         for plugin in plugins:
             self._stop(plugin, "off")
             withdraw_modules(plugin.module_name)
+        if any(plugin.in_project for plugin in plugins):
+            for helper in [name for name in sys.modules if name.startswith(f"{PACKAGE}._")]:
+                withdraw_modules(helper)
         linecache.checkcache()
         self._start_all(plugins)
 

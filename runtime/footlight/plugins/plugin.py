@@ -100,6 +100,7 @@ class Plugin:
         read: Callable[[Source], Asset],
         accepts: Callable[[Source], bool] | None = None,
         bake: Callable[[Source], Baked | None] | None = None,
+        needs: Callable[[Path], list[Path]] | None = None,
         **options: Any,
     ) -> None:
         """Make assets of the files with some endings: all of them, or those that it `accepts`."""
@@ -112,6 +113,7 @@ class Plugin:
                 partial(self._import, _function(read), kind),
                 accepts and partial(self._accepts, _function(accepts)),
                 bake and partial(self._import, _function(bake), Baked | None),
+                needs and partial(self._needs, _function(needs)),
                 **options,
             )
         )
@@ -186,6 +188,10 @@ class Plugin:
             reason = f"The plugin {self.name} gave {result!r:.80} for this file, not a {wanted}."
             raise FootlightError(reason, source.path)
         return result
+
+    def _needs(self, needs: Callable[[Path], list[Path]], file: Path) -> list[Path]:
+        with self.blamed(file):
+            return list(needs(file))
 
     def _accepts(self, accepts: Callable[[Source], bool], source: Source) -> bool:
         """A crash here must not keep other importers from the file."""

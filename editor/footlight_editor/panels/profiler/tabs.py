@@ -5,6 +5,7 @@ import html
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
 from PySide6.QtWidgets import QMenu, QScrollArea, QTextBrowser, QWidget
 
+from footlight.plugins import load_plugins
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
 from footlight.profiling.findings import FEWEST_FRAMES, Finding, find_faults
 from footlight.profiling.markers import Marker
@@ -193,10 +194,12 @@ class FindingsTab(Tab):
 
     def refresh(self) -> None:
         history = self.session.history
-        if self._read == (history, history.numbers):
+        plugins = load_plugins(self.context.project)
+        rules, reading = plugins.rules, (history, history.numbers, [p.rules for p in plugins])
+        if self._read == reading:
             return
-        self._read = history, history.numbers
-        self.findings = find_faults(history)
+        self._read = reading
+        self.findings = find_faults(history, rules)
         text = "".join(self._describe(index) for index in range(len(self.findings)))
         if not text:
             enough = len(history) > FEWEST_FRAMES + 5

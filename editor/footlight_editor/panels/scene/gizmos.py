@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -20,12 +20,13 @@ from footlight.render import Bounds, Camera
 from footlight.render.camera import enabled_cameras
 from footlight.render.gizmos import WHITE, DebugLines, Gizmos, Lines, Sketch, sketching
 from footlight.scenes import class_of
-from footlight.world import Component
+from footlight.world import Component, GameObject
 from footlight.world.bulk import with_descendants, world_matrices
 from footlight_editor.model.context import Context
 from footlight_editor.model.operations import Operation
 from footlight_editor.model.poses import SetPoses
 from footlight_editor.model.previews import Previews, defines
+from footlight_editor.model.registry import Gizmo
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene.options import GIZMOS
@@ -67,6 +68,8 @@ class GizmoLayer(QObject):
         self._failed: dict[str, dict[int, Component]] = {}
         self._listed: list[Component] = []
         self._listed_at = -math.inf
+        #: For each registered gizmo: the world's version, the time, and its components then.
+        self._holders: dict[Gizmo, tuple[int | None, float, list[Component]]] = {}
         document = context.document
         document.edited.connect(self._follow_edit)
         self._viewpoint.changed.connect(self._follow_view)
@@ -165,15 +168,21 @@ class GizmoLayer(QObject):
                     draw_part(self._context, part)
                 self._call(ALWAYS, self._defining_anywhere(), begin)
                 self._call(SELECTED, self._defining_in_selection(), begin)
+                for gizmo in self._context.registry.gizmos:
+                    self._draw_registered(gizmo, begin)
         return _Drawing(sketch, sketch.lines(), marked)
 
     def _defining_anywhere(self) -> list[Component]:
-        """Looking through all objects is too slow for every frame of a game that spawns."""
-        play, now = self._context.play, time.monotonic()
-        if play.playing and not play.paused and now < self._listed_at + _SECONDS_A_LISTING:
+        if self._listed_lately(self._listed_at):
             return list(filter(None, self._listed))
-        self._listed, self._listed_at = self._context.service(Previews).defining(ALWAYS), now
+        self._listed_at = time.monotonic()
+        self._listed = self._context.service(Previews).defining(ALWAYS)
         return self._listed
+
+    def _listed_lately(self, at: float) -> bool:
+        """Looking through all objects is too slow for every frame of a game that spawns."""
+        play = self._context.play
+        return play.playing and not play.paused and time.monotonic() < at + _SECONDS_A_LISTING
 
     def _particle_systems(self) -> list[Any]:
         """While editing they show nothing until selected, so they need something to click."""
@@ -194,9 +203,29 @@ class GizmoLayer(QObject):
         classes = {cls for cls in document.scripts.components().values() if defines(cls, SELECTED)}
         if not (classes and document.selection):
             return []
-        rows = np.flatnonzero(with_descendants(document.world.entities, document.selection.rows))
-        owners = map(document.world.object, rows.tolist())
+        owners = self._selected_objects()
         return [each for owner in owners for each in owner._components if class_of(each) in classes]
+
+    def _selected_objects(self) -> list[GameObject]:
+        document = self._context.document
+        rows = np.flatnonzero(with_descendants(document.world.entities, document.selection.rows))
+        return list(map(document.world.object, rows.tolist()))
+
+    def _draw_registered(self, gizmo: Gizmo, begin: Callable[[Any], None]) -> None:
+        def draw(component: Component) -> None:
+            begin(component)
+            gizmo.draw(component)
+
+        if gizmo.selected:
+            found = _of_kind(gizmo.kind, self._selected_objects())
+        else:
+            world, now = self._context.document.world, time.monotonic()
+            version, listed_at, found = self._holders.get(gizmo, (None, -math.inf, []))
+            if version != world.entities.version and not self._listed_lately(listed_at):
+                found = _of_kind(gizmo.kind, world.objects())
+                self._holders[gizmo] = world.entities.version, now, found
+        if chosen := self._nearest(list(filter(None, found))):
+            self._context.service(Previews).look_at(chosen, draw)
 
     def _call(self, method: str, every: list[Component], begin: Callable[[Any], None]) -> None:
         """One that raises rests until it is edited or reloaded, or it would flood the console."""
@@ -248,7 +277,15 @@ class GizmoLayer(QObject):
 
     def _start_afresh(self, *_: object) -> None:
         self._failed.clear()
+        self._holders.clear()
         self._listed, self._listed_at = [], -math.inf
+
+
+def _of_kind(kind: type | str, owners: list[GameObject]) -> list[Component]:
+    if isinstance(kind, str):
+        return [each for owner in owners for each in owner.get_components(kind)]
+    every: Iterator[Component] = (each for owner in owners for each in owner.get_components())
+    return [each for each in every if issubclass(class_of(each) or object, kind)]
 
 
 def _ink(color: Color) -> QColor:

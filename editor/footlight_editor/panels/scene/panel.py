@@ -46,6 +46,7 @@ class ScenePanel(QWidget):
         document = context.document
         for signal in (document.selection.changed, document.changed, context.action_ran):
             signal.connect(self._show_tools)
+        context.registry.listeners.append(self._show_tools)
         context.kernels.became_ready.connect(frame_button.refresh)
         self._show_tools()
 

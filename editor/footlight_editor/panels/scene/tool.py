@@ -89,18 +89,25 @@ def add_tool(
     def is_current(context: Context) -> bool:
         return context.service(Toolbox).current_id == action_id
 
-    choice = _Choice(action_id, make)
+    choice = ToolChoice(action_id, make)
     options.setdefault("panels", PANELS)
     registry.add(Action(action_id, title, choice, checked=is_current, **options))
 
 
 @dataclass(frozen=True)
-class _Choice:
+class ToolChoice:
+    """What a tool's action runs."""
+
     action_id: str
     make: Callable[[Context], Tool]
 
     def __call__(self, context: Context) -> None:
         context.service(Toolbox).choose(self.action_id)
+
+
+def is_tool(item: object) -> bool:
+    """Whether something in the registry is the action that picks a tool."""
+    return isinstance(item, Action) and isinstance(item.run, ToolChoice)
 
 
 class Toolbox(QObject):
@@ -115,8 +122,7 @@ class Toolbox(QObject):
 
     @property
     def actions(self) -> list[Action]:
-        every = self._context.registry.actions.values()
-        return [action for action in every if isinstance(action.run, _Choice)]
+        return list(filter(is_tool, self._context.registry.actions.values()))
 
     @property
     def current_id(self) -> str:
@@ -127,7 +133,7 @@ class Toolbox(QObject):
     @property
     def current(self) -> Tool:
         choice = self._context.registry.action(self.current_id).run
-        assert isinstance(choice, _Choice)
+        assert isinstance(choice, ToolChoice)
         return self._context.service(choice.make)
 
     def choose(self, action_id: str) -> None:

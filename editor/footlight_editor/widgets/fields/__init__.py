@@ -1,7 +1,7 @@
 """Editors for the fields of a schema. They show and change values in the form that files hold.
 
 `FieldForm` makes the rows for some fields, and writes through any `Targets`. The plain boxes
-serve forms that have no schema. `FieldEditors` is where a plugin adds an editor of its own.
+serve forms that have no schema. A plugin adds an editor of its own as a `FieldWidget`.
 """
 
 from footlight_editor.widgets.fields.boxes import DropDown, TextBox, TickBox

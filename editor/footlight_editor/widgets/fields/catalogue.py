@@ -15,9 +15,10 @@ When = Callable[[Slot], object]
 
 
 class FieldEditors:
-    """One editor's registry: `context.service(FieldEditors)`. The last added that fits is used."""
+    """The registry's `FieldWidget`s, then the built-in ones. The last added that fits is used."""
 
     def __init__(self, context: Context) -> None:
+        self._registered = context.registry.field_widgets
         self._entries: list[tuple[type[fields.Kind], Make, When | None]] = []
         self.add(fields.Kind, simple.DataEditor)
         self.add(fields.BoolKind, simple.BoolEditor)
@@ -46,6 +47,10 @@ class FieldEditors:
 
     def make(self, slot: Slot) -> FieldEditor:
         """A new editor for a slot."""
+        for widget in reversed(self._registered):
+            fits = isinstance(slot.kind, widget.kind) and (widget.when is None or widget.when(slot))
+            if fits and (editor := widget.make(slot)):
+                return editor
         return next(
             make(slot)
             for kind, make, when in self._entries
