@@ -46,7 +46,7 @@ def main(arguments: list) -> int:
             if status := subprocess.call([str(PYTHON), "-m", *module], cwd=ROOT):
                 return status
         return 0
-    install("")
+    install("[build]" if arguments[:1] == ["build"] else "")
     return subprocess.call([str(PYTHON), "-P", "-m", "footlight_editor", *arguments])
 
 

@@ -36,6 +36,15 @@ class _Screen:
     def height(self) -> int:
         return current_world().service(ScreenSize).height
 
+    @property
+    def full_screen(self) -> bool:
+        """Whether the game's own window fills the screen. The editor's Game view ignores it."""
+        return current_world().service(ScreenSize).full_screen
+
+    @full_screen.setter
+    def full_screen(self, full_screen: bool) -> None:
+        current_world().service(ScreenSize).full_screen = bool(full_screen)
+
 
 class _Debug:
     """Console messages that link to the line that sent them, and lines for the Scene view."""

@@ -11,6 +11,7 @@ from footlight.assets.paths import ASSETS, is_ignored
 from footlight.errors import FootlightError
 
 MAX_FOLDER_DEPTH = 64
+OUTSIDE_LINK = "A link is followed only to a file in the project."
 _WINDOWS_JUNCTION = 0xA0000003
 
 
@@ -58,7 +59,7 @@ class Scan:
             if _is_link(status):
                 target = Path(os.path.realpath(location))
                 if not (target.is_relative_to(self._root) and target.is_file()):
-                    raise FootlightError("A link is followed only to a file in the project.", path)
+                    raise FootlightError(OUTSIDE_LINK, path)
                 status = target.stat()
             path.encode()
             if stat.S_ISREG(status.st_mode):

@@ -20,10 +20,12 @@ class TimeSettings(Struct):
 
 
 class WindowSettings(Struct):
-    """The [window] table: the game window's first size, in pixels."""
+    """The [window] table: the game window's first size, in pixels, and its `icon`, an image."""
 
     width: Annotated[int, Meta(ge=1, le=16384)] = 1280
     height: Annotated[int, Meta(ge=1, le=16384)] = 720
+    full_screen: bool = False
+    icon: str | None = None
 
 
 class AssetSettings(Struct):

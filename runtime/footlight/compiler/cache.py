@@ -24,6 +24,9 @@ from footlight.jobs.kernels import Kernel
 
 #: How many versions of one callback's loop are kept on disk.
 _VERSIONS_KEPT = 16
+#: A built game writes nothing into its own folder, and its program stands in for Python.
+_BUILT = hasattr(sys, "frozen")
+_COMPILER = ["--compile"] if _BUILT else ["-P", "-m", "footlight.compiler"]
 
 #: The machine code that this process has loaded, by hash. It cannot be unloaded anyway.
 _loaded: dict[str, Callable[..., int]] = {}
@@ -37,7 +40,7 @@ def user_folder() -> Path:
 
 def folders(project_root: Path | None) -> list[Path]:
     """Where a project's loops may be kept, in order of preference."""
-    own = [project_root / ".footlight" / "compiled"] if project_root else []
+    own = [project_root / ".footlight" / "compiled"] if project_root and not _BUILT else []
     return [*own, user_folder()]
 
 
@@ -64,12 +67,12 @@ class Build:
     def start(self) -> None:
         """Compile in another process, where it takes neither the GIL nor numba's lock."""
         self._started = True
-        if self._file.exists() and not getattr(sys, "frozen", False):
+        if self._file.exists():
             engine = str(Path(__file__).parents[2])
             path = os.pathsep.join(filter(None, [engine, os.environ.get("PYTHONPATH")]))
             with suppress(OSError):
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "footlight.compiler", str(self._file)],
+                    [sys.executable, *_COMPILER, str(self._file)],
                     env=os.environ | {"PYTHONPATH": path},
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,

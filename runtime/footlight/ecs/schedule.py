@@ -121,6 +121,14 @@ class Schedule:
         if own is not None:
             self._own.append(own)
 
+    def loops(self) -> list[Loop]:
+        """The loop of every system, whether or not any object fits it yet."""
+        self._find()
+        found = [system for systems in self._systems.values() for system in systems]
+        for system in found:
+            system.find_rows()
+        return [system.loop for system in found]
+
     def _find(self) -> None:
         self._revision, self._systems = self._library.revision, {}
         for function in [*_declared, *self._in_project(), *self._own]:

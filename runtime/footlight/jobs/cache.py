@@ -5,14 +5,17 @@ the whole compiler before it loads anything. Here a file is named by a hash of a
 depends on, and begins with a checksum.
 """
 
+import glob
 import hashlib
 import inspect
 import os
 import pickle
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,6 +28,11 @@ from footlight.files import write_atomic
 _SUFFIX = ".kernel"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
+#: Folders of code that came with a built game. They are read first, and never written.
+shipped: list[Path] = []
+#: Each is given the name and content of a file that was read, or, with True, of one just compiled.
+listeners: list[Callable[[str, bytes, bool], None]] = []
+
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -36,7 +44,9 @@ def _platform() -> str:
     import numba
     from numba.core.registry import cpu_target
 
-    processor = cpu_target.target_context.codegen().magic_tuple()
+    system, *chip = cpu_target.target_context.codegen().magic_tuple()
+    # On macOS the system's name ends in its version, and a built game must fit every one.
+    processor = re.sub(r"[\d.]+$", "", system), *chip
     versions = sys.implementation.cache_tag, numba.__version__, np.__version__
     return _digest(repr((versions, processor, numba.config.BOUNDSCHECK)))
 
@@ -94,6 +104,19 @@ def _folders(function: Callable[..., Any]) -> Iterator[Path]:
     yield platformdirs.user_cache_path("Footlight", appauthor=False) / "kernels"
 
 
+def types_seen(function: Callable[..., Any]) -> set[tuple[Any, ...]]:
+    """The types of the arguments of each variant of a function that is cached, for any target."""
+    seen = set()
+    for folder in _folders(function):
+        for file in folder.glob(
+            f"{glob.escape(function.__module__)}.{function.__name__}-*{_SUFFIX}"
+        ):
+            with suppress(Exception):
+                _, _, _, signature, *_ = pickle.loads(file.read_bytes()[_CHECKSUM_BYTES:])
+                seen.add(signature.args)
+    return seen
+
+
 class CacheEntry:
     """One function's cached code. numba's dispatchers call the two `_overload` methods."""
 
@@ -108,13 +131,16 @@ class CacheEntry:
         self._name = f"{self._stem}.{content}{_SUFFIX}"
 
     def _read(self) -> bytes | None:
-        for folder in _folders(self._function):
+        for folder in chain(shipped, _folders(self._function)):
             with suppress(OSError):
                 data = (folder / self._name).read_bytes()
                 checksum, payload = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
                 if hashlib.sha256(payload).digest() == checksum:
+                    for listener in listeners:
+                        listener(self._name, data, False)
                     return payload
-                (folder / self._name).unlink()
+                if folder not in shipped:
+                    (folder / self._name).unlink()
         return None
 
     def exists(self) -> bool:
@@ -133,10 +159,13 @@ class CacheEntry:
         if result.library.has_dynamic_globals:
             return  # It holds addresses that mean nothing to another process.
         payload = dumps(result._reduce())
+        data = hashlib.sha256(payload).digest() + payload
+        for listener in listeners:
+            listener(self._name, data, True)
         for folder in _folders(self._function):
             # With nowhere to write, the code still runs; it is compiled again next time.
             with suppress(FootlightError, OSError):
-                write_atomic(folder / self._name, hashlib.sha256(payload).digest() + payload)
+                write_atomic(folder / self._name, data)
                 for old in folder.glob(f"{self._stem}.*{_SUFFIX}"):
                     if old.name != self._name:
                         old.unlink()

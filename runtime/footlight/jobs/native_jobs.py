@@ -5,13 +5,14 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from footlight.errors import FootlightError
-from footlight.jobs.cache import CacheEntry
+from footlight.jobs.cache import CacheEntry, types_seen
 from footlight.jobs.threads import take_piece
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,6 +40,13 @@ class NativeJob:
         """
         code = self._code(self._loop, (*arguments, np.zeros(1, np.int64), 0))
         return partial(self._run, code, *arguments)
+
+    def compile_as_before(self) -> None:
+        """Compile for each set of types that the cache has seen it called with."""
+        for function in (self.__wrapped__, self._loop):
+            for types in types_seen(function):
+                with suppress(Exception):  # The job may have changed since.
+                    _compile(function, types)
 
     def _run(self, code: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -79,13 +87,7 @@ class NativeJob:
         try:
             key = function, _sort_of(arguments)
             if key not in self._compiled:
-                types = tuple(map(numba.typeof, arguments))
-                dispatcher = numba.njit(**_OPTIONS)(function)
-                dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(types))
-                dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
-                dispatcher.compile(types)
-                dispatcher.disable_compile()
-                self._compiled[key] = dispatcher
+                self._compiled[key] = _compile(function, tuple(map(numba.typeof, arguments)))
         except (NumbaError, ValueError, TypeError) as error:
             raise self._explain(error) from None
         return self._compiled[key]
@@ -100,6 +102,17 @@ class NativeJob:
             code.co_filename,
             int(place[1]) if place else code.co_firstlineno,
         )
+
+
+def _compile(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
+    import numba
+
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(types))
+    dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
+    dispatcher.compile(types)
+    dispatcher.disable_compile()
+    return dispatcher
 
 
 def _sort_of(value: Any) -> Any:

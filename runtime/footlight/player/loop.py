@@ -78,7 +78,8 @@ def _play_in_window(game: Game, frames: int | None) -> None:
     from footlight.player.window import open_window
 
     assets, pacer = game.world.assets, Pacer()
-    assets.watch()
+    if not assets.read_only:  # A built game's files stay as they are.
+        assets.watch()
     with open_window(game) as window:
         for _ in itertools.islice(itertools.count(), frames):
             if game.quit_requested or window.closed:

@@ -9,19 +9,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import (
     QBackingStore,
     QGuiApplication,
+    QIcon,
     QImage,
+    QKeyEvent,
     QPaintDevice,
     QPainter,
+    QPixmap,
     QRegion,
     QWindow,
 )
 
+from footlight.errors import FootlightError
 from footlight.jobs import stop_workers, warm_up
 from footlight.player.events import InputForwarder
+from footlight.player.icon import icon_image
 from footlight.player.picture import Picture
 from footlight.render import Backend, Renderer, ScreenSize
 
@@ -30,6 +35,7 @@ if TYPE_CHECKING:
 
 _SECONDS_TO_APPEAR = 2.0
 _OUR_FORMATS = QImage.Format.Format_RGB32, QImage.Format.Format_ARGB32_Premultiplied
+_ICON_SIDE = 128
 
 
 class GameWindow(QWindow):
@@ -45,10 +51,35 @@ class GameWindow(QWindow):
         self._store = QBackingStore(self)
         self._picture = Picture()
         self._size = (0, 0)
+        self._screen_size = game.world.service(ScreenSize)
+        self._full_screen = False
         self._input = InputForwarder(self)
         self._input.game = game
+        self.installEventFilter(self)  # The last filter is asked first.
+        self.windowStateChanged.connect(self._note_state)
         self.setTitle(settings.name)
         self.resize(settings.window.width, settings.window.height)
+        try:
+            self.setIcon(QIcon(QPixmap.fromImage(icon_image(game.project, _ICON_SIDE))))
+        except FootlightError as error:
+            game.log.warning(error.reason, error.path)
+
+    def appear(self) -> None:
+        """Show the window, filling the screen or not as the game wants."""
+        self._full_screen = self._screen_size.full_screen
+        (self.showFullScreen if self._full_screen else self.showNormal)()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress or not _switches_full_screen(event):
+            return False
+        self._screen_size.full_screen = not self._screen_size.full_screen
+        return True
+
+    def _note_state(self, state: Qt.WindowState) -> None:
+        """The desktop has its own ways into and out of full screen."""
+        if state != Qt.WindowState.WindowMinimized:
+            full = state == Qt.WindowState.WindowFullScreen
+            self._full_screen = self._screen_size.full_screen = full
 
     @property
     def refresh_rate(self) -> float:
@@ -59,12 +90,14 @@ class GameWindow(QWindow):
     def frame(self, elapsed: float) -> None:
         """Take the waiting events, then run and show one frame of the game."""
         QCoreApplication.processEvents()
+        if self._full_screen != self._screen_size.full_screen:
+            self.appear()
         size = self.size() * self.devicePixelRatio()
         if self._size != (pixels := (max(size.width(), 1), max(size.height(), 1))):
             self._size = pixels
             self._game.resize(*pixels)
             dpi = self.screen().physicalDotsPerInch() * self.devicePixelRatio()
-            self._game.world.service(ScreenSize).dpi = dpi if 50 <= dpi <= 1000 else 0.0
+            self._screen_size.dpi = dpi if 50 <= dpi <= 1000 else 0.0
         self._game.tick(elapsed, self.draw if self.isExposed() else None)
 
     def closeEvent(self, event: QEvent) -> None:
@@ -104,6 +137,15 @@ class GameWindow(QWindow):
                 painter.drawImage(0, 0, self._picture.image)
 
 
+def _switches_full_screen(event: QEvent) -> bool:
+    """F11, or Alt+Enter."""
+    if not isinstance(event, QKeyEvent) or event.isAutoRepeat():
+        return False
+    enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+    alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+    return event.key() == Qt.Key.Key_F11 or (enter and alt)
+
+
 @contextmanager
 def open_window(game: Game) -> Iterator[GameWindow]:
     """Show a game's window for the length of a `with` block."""
@@ -113,7 +155,7 @@ def open_window(game: Game) -> Iterator[GameWindow]:
     game.world.interactive = True
     window = GameWindow(game)
     try:
-        window.show()
+        window.appear()
         window.requestActivate()
         deadline = time.monotonic() + _SECONDS_TO_APPEAR
         while not window.isExposed() and time.monotonic() < deadline:

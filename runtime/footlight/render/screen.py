@@ -11,3 +11,5 @@ class ScreenSize:
         self.width, self.height = window.width, window.height
         #: Its pixels to an inch, or 0 where that is unknown.
         self.dpi = 0.0
+        #: Whether the game's own window is to fill the screen.
+        self.full_screen = window.full_screen
