@@ -1,10 +1,12 @@
 """Reading and writing the files of a project, with errors that name the place."""
 
+import errno
 import json
 import os
 import re
 import secrets
 import shutil
+import time
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,24 @@ MAX_TEXT_BYTES = 256 << 20
 MAX_NESTING = 100
 TEMPORARY_SUFFIX = ".footlight-tmp"
 
+#: What some system refuses or misreads in a file's name.
+UNSAFE_NAME = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)',
+    re.IGNORECASE,
+)
+
+#: Folders that a write must not make again once they are gone, such as an open project's.
+fixed_folders: list[Path] = []
+
+# Windows refuses to replace a file while a virus scanner, an indexer or a sync tool reads it.
+_WINDOWS_BUSY = (5, 32)
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
+
+
+class WriteError(FootlightError):
+    """A file could not be written, and is as it was."""
 
 
 def new_id() -> str:
@@ -84,6 +102,11 @@ def write_atomic(path: Path, content: str | bytes, shown: str | None = None) -> 
     target = path.resolve()  # A link stays a link.
     temporary = target.with_name(f".{new_id()}{TEMPORARY_SUFFIX}")
     try:
+        for folder in fixed_folders:
+            if target.is_relative_to(folder) and not folder.is_dir():
+                raise OSError(f"{folder} has been moved, renamed or deleted")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "It is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:
@@ -92,9 +115,20 @@ def write_atomic(path: Path, content: str | bytes, shown: str | None = None) -> 
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, temporary)
-            os.replace(temporary, target)
+            _replace(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         reason = f"The file cannot be written: {error.strerror or error}."
-        raise FootlightError(reason, shown or path) from None
+        raise WriteError(reason, shown or path) from None
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        try:
+            return os.replace(source, target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _WINDOWS_BUSY:
+                raise
+        time.sleep(pause)
+    os.replace(source, target)

@@ -44,6 +44,8 @@ _FEATURES = (
     "footlight_editor.model.prefabs",
     "footlight_editor.model.play_actions",
     "footlight_editor.app.project_actions",
+    "footlight_editor.app.build_action",
+    "footlight_editor.model.project_folder",
     "footlight_editor.app.palette",
 )
 
@@ -193,7 +195,9 @@ def _lock(root: Path, cleanup: ExitStack) -> bool:
     lock = QLockFile(str(root / ".footlight" / "editor.lock"))
     lock.setStaleLockTime(0)
     cleanup.callback(lock.unlock)
-    return lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError
+    # A folder that was copied or moved while open has a living editor's file, which nobody holds.
+    locked = lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
+    return locked or lock.error() != QLockFile.LockError.LockFailedError
 
 
 def _delete_now(owner: QObject) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from footlight.errors import FootlightError
+from footlight.files import WriteError
 from footlight.log import Entry
 from footlight_editor.model.kernels import Kernels
 from footlight_editor.model.play import PlaySession
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from footlight_editor.model.document import Document
 
 S = TypeVar("S")
+
+SAVE_ELSEWHERE = "File > Save Project As puts the project and your edits in another place."
 
 
 class Context(QObject):
@@ -100,7 +103,9 @@ class Context(QObject):
         """Put an error in the console. One that the user can mend is also told."""
         if isinstance(error, FootlightError):
             self.log.add(Entry("error", error.reason, error.path, error.line))
-            self.ask.tell("error", str(error))
+            # Only the project's own files are named by a relative path.
+            stuck = isinstance(error, WriteError) and not Path(error.path or "").is_absolute()
+            self.ask.tell("error", f"{error}\n\n{SAVE_ELSEWHERE}" if stuck else str(error))
         elif not self.claim_error(error):
             text = f"The editor met an error of its own: {type(error).__name__}: {error}"
             details = "".join(traceback.format_exception(error))

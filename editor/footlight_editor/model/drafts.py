@@ -59,6 +59,8 @@ class Drafts(QObject):
         self._context = context
         self._synced: dict[Draft, _Stamp] = {}
         self._last_seen: dict[Draft, _Stamp] = {}
+        #: The texts that a copy of the project holds, so that leaving loses nothing.
+        self.saved_elsewhere: dict[Draft, str] = {}
         self._timer = every(self, 150, self._look_at_disk)
 
     @property
@@ -106,7 +108,7 @@ class Drafts(QObject):
     def settle(self, drafts: Iterable[Draft]) -> bool:
         """Have the user save or give up their edits. False means that they cancelled."""
         self._context.gathering_edits.emit()
-        unsaved = [draft for draft in drafts if draft.dirty]
+        unsaved = [draft for draft in drafts if draft.dirty and not self._is_safe(draft)]
         if not unsaved:
             return True
         text = f"Save the changes to {', '.join(map(self.name, unsaved))}?"
@@ -115,6 +117,9 @@ class Drafts(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+
+    def _is_safe(self, draft: Draft) -> bool:
+        return draft in self.saved_elsewhere and self.saved_elsewhere[draft] == draft.snapshot()()
 
     def _look_at_disk(self) -> None:
         for draft in self.open:

@@ -17,6 +17,11 @@ T = TypeVar("T")
 CODE_EDITOR, BUILT_IN_EDITOR = "code_editor", "built-in"
 
 
+def config_folder() -> Path:
+    """FOOTLIGHT_CONFIG_DIR, or the system's place for the user's settings."""
+    return Path(os.environ.get("FOOTLIGHT_CONFIG_DIR") or user_config_path("footlight", False))
+
+
 class Preferences:
     """JSON values by name, kept in a file, or only in memory if there is no `path`.
 
@@ -30,9 +35,8 @@ class Preferences:
 
     @classmethod
     def of_user(cls) -> "Preferences":
-        """The user's own, from FOOTLIGHT_CONFIG_DIR or the system's place for settings."""
-        folder = os.environ.get("FOOTLIGHT_CONFIG_DIR") or user_config_path("footlight", False)
-        return cls(Path(folder, "editor.json"))
+        """The user's own."""
+        return cls(config_folder() / "editor.json")
 
     def get(self, name: str, default: T) -> T:
         """The value, or `default` if there is none of the same type."""

@@ -1,10 +1,12 @@
 """Copies of unsaved work, which are offered back after a crash.
 
-Each run of the editor has a folder in .footlight/recovery, laid out like the project.
+Each run of the editor has a folder in .footlight/recovery, laid out like the project. Where the
+project takes no copy, being read-only, full or gone, the user's settings folder does.
 """
 
 from __future__ import annotations
 
+import os
 import shutil
 import time
 from collections.abc import Callable
@@ -16,9 +18,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from footlight.assets.paths import is_ignored
+from footlight.assets.user_folders import own_folder
 from footlight.errors import FootlightError
-from footlight.files import TEMPORARY_SUFFIX, read_text, write_atomic
+from footlight.files import read_text, write_atomic
+from footlight.scenes import parse_scene
 from footlight_editor.model.drafts import Drafts, folder_name_for_now
+from footlight_editor.model.preferences import config_folder
+from footlight_editor.model.project_folder import ProjectFolder
 from footlight_editor.model.scene_text import SceneText
 from footlight_editor.model.timers import every
 
@@ -30,6 +37,7 @@ RECOVER, DISCARD = "Recover", "Discard"
 _MILLISECONDS_PER_WAIT = 750
 _MOST_WAITS = 12
 _OBJECTS_COPIED_UNFELT = 500
+_RETRY_SECONDS = 5.0
 
 
 class Recovery(QObject):
@@ -38,9 +46,14 @@ class Recovery(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
+        context.service(ProjectFolder)  # Made first, it still guards the folder at the last copy.
         self._drafts = context.service(Drafts)
-        self._folder = context.root / ".footlight/recovery" / folder_name_for_now()
+        self._run = folder_name_for_now()
+        self._own = context.root / ".footlight/recovery"
         self._copied: dict[str, object] = {}
+        #: The run's folder that holds each copy. Only the disk's thread changes it.
+        self._places: dict[str, Path] = {}
+        self._retry_at = 0.0
         self._revisions: list[object] = []
         self._waited = 0
         self._failing = False
@@ -63,37 +76,40 @@ class Recovery(QObject):
 
     def left_behind(self) -> list[Path]:
         """The copies of earlier runs, the latest first."""
-        copies = [
-            file
-            for file in self._folder.parent.glob("*/**/*")
-            if file.is_file() and file.suffix != TEMPORARY_SUFFIX
-            if not file.is_relative_to(self._folder)
-        ]
-        return sorted(copies, key=lambda file: file.stat().st_mtime_ns, reverse=True)
+        return [copy for copy, _ in self._left_behind()]
 
     def offer(self) -> None:
         """Ask about each copy that was left behind. One that is not answered stays."""
         scene_recovered = False
-        for copy in self.left_behind():
+        for copy, run in self._left_behind():
             is_scene = copy.suffix.lower() in (".scene", ".prefab")
             # Only one scene can be open. The others wait for File > Recover Unsaved Work.
             if not (is_scene and scene_recovered):
                 with self._context.reporting():
-                    scene_recovered |= self._offer(copy, is_scene) and is_scene
+                    scene_recovered |= self._offer(copy, run, is_scene) and is_scene
 
     def close(self) -> None:
         self._timer.stop()
-        if self._failing:  # One last try.
-            self._copied = dict.fromkeys(self._copied)
+        self._retry_at = 0.0  # One last try.
         self._update()
         self._disk.shutdown()
-        if not self._copied:
-            shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _offer(self, copy: Path, is_scene: bool) -> bool:
+    def _spare(self, claim: bool = False) -> Path:
+        return own_folder(config_folder() / "recovery", self._context.project, claim)
+
+    def _left_behind(self) -> list[tuple[Path, Path]]:
+        """Each copy, with the folder of its run."""
+        found = []
+        for place in (self._own, self._spare()):
+            with suppress(OSError):
+                for run in set(place.iterdir()) - {place / self._run}:
+                    files = (f for f in run.rglob("*") if f.is_file() and not is_ignored(f.name))
+                    found += [(file.stat().st_mtime_ns, file, run) for file in files]
+        return [(file, run) for _, file, run in sorted(found, reverse=True)]
+
+    def _offer(self, copy: Path, run: Path, is_scene: bool) -> bool:
         context = self._context
-        run, *parts = copy.relative_to(self._folder.parent).parts
-        name = "/".join(parts)
+        name = copy.relative_to(run).as_posix()
         original, text = context.root / name, read_text(copy)
         written = copy.stat().st_mtime
         when = time.strftime("%d %B at %H:%M", time.localtime(written)).lstrip("0")
@@ -107,6 +123,8 @@ class Recovery(QObject):
         question += " Recovering opens them, and leaves your file as it is until you save."
         answer = answer or context.ask.choose("recover", question, [RECOVER, DISCARD])
         if answer == RECOVER:
+            if is_scene:
+                parse_scene(text, str(copy))  # Or the error would blame the user's own file.
             action = "file.restore_scene" if is_scene else "code.restore"
             if not context.call(action, path=original, text=text):
                 return False
@@ -114,7 +132,7 @@ class Recovery(QObject):
         if answer is None:
             context.log.warning(f"Unsaved edits to {name} wait in File > Recover Unsaved Work.")
         elif not self._failing:
-            _delete(copy, self._folder.parent / run)
+            _delete(copy, run)
         return answer == RECOVER
 
     def _update_in_a_lull(self) -> None:
@@ -137,21 +155,41 @@ class Recovery(QObject):
         unsaved = {self._drafts.name(draft): draft for draft in drafts if draft.dirty}
         for name in self._copied.keys() - unsaved.keys():
             del self._copied[name]
-            self._disk.submit(_delete, self._folder / name, self._folder)
+            self._disk.submit(self._drop, name)
+        lost = self._lost()
         for name, draft in unsaved.items():
-            if name not in self._copied or self._copied[name] != draft.revision:
+            if name not in self._copied or self._copied[name] != draft.revision or name in lost:
                 self._copied[name] = draft.revision
                 self._disk.submit(self._write, name, draft.snapshot())
 
-    def _write(self, name: str, text: Callable[[], str]) -> None:
+    def _lost(self) -> set[str]:
+        """The copies that could not be written, or have been deleted since, when a try is due."""
+        if self._failing:
+            due = time.monotonic() >= self._retry_at
+            return set(self._copied) if due else set()
+        return {name for name, run in self._places.copy().items() if not os.path.exists(run / name)}
+
+    def _write(self, name: str, snapshot: Callable[[], str]) -> None:
+        self._retry_at = time.monotonic() + _RETRY_SECONDS
         try:
-            write_atomic(self._folder / name, text())
+            text, run = snapshot(), self._own / self._run
+            try:
+                write_atomic(run / name, text)
+            except FootlightError:
+                run = self._spare(claim=True) / self._run
+                write_atomic(run / name, text)
         except FootlightError as error:
             if not self._failing:
                 self._context.log.warning(f"No recovery copy of {name} is kept. {error.reason}")
             self._failing = True
         else:
-            self._failing = False
+            if self._places.get(name) != run:
+                self._drop(name)
+            self._places[name], self._failing = run, False
+
+    def _drop(self, name: str) -> None:
+        if run := self._places.pop(name, None):
+            _delete(run / name, run)
 
 
 def _delete(copy: Path, folder: Path) -> None:

@@ -8,8 +8,10 @@ from typing import Any, TypeVar, overload
 
 from footlight import fields
 from footlight.assets import Asset
+from footlight.assets.user_folders import LONGEST_NAME
 from footlight.errors import FootlightError
-from footlight.patterns.save_store import LONGEST_NAME, UNSAFE_NAME, SaveStore
+from footlight.files import UNSAFE_NAME
+from footlight.patterns.save_store import SaveStore
 from footlight.scenes import WorldLinks
 from footlight.world import current_world
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from footlight.assets import Project
+from footlight.assets.user_folders import folder_name, own_folder
 from footlight.errors import FootlightError
 from footlight.files import new_id, parse_json, read_text, refuse_newer_format, write_atomic
 from footlight.world import World
@@ -20,21 +21,14 @@ FORMAT = 1
 #: A folder, or a dictionary of file names and texts that stands for one.
 SavePlace = str | PathLike[str] | dict[str, str]
 
-#: What some system refuses or misreads in a file's name.
-UNSAFE_NAME = re.compile(
-    r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)',
-    re.IGNORECASE,
-)
-LONGEST_NAME = 60
-
 
 def player_save_folder(project: Project) -> Path:
     """The folder of a game's real saves, among the user's data."""
     from platformdirs import user_data_path
 
-    chosen = project.settings.save_folder or project.settings.name
-    name = UNSAFE_NAME.sub("_", chosen[:LONGEST_NAME]) or "Untitled"
-    return user_data_path("Footlight", appauthor=False) / "games" / name
+    games = user_data_path("Footlight", appauthor=False) / "games"
+    # A player who unpacks a built game's next version beside the last expects their saves.
+    return games / folder_name(project) if hasattr(sys, "frozen") else own_folder(games, project)
 
 
 class SaveStore:

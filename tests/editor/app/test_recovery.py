@@ -160,10 +160,11 @@ def test_unsaved_code_is_recovered_too(qtbot, open_editor, with_actor):
 
 
 def test_a_project_that_takes_no_copies_says_so_once_and_still_plays(
-    open_editor, with_actor, console
+    open_editor, with_actor, console, monkeypatch
 ):
     folder = with_actor()
     (folder / ".footlight").write_text("in the way")
+    monkeypatch.setenv("FOOTLIGHT_CONFIG_DIR", str(folder / ".footlight"))
     editor = open_editor(folder)
     editor.run("console.clear_on_play")
     for value in (2.0, 3.0):

@@ -2,6 +2,7 @@ import enum
 import errno
 import json
 import os
+import shutil
 from dataclasses import dataclass, field
 
 import pytest
@@ -162,3 +163,20 @@ def test_files_edited_by_hand_load_or_say_what_is_wrong(tmp_path):
             file.write_text(text)
             with pytest.raises(fl.FootlightError, match=message):
                 saves.load("game", Progress)
+
+
+def test_a_copied_project_has_saves_of_its_own_and_a_moved_one_keeps_its_own(tmp_path):
+    (tmp_path / "first").mkdir()
+    (tmp_path / "first/footlight.toml").write_text('format = 1\nname = "Copied by hand"')
+
+    def saves_of(name):
+        return player_save_folder(Project.open(tmp_path / name))
+
+    first = saves_of("first")
+    shutil.copytree(tmp_path / "first", tmp_path / "copy")
+    copy = saves_of("copy")
+    assert (first.name, copy.name) == ("Copied by hand", "Copied by hand (2)")
+    for old, new, saves in (("copy", "fork", copy), ("first", "moved", first)):
+        (tmp_path / old).rename(tmp_path / new)
+        assert saves_of(new) == saves
+    assert (saves_of("moved"), saves_of("fork")) == (first, copy)
