@@ -30,7 +30,8 @@ POLLING_INTERVAL = 0.5
 HEALTH_CHECK = 1.0
 
 # The system may have dropped events in a burst of this many files, so all is looked at again.
-_FLOOD = 1000
+# Windows keeps 64 kB of them, which is a few hundred.
+_FLOOD = 100 if sys.platform == "win32" else 1000
 # Only inotify says when a writer closes its file, and only it needs a watch for each folder.
 _INOTIFY = sys.platform == "linux"
 
@@ -44,6 +45,9 @@ _EVENTS = [
     events.DirDeletedEvent,
     events.DirMovedEvent,
 ]
+# From version 7 on, watchdog names the whole folder when the system has dropped events.
+_LOST = getattr(events, "EventsLostEvent", None)
+_EVENTS += [_LOST] if _LOST else []
 
 
 class Watcher(events.FileSystemEventHandler):
@@ -67,8 +71,9 @@ class Watcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for place in filter(None, (event.src_path, event.dest_path)):
-            below = os.fsdecode(place)[len(str(self._folder)) :]
-            path = asset_path(ASSETS + below)
+            # By parts, not by length: macOS may spell an accented folder's name either way.
+            below = Path(os.fsdecode(place)).parts[len(self._folder.parts) :]
+            path = asset_path("/".join((ASSETS, *below)))
             if path and not any(map(is_ignored, path.split("/"))):
                 if _INOTIFY and not self.polling:
                     self._track_writer(path, event)

@@ -149,3 +149,14 @@ def test_with_no_watches_left_it_says_so_and_polls(folder, poll_until, monkeypat
     assert "polled" in str(assets.problems["assets"])
     folder.image("ship.png", (0, 0, 255, 255), (5, 5))
     poll_until(assets, lambda: shown(sprite) == BLUE)
+
+
+def test_an_event_is_followed_however_the_system_spells_the_projects_folder(
+    folder, watched, poll_until
+):
+    assets, sprite, _ = watched
+    assets._watcher.close()
+    folder.image("ship.png", (0, 0, 255, 255))
+    longer = assets.root.with_name(assets.root.name + "\N{COMBINING ACUTE ACCENT}")
+    assets._watcher.dispatch(watcher.events.FileCreatedEvent(str(longer / "assets/ship.png")))
+    poll_until(assets, lambda: shown(sprite) == BLUE)
