@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import lru_cache
 
 from footlight.assets import Changes
 from footlight.errors import FootlightError
@@ -104,13 +105,7 @@ class ScriptReloader:
         return list(ordered)
 
     def _imports(self, name: str, text: str) -> list[str]:
-        try:
-            tree = statements.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
-        return list(
-            statements.imported_modules(tree, self._library.modules[name].__package__ or "")
-        )
+        return _imports_of(text, self._library.modules[name].__package__ or "")
 
     def _update(self, name: str, text: str, changed: Changed) -> Patcher | None:
         library, file = self._library, self._library.files[name]
@@ -168,3 +163,11 @@ class ScriptReloader:
         except (FootlightError, SyntaxError, ValueError):
             return True
         return cls.__qualname__ in statements.class_bodies(tree)
+
+
+@lru_cache(maxsize=1024)  # Each reload asks this of every script.
+def _imports_of(text: str, package: str) -> list[str]:
+    try:
+        return list(statements.imported_modules(statements.parse(text), package))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []

@@ -17,7 +17,7 @@ Chain = tuple[str, ...]
 _GROWING = ("append", "extend", "insert", "add")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)  # A tree takes a hundred times the memory of its text.
 def parse(text: str) -> ast.Module:
     return ast.parse(text)
 

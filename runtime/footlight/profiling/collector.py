@@ -1,6 +1,7 @@
 """When garbage is collected: in a frame's spare time, and never among loaded objects."""
 
 import gc
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from footlight.profiling.profiler import Profiler
 
 FRAME_SECONDS = 1 / 60
 # Freezing resets the collector's counts, so a run of short games would otherwise never collect.
-_FREEZES_PER_SWEEP = 8
+# Windows counts a world's untouched rows, half a gigabyte, against the page file until then.
+_FREEZES_PER_SWEEP = 2 if sys.platform == "win32" else 8
 _EDITOR_OBJECTS_PER_FREEZE = 20_000
 _FEWEST_ALLOCATIONS_PER_CHECK = 100
 
