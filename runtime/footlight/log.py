@@ -63,7 +63,7 @@ class Log:
     ) -> None:
         """Report an exception at the line of the user's code that led to it, or else `source`."""
         entry = self.describe(error, during)
-        if entry.path is None and source is not None:
+        if entry.path is None and source is not None and not is_engine_file(source[0]):
             entry = Entry("error", entry.text, self.shown(source[0]), source[1], entry.details)
         self.add(entry)
 

@@ -5,34 +5,37 @@ from __future__ import annotations
 import secrets
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import msgspec
 
-from footlight.assets.schema import checked
+from footlight.assets.schema import Finite, checked
+from footlight.errors import FootlightError
 from footlight.files import parse_json, read_text, refuse_newer_format, write_atomic
+from footlight.input.keys import ANALOGS, key_name
 
 FORMAT = 1
 
 Side = Annotated[int, msgspec.Meta(ge=1, le=16384)]
-#: The methods of `game.input` that a recording can call.
-Method = Literal[
-    "press",
-    "release",
-    "release_all",
-    "repeat",
-    "type_text",
-    "move_mouse",
-    "scroll",
-    "move_analog",
-    "connect_gamepads",
-]
+_Stick = Annotated[float, msgspec.Meta(ge=-1, le=1)]
+#: The methods of `game.input` that a recording can call, and their arguments.
+_ARGUMENTS: dict[str, Any] = {
+    "press": tuple[str],
+    "release": tuple[str],
+    "repeat": tuple[str],
+    "release_all": tuple[()],
+    "type_text": tuple[str],
+    "move_mouse": tuple[Finite, Finite],
+    "scroll": tuple[Finite, Finite],
+    "move_analog": tuple[str, _Stick],
+    "connect_gamepads": list[str],
+}
 
 
 class RecordedFrame(msgspec.Struct, array_like=True):
     seconds: Annotated[float, msgspec.Meta(ge=0, le=86_400)]
     screen: tuple[Side, Side]
-    events: list[tuple[Method, list[str | float]]]
+    events: list[tuple[str, list[str | float]]]
 
 
 class Recording(msgspec.Struct):
@@ -51,7 +54,26 @@ class Recording(msgspec.Struct):
     def load(path: str | PathLike[str]) -> Recording:
         data = parse_json(read_text(Path(path)), str(path))
         refuse_newer_format(data.get("format") if type(data) is dict else None, FORMAT, str(path))
-        return checked(data, Recording, str(path))
+        recording = checked(data, Recording, str(path))
+        for number, frame in enumerate(recording.frames, 1):
+            for method, arguments in frame.events:
+                try:
+                    _check_event(method, arguments)
+                except (ValueError, msgspec.ValidationError) as error:
+                    cause = str(error).replace("`", "").rstrip(".")
+                    reason = f"Frame {number} is damaged at {method!r:.40}: {cause}."
+                    raise FootlightError(reason, path) from None
+        return recording
 
     def save(self, path: str | PathLike[str]) -> None:
         write_atomic(Path(path), msgspec.json.encode(self))
+
+
+def _check_event(method: str, arguments: list[Any]) -> None:
+    if method not in _ARGUMENTS:
+        raise ValueError("There is no such event")
+    msgspec.convert(arguments, _ARGUMENTS[method])
+    if method in ("press", "release", "repeat"):
+        key_name(arguments[0])
+    elif method == "move_analog" and arguments[0] not in ANALOGS:
+        raise ValueError(f"A gamepad has no {arguments[0]!r:.40}")

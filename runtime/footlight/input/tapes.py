@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 
-from footlight.errors import FootlightError
 from footlight.input.recording import RecordedFrame, Recording
 from footlight.input.state import InputState
 from footlight.world import World
@@ -57,10 +56,6 @@ class Replayer(Tape):
         try:
             for method, arguments in frame.events:
                 getattr(self._input, method)(*arguments)
-        except (TypeError, ValueError, AttributeError) as error:
-            raise FootlightError(
-                f"Frame {self._played} of the recording is damaged: {error}"
-            ) from None
         finally:
             self._input.deaf = True
         return frame.seconds, frame.screen

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 from footlight.maths import Vec2Like
@@ -68,7 +69,8 @@ class ChunkedCollider(Collider):
         """For subclasses: call `set_chunk` for whatever has changed. It is called often."""
 
     def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
-        self.update_chunks()
+        with suppress(ValueError):  # Play reports a chunk that cannot be built.
+            self.update_chunks()
         matrix = self._shifted(world_matrix(self.transform))
         for chains, box in self._chunks.values():
             corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))

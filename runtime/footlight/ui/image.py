@@ -98,7 +98,7 @@ class Image(Graphic, type_name="fl.ui.Image"):
         if sprite is not None:
             if kind == "tiled" or (kind == "sliced" and any(sprite.border)):
                 density = sprite.pixels_per_unit * max(0.01, self.pixels_per_unit_multiplier)
-                unit = max(0.001, reference) / density
+                unit = max(1e-9, max(0.001, reference) / density)
                 return image_meshes.bordered, sprite, rect, unit, kind == "tiled", self.fill_center
             if self.preserve_aspect:
                 rect = image_meshes.keeping_aspect(sprite, rect)

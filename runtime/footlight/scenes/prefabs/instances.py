@@ -145,6 +145,8 @@ class Instance:
             address = Address.of(row)
             if UNUSED in row and (address.object not in members or not any(address[1:])):
                 earlier.append(row)
+                if UNUSED in found.get(address, ()):
+                    del found[address]
             elif address in found:
                 earlier.append(found.pop(address))
         # The placement comes last, so that a new override adds a line and changes no other.
