@@ -9,24 +9,56 @@ from footlight.assets import (
     Region,
     Source,
 )
-from footlight.files import new_id, parse_json, read_text, write_atomic
+from footlight.assets.images import measure_image
+from footlight.assets.meta import meta_text, read_meta
+from footlight.assets.paths import is_ignored
+from footlight.assets.text import TEXT_ENDINGS
+from footlight.audio.clip import AUDIO_ENDINGS
+from footlight.errors import FootlightError
+from footlight.fields import schema
+from footlight.files import (
+    MAX_NESTING,
+    new_id,
+    parse_json,
+    read_text,
+    refuse_conflict_marks,
+    write_atomic,
+)
 from footlight.log import Entry, Log
+from footlight.physics.settings import PhysicsSettings
 from footlight.profiling.findings import Evidence, Finding
 from footlight.scenes import Builder, Record, SceneData, dump_scene, expand_scene, parse_scene
+from footlight.scenes.copies import member_id, relinked, targets_in
+from footlight.scenes.data_assets import data_text
+from footlight.scenes.prefabs.sources import (
+    DEEPEST_NESTING,
+    MOST_OBJECTS_IN_PREFAB,
+    MOST_OBJECTS_IN_SCENE,
+)
 from footlight.tilemap import chunk_texts, grid_texts, tile_flips
 from footlight.ui.analysis import Subject
+from footlight.ui.text.font import FONT_ENDINGS
 from footlight.world import World
 
 __all__ = [
+    "AUDIO_ENDINGS",
+    "DEEPEST_NESTING",
+    "FONT_ENDINGS",
     "IMAGE_ENDINGS",
+    "MAX_NESTING",
+    "MOST_OBJECTS_IN_PREFAB",
+    "MOST_OBJECTS_IN_SCENE",
     "PROJECT_FILE",
+    "TEXT_ENDINGS",
     "AssetDatabase",
     "Baked",
     "Builder",
     "Entry",
     "Evidence",
     "Finding",
+    "FootlightError",
     "Log",
+    "PhysicsSettings",
     "Project",
     "Record",
     "Region",
@@ -35,13 +67,23 @@ __all__ = [
     "Subject",
     "World",
     "chunk_texts",
+    "data_text",
     "dump_scene",
     "expand_scene",
     "grid_texts",
+    "is_ignored",
+    "measure_image",
+    "member_id",
+    "meta_text",
     "new_id",
     "parse_json",
     "parse_scene",
+    "read_meta",
     "read_text",
+    "refuse_conflict_marks",
+    "relinked",
+    "schema",
+    "targets_in",
     "tile_flips",
     "write_atomic",
 ]
