@@ -15,7 +15,20 @@ from footlight.assets.paths import is_ignored
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.audio.clip import AUDIO_ENDINGS
 from footlight.errors import FootlightError
-from footlight.fields import schema
+from footlight.fields import (
+    BoolKind,
+    ChoiceKind,
+    ColorKind,
+    DataclassKind,
+    FloatKind,
+    IntKind,
+    Kind,
+    ListKind,
+    ReferenceKind,
+    TextKind,
+    Vec2Kind,
+    schema,
+)
 from footlight.files import (
     MAX_NESTING,
     new_id,
@@ -27,6 +40,7 @@ from footlight.files import (
 from footlight.log import Entry, Log
 from footlight.physics.settings import PhysicsSettings
 from footlight.profiling.findings import Evidence, Finding
+from footlight.render import ScreenSize
 from footlight.scenes import Builder, Record, SceneData, dump_scene, expand_scene, parse_scene
 from footlight.scenes.copies import member_id, relinked, targets_in
 from footlight.scenes.data_assets import data_text
@@ -52,19 +66,31 @@ __all__ = [
     "TEXT_ENDINGS",
     "AssetDatabase",
     "Baked",
+    "BoolKind",
     "Builder",
+    "ChoiceKind",
+    "ColorKind",
+    "DataclassKind",
     "Entry",
     "Evidence",
     "Finding",
+    "FloatKind",
     "FootlightError",
+    "IntKind",
+    "Kind",
+    "ListKind",
     "Log",
     "PhysicsSettings",
     "Project",
     "Record",
+    "ReferenceKind",
     "Region",
     "SceneData",
+    "ScreenSize",
     "Source",
     "Subject",
+    "TextKind",
+    "Vec2Kind",
     "World",
     "chunk_texts",
     "data_text",

@@ -6,7 +6,7 @@ from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import counted, explain, listed, texture_order_range
 from footlight.ui.analysis.off_plane import OffPlane
 from footlight.ui.analysis.proposals import LARGEST_PACKED, Proposal
-from footlight.ui.analysis.readers import Subject, read_subject
+from footlight.ui.analysis.readers import Subject, read_objects, read_subject
 from footlight.ui.analysis.steps import Fixer, Pack, Remove, Set
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "counted",
     "explain",
     "listed",
+    "read_objects",
     "read_subject",
     "texture_order_range",
 ]

@@ -19,6 +19,7 @@ from footlight.ui.graphic import Graphic
 from footlight.world import GameObject, World
 
 _OWN_ENDINGS = (".scene", ".prefab")
+_ON_A_CANVAS = "The prefab has no Canvas, so it is shown on one of the window's size."
 
 
 class Subject(NamedTuple):
@@ -34,8 +35,8 @@ Reader = Callable[[Path], AbstractContextManager[Subject]]
 
 
 @contextmanager
-def _read_objects(file: Path) -> Iterator[Subject]:
-    """No script is run, and no file is changed."""
+def read_objects(file: Path) -> Iterator[Subject]:
+    """Open one of Footlight's files as it is. No script is run, and no file is changed."""
     data = parse_scene(read_text(file, str(file)), str(file))
     root = next((up for up in file.resolve().parents if (up / PROJECT_FILE).is_file()), None)
     project, notes = Project.open(root) if root else Project(), []
@@ -48,8 +49,6 @@ def _read_objects(file: Path) -> Iterator[Subject]:
         load_plugins(project, world.log, trusted=False)
         world.activate()
         Builder(world, data).build(expand_scene(world, data).records)
-        if file.suffix.lower() == ".prefab" and _put_on_a_canvas(world, file.stem):
-            notes.append("The prefab has no Canvas, so it is shown on one of the window's size.")
         yield Subject(world, notes)
 
 
@@ -80,7 +79,9 @@ def read_subject(file: Path) -> Iterator[Subject]:
                     yield subject
                     return
         if file.suffix.lower() in _OWN_ENDINGS:
-            with _read_objects(file) as subject:
+            with read_objects(file) as subject:
+                if file.suffix.lower() == ".prefab" and _put_on_a_canvas(subject.world, file.stem):
+                    subject.notes.append(_ON_A_CANVAS)
                 yield subject
             return
     raise FootlightError(f"Only these files can be analyzed: {', '.join(endings)}.", file)

@@ -203,5 +203,6 @@ def packed_sprites(sprites: Sequence[Sprite], atlas: Atlas | None) -> dict[Any, 
 
 def _stand_in(sprite: Sprite, number: int) -> _PackedSprite:
     made = _PackedSprite.__new__(_PackedSprite)
-    vars(made).update(vars(sprite), origin=Origin(str(number), None), packed=sprite.own_region)
+    origin = Origin(str(number), None, part_name=sprite.name)
+    vars(made).update(vars(sprite), origin=origin, packed=sprite.own_region)
     return made
