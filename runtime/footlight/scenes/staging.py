@@ -62,11 +62,7 @@ class Stage:
         entities, tops = self._world.entities, np.array(self._tops, np.int32)
         self._tops = []
         if len(tops):
-            entities.link(int(tops[0]), ROOT)
-            entities.arrays.next[tops[:-1]] = tops[1:]
-            entities.arrays.next[tops[-1]] = ROOT
-            entities.arrays.previous[tops[1:]] = tops[:-1]
-            entities.previous[entities.first_child[ROOT]] = tops[-1]
+            entities.link_many(tops, ROOT)
             entities.arrays.active[list(self._to_activate)] = 1
             if entities.stirred is not None:
                 entities.stirred += self._to_activate

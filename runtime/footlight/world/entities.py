@@ -76,6 +76,9 @@ class Entities(Columns):
         self.stirred: list[int] | None = None
         self._free: list[int] = []
         self._children: dict[int, list[int]] = {}
+        #: The parent whose children were asked for last, and how many changes that list follows.
+        self._listed = self._amendments = 0
+        self._places: dict[int, int] = {}
         super().__init__(_LAYOUT)
 
     def check_room(self, capacity: int) -> None:
@@ -160,10 +163,7 @@ class Entities(Columns):
         ):
             if value:  # A free row holds 0.
                 array[rows] = value
-        self.link(int(made[0]), parent)
-        arrays.next[index_of(made[:-1])], arrays.previous[index_of(made[1:])] = made[1:], made[:-1]
-        self.next[made[-1]] = ROOT
-        self.previous[self.first_child[parent]] = made[-1]
+        self.link_many(made, parent, rising=True)
         return made
 
     def free(self, entity: int) -> None:
@@ -219,8 +219,20 @@ class Entities(Columns):
         elif first:
             self.next[earlier] = entity
         self.version += 1
-        if self._children:
-            self._children.pop(parent, None)
+        if self._children and (listed := self._list_to_amend(parent)) is not None:
+            listed.insert(listed.index(before) if before else len(listed), entity)
+
+    def link_many(self, rows: NDArray[np.int32], parent: int, rising: bool = False) -> None:
+        """Make unlinked entities, whose `parent` is set already, its last children."""
+        self._children.pop(parent, None)
+        self.link(int(rows[0]), parent)
+        for column, own, other in (
+            (self.arrays.next, rows[:-1], rows[1:]),
+            (self.arrays.previous, rows[1:], rows[:-1]),
+        ):
+            column[index_of(own) if rising else own] = other
+        self.next[rows[-1]] = ROOT
+        self.previous[self.first_child[parent]] = rows[-1]
 
     def unlink(self, entity: int) -> None:
         """Take an entity out of its parent's children."""
@@ -232,11 +244,27 @@ class Entities(Columns):
             self.next[earlier] = later
         self.previous[later or first] = earlier
         self.version += 1
-        if self._children:
-            self._children.pop(parent, None)
+        if self._children and (listed := self._list_to_amend(parent)) is not None:
+            del listed[listed.index(entity) if later else -1]
+
+    def _list_to_amend(self, parent: int) -> list[int] | None:
+        """A loop that reads and changes the children by turns keeps their list. Any other goes."""
+        if parent == self._listed and self._amendments:
+            self._amendments -= 1
+            return self._children.get(parent)
+        self._children.pop(parent, None)
+        return None
+
+    def place_of(self, entity: int) -> int:
+        """An entity's place among its siblings."""
+        siblings, place = self.children(self.parent[entity]), self._places.get(entity)
+        if place is None or siblings[place : place + 1] != [entity]:
+            self._places.update(zip(siblings, range(len(siblings)), strict=True))
+        return self._places[entity]
 
     def children(self, parent: int) -> list[int]:
-        """The children in order. The list is shared: do not change it."""
+        """The children in order. The list is shared, and good until the hierarchy changes."""
+        self._listed, self._amendments = parent, 2
         found = self._children.get(parent)
         if found is None:
             found, following = [], self.next
@@ -259,6 +287,16 @@ class Entities(Columns):
                 step, entity = following[entity], parent[entity]
             entity = step
         return found
+
+    def walk(self, top: int) -> Iterator[int]:
+        """`subtree`, for a search that may end early."""
+        entity = top
+        while entity:
+            yield entity
+            step = self.first_child[entity]
+            while not step and entity != top:
+                step, entity = self.next[entity], self.parent[entity]
+            entity = step
 
     def ancestry(self, entity: int) -> Iterator[int]:
         """`entity`, its parent, and so on up to its top-level object."""

@@ -266,10 +266,6 @@ class GameObject(fields.Referable):
     def _child_entities(self) -> list[int]:
         return self._world.entities.children(self._entity.__index__())
 
-    def _sibling_entities(self) -> list[int]:
-        entities = self._world.entities
-        return entities.children(entities.parent[self._entity])
-
     def _move_before(self, sibling: int) -> None:
         entities = self._world.entities
         entities.unlink(self._entity)
@@ -333,7 +329,7 @@ class GameObject(fields.Referable):
 
     def get_component_in_children(self, kind: type[T], include_inactive: bool = False) -> T | None:
         """The first such component on this object or below, in hierarchy order."""
-        below = self._world.entities.subtree(self._entity)
+        below = self._world.entities.walk(self._entity.__index__())
         return next(self._components_of(below, kind, include_inactive), None)
 
     def get_components_in_children(self, kind: type[T], include_inactive: bool = False) -> list[T]:

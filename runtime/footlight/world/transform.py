@@ -254,14 +254,16 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
 
     def get_sibling_index(self) -> int:
         """The place among the parent's children."""
-        return self.game_object._sibling_entities().index(self.game_object._entity)
+        return self.game_object._world.entities.place_of(self.game_object._entity)
 
     def set_sibling_index(self, index: int) -> None:
         """Move to this place among the parent's children. Negative places count from the end."""
-        owner = self.game_object
-        others = [entity for entity in owner._sibling_entities() if entity != owner._entity]
-        later = others[index if index >= 0 else max(0, len(others) + 1 + index) :]
-        owner._move_before(later[0] if later else 0)
+        entities, entity = self.game_object._world.entities, self.game_object._entity
+        parent, index = entities.parent[entity], index.__index__()
+        entities.unlink(entity)
+        others = entities.children(parent) if index else [entities.first_child[parent]]
+        place = index if index >= 0 else max(0, len(others) + 1 + index)
+        entities.link(entity, parent, others[place] if place < len(others) else 0)
 
     def set_as_first_sibling(self) -> None:
         self.set_sibling_index(0)

@@ -51,6 +51,7 @@ def test_world_poses_and_children_agree_with_a_plain_model_after_any_changes(run
                 siblings.remove(one)
                 siblings.insert(index := rng.randrange(len(siblings) + 1), one)
                 one.set_sibling_index(index)
+                assert [each.get_sibling_index() for each in siblings] == [*range(len(siblings))]
             case 8 if rng.random() < 0.3:
                 children[one.parent].remove(one)
                 fl.destroy_immediate(one.game_object)
