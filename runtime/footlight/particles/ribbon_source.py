@@ -14,7 +14,7 @@ import numpy as np
 
 from footlight.jobs import FrameArena, helper, kernel
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows, I64Rows
-from footlight.particles.line_renderer import LineRenderer
+from footlight.particles.line_renderer import Drafts, LineRenderer
 from footlight.particles.looks import Looks, put_quad, soft_strip
 from footlight.particles.ramps import look_up
 from footlight.particles.storage import COUNT, START, Baked
@@ -215,6 +215,7 @@ class RibbonSource:
             self._emit_trails(table, draw_list, sight)
 
     def _emit_lines(self, table: Table, draw_list: DrawList, sight: Sight) -> None:
+        self._world.service(Drafts).store()
         if self._lines is None:
             self._lines = _Ribbons(self._world, table)
             self._points = Baked(table.palettes["positions"], _point_rows, 2)

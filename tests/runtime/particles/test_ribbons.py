@@ -84,6 +84,24 @@ def test_points_can_be_set_every_frame(game):
         beam.set_position(2, (0, 0))
 
 
+def test_points_set_one_by_one_are_read_copied_and_replaced(game):
+    beam = line([(0, 0)])
+    beam.position_count = 3
+    beam.set_position(-1, (2, 2))
+    assert beam.positions == fl.instantiate(beam).positions == ((0, 0), (0, 0), (2, 2))
+    beam.set_position(0, (1, 1))
+    beam.position_count = 2
+    assert beam.positions == ((1, 1), (0, 0))
+    beam.positions = [(5, 5)]
+    game.render()
+    assert beam.positions == ((5, 5),)
+    beam.set_position(0, (1, 1))
+    fl.destroy(beam.game_object)
+    game.render()
+    with pytest.raises(fl.DestroyedError):
+        beam.get_position(0)
+
+
 def test_odd_lines_draw_what_they_can(game):
     for points in ([], [(1, 1)], [(1, 1), (1, 1)], [(0, 0), (math.nan, 1)], [(0, 0), (1e300, 1)]):
         line(points, loop=True)
