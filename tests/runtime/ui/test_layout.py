@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import footlight as fl
@@ -142,3 +144,45 @@ def test_heights_follow_widths_through_nested_groups_in_one_frame(stage):
     text.text = "word"
     stage.game.step()
     assert rect.rect.height < wide / 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_laying_out_what_changed_gives_the_same_as_laying_out_all(stage, seed):
+    chance = random.Random(seed)
+    top = stage.add(ui.VerticalLayoutGroup, (0, 0, 300, 200), **CONTROLLED)
+    groups, texts = [top], []
+
+    def add():
+        parent, kind = chance.choice(groups), chance.choice("HVGTT")
+        if kind == "T":
+            texts.append(stage.add(ui.Text, parent=parent, text="some words to wrap"))
+        elif kind == "G":
+            groups.append(stage.add(ui.GridLayoutGroup, parent=parent, cell_size=(40, 30)))
+        else:
+            cls = ui.HorizontalLayoutGroup if kind == "H" else ui.VerticalLayoutGroup
+            expand = {"child_force_expand_width": chance.random() < 0.5}
+            groups.append(stage.add(cls, parent=parent, **CONTROLLED | expand))
+
+    def boxes():
+        return spans(groups + texts), spans(groups + texts, 1)
+
+    while len(texts) < 6:
+        add()
+    for _ in range(12):
+        boxes()
+        match chance.randrange(5):
+            case 0:
+                add()
+            case 1:
+                chance.choice(texts).text = "word " * chance.randrange(12)
+            case 2:
+                chance.choice(groups).padding = (chance.randrange(9),) * 4
+            case 3:
+                top.rect_transform.size_delta = chance.choice([150, 300]), chance.choice([200, 900])
+            case 4:
+                chance.choice(texts).game_object.set_parent(chance.choice(groups), False)
+        after_the_change = boxes()
+        for active in (False, True):
+            top.game_object.set_active(active)
+            stage.game.step()
+        assert boxes() == after_the_change

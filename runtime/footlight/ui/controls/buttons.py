@@ -37,12 +37,13 @@ class ToggleGroup(UIComponent, type_name="fl.ui.ToggleGroup"):
     @property
     def active_toggle(self) -> Toggle | None:
         """The toggle that is on."""
-        return next((toggle for toggle in self._toggles() if toggle.is_on), None)
+        return next(iter(self._toggles_on()), None)
 
-    def _toggles(self) -> list[Toggle]:
+    def _toggles_on(self) -> list[Toggle]:
         world = self.game_object._world
         table = world.table(Toggle)
         rows = table.arrays.group[: table.count] == table.palettes["group"].indices.get(self, -1)
+        rows &= table.arrays.is_on[: table.count]
         owners = map(world.object, filter(None, table.arrays.entity[: table.count][rows].tolist()))
         return [toggle for owner in owners if (toggle := owner.get_component(Toggle))]
 
@@ -63,7 +64,7 @@ class Toggle(Selectable, type_name="fl.ui.Toggle"):
         super()._changed(name, before)
         group = self.group
         if name in ("is_on", "group") and self.is_on and group and group.enabled:
-            for other in group._toggles() if self.game_object._world.playing else ():
+            for other in group._toggles_on() if self.game_object._world.playing else ():
                 if other and other is not self:
                     other.is_on = False
         if name == "is_on" and self:

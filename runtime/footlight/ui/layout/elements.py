@@ -67,6 +67,8 @@ class AspectRatioFitter(LayoutController, type_name="fl.ui.AspectRatioFitter"):
     ] = "none"
     aspect_ratio: float = field(1.0, min=_RATIOS[0], max=_RATIOS[1], tooltip="Width over height")
 
+    _self_contained = False
+
     def _arrange(self, axis: int, layout: LayoutPass) -> None:
         rect, mode = self.rect_transform, self.aspect_mode
         ratio = min(max(_RATIOS[0], self.aspect_ratio), _RATIOS[1])

@@ -70,7 +70,12 @@ class LinearLayoutGroup(LayoutGroup):
     def _controls(self, axis: int) -> bool:
         return self.child_control_height if axis else self.child_control_width
 
-    def _asked(self, children: list[RectTransform], axis: int, layout: LayoutPass) -> list[Sizes]:
+    def _asked(self, axis: int, layout: LayoutPass) -> list[Sizes]:
+        if (self, axis) not in layout.asked:
+            layout.asked[self, axis] = self._ask(self._children(layout), axis, layout)
+        return layout.asked[self, axis]
+
+    def _ask(self, children: list[RectTransform], axis: int, layout: LayoutPass) -> list[Sizes]:
         expands = self.child_force_expand_height if axis else self.child_force_expand_width
         if self._controls(axis):
             sizes = [layout.sizes(child, axis) for child in children]
@@ -86,11 +91,12 @@ class LinearLayoutGroup(LayoutGroup):
         return fixed + least, fixed + preferred, flexible
 
     def _measure(self, axis: int, layout: LayoutPass) -> Sizes:
-        return self._totals(self._asked(self._children(layout), axis, layout), axis)
+        return self._totals(self._asked(axis, layout), axis)
 
     def _place_children(self, children: list[RectTransform], axis: int, layout: LayoutPass) -> None:
-        children = children[::-1] if self.reverse_arrangement else children
-        asked, room = self._asked(children, axis, layout), self.rect_transform._size(axis)
+        asked, room = self._asked(axis, layout), self.rect_transform._size(axis)
+        if self.reverse_arrangement:
+            children, asked = children[::-1], asked[::-1]
         place_cells = self._cells_along if axis == self._main_axis else self._cells_across
         controls, share = self._controls(axis), SHARES[self.child_alignment][axis]
         cells = place_cells(asked, axis, room)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 
 from footlight.ui import nodes as bits
@@ -22,17 +23,23 @@ Sizes = tuple[float, float, float]
 class LayoutController(UIComponent, requires=RectTransform):
     """A component that sets the size of its own object, or the places of its children."""
 
-    __slots__ = ("_laid_out_at",)
+    __slots__ = ("_laid_out_at", "_outcome")
 
     #: The size that its object had when it last ran.
     _laid_out_at: tuple[float, float] | None
+    #: For a group with no change in or below it since: by axis, the size that it was laid out
+    #: for and the sizes that it asked for.
+    _outcome: list[tuple[float, Sizes]] | None
     _arranges_children: ClassVar[bool] = False
+    #: Whether it depends on nothing but its object's size and what lies below.
+    _self_contained: ClassVar[bool] = True
     _dirties_else = Dirty.LAYOUT
 
     def _begin(self) -> None:
-        self._laid_out_at = None
+        self._laid_out_at = self._outcome = None
 
     def _publish(self, nodes: Nodes) -> None:
+        self._outcome = None
         nodes.flag(self._entity, bits.LAYS_OUT)
         self._ui.layout_dirt.update(() if self._laid_out_at else (self._entity,))
 
@@ -41,11 +48,17 @@ class LayoutController(UIComponent, requires=RectTransform):
 
 
 class LayoutPass:
-    """One run of layout, which remembers what it has measured."""
+    """One run of layout. It enters no group that is unchanged and keeps its size."""
 
     def __init__(self) -> None:
         self._sizes: dict[tuple[RectTransform, int], Sizes] = {}
         self._children: dict[GameObject, list[RectTransform]] = {}
+        #: What groups have worked out of their children, by group and axis.
+        self.asked: dict[tuple[LayoutController, int], list[Sizes]] = {}
+        #: The objects to lay out, each after its parent, and the controllers of each.
+        self._entered: dict[GameObject, list[LayoutController]] = {}
+        #: By an entered object, the controllers of each of its children that is passed over.
+        self._resting: dict[GameObject, list[list[LayoutController]]] = {}
 
     def sizes(self, rect: RectTransform, axis: int) -> Sizes:
         """For each of the three, the largest value of the highest rank that gives one."""
@@ -72,21 +85,54 @@ class LayoutPass:
 
     def run(self, top: GameObject) -> None:
         """Lay out an object, and below it as far as one controller leads to the next."""
-        levels = [(top, _controllers(top))]
-        for owner, controllers in levels:
-            if any(each._arranges_children for each in controllers):
-                below = (rect.game_object for rect in self.children(owner))
-                levels += [(child, found) for child in below if (found := _controllers(child))]
+        if controllers := _controllers(top):
+            self._enter(controllers)
+        outcomes: dict[GameObject, list[tuple[float, Sizes]]] = {}
         for axis in (0, 1):
-            for owner, _ in reversed(levels):  # From the bottom, so that nothing recurses deeply.
+            waiting = list(self._entered)
+            for owner in reversed(waiting):  # From the bottom, so that nothing recurses deeply.
                 self.sizes(owner.rect_transform, axis)
-            for _, controllers in levels:
-                for controller in controllers:
+            for owner in waiting:
+                for controller in self._entered[owner]:
                     controller._arrange(axis, self)
-        for owner, controllers in levels:
-            rect = owner.rect_transform
+                rect = owner.rect_transform
+                outcomes.setdefault(owner, []).append((rect._size(axis), self.sizes(rect, axis)))
+                waiting += self._enter_resized(owner, axis)
+        for owner, controllers in self._entered.items():
+            rect, last = owner.rect_transform, controllers[-1]
             for controller in controllers:
                 controller._laid_out_at = rect._size(0), rect._size(1)
+            # One that was entered for its height alone keeps what it had for its width.
+            outcome = [*(last._outcome or ())[:1], *outcomes[owner]][-2:]
+            lasting = last._arranges_children and all(each._self_contained for each in controllers)
+            last._outcome = outcome if lasting and len(outcome) == 2 else None
+
+    def _enter(self, first: list[LayoutController]) -> list[GameObject]:
+        """Take in an object and all that has changed below it, and return them."""
+        waiting = [first]
+        for controllers in waiting:
+            owner = controllers[0].game_object
+            self._entered[owner], self._resting[owner] = controllers, []
+            for rect in self.children(owner) if controllers[-1]._arranges_children else ():
+                below = _controllers(rect.game_object)
+                if below and (outcome := below[-1]._outcome):
+                    self._sizes[rect, 0], self._sizes[rect, 1] = outcome[0][1], outcome[1][1]
+                    self._resting[owner].append(below)
+                elif below:
+                    waiting.append(below)
+        return [controllers[0].game_object for controllers in waiting]
+
+    def _enter_resized(self, owner: GameObject, axis: int) -> list[GameObject]:
+        """Take in the unchanged children that a group has just given another width or height."""
+        entered: list[GameObject] = []
+        for controllers in self._resting[owner]:
+            rect, outcome = controllers[0].rect_transform, controllers[-1]._outcome
+            if outcome and rect._size(axis) != outcome[axis][0]:
+                if axis == 0:  # Its height may depend on its width.
+                    controllers[-1]._outcome = None
+                    del self._sizes[rect, 1]
+                entered += self._enter(controllers)
+        return entered
 
 
 def is_group(component: object) -> bool:
@@ -101,22 +147,33 @@ def lay_out(ui: UISystem) -> int:
     def lays_out(entity: int) -> bool:
         return bool(flags[entity] & bits.LAYS_OUT and ui.state_of(entity))
 
-    tops = set()
+    @cache
+    def arranges(entity: int) -> bool:
+        return lays_out(entity) and any(map(is_group, _controllers(ui.world.object(entity))))
+
+    tops, reached = [], set()
     while ui.layout_dirt:
         entity = ui.layout_dirt.pop()
-        if not ui.state_of(entity):
+        if entity in reached or not ui.state_of(entity):
             continue
-        while lays_out(parent := entities.parent[entity]):
-            if not any(map(is_group, _controllers(ui.world.object(parent)))):
-                break
-            if lays_out(entity) and not _takes_part(ui.world.object(entity).rect_transform):
-                tops.add(entity)
-            entity = parent
+        reached.add(entity)
+        if in_group := arranges(entities.parent[entity]):
+            ui.layout_dirt.add(entities.parent[entity])
         if lays_out(entity):
-            tops.add(entity)
+            owner = ui.world.object(entity)
+            for controller in _controllers(owner):
+                controller._outcome = None
+            if not (in_group and _takes_part(owner.rect_transform)):
+                tops.append(entity)
     for entity in sorted(tops, key=lambda top: len(list(entities.ancestry(top)))):
         LayoutPass().run(ui.world.object(entity))
     return len(tops)
+
+
+def unsettle(owner: GameObject | None) -> None:
+    """Have the next layout of any group above an object go down to that object."""
+    while owner and (controllers := _controllers(owner)) and controllers[-1]._outcome:
+        controllers[-1]._outcome, owner = None, owner.parent
 
 
 def outgrown(ui: UISystem, resized: Iterable[int]) -> Iterable[int]:
@@ -131,10 +188,11 @@ def outgrown(ui: UISystem, resized: Iterable[int]) -> Iterable[int]:
 def _controllers(owner: GameObject) -> list[LayoutController]:
     """Fitters come before groups."""
     found = [c for c in owner._components if isinstance(c, LayoutController) and c.enabled]
-    return sorted(found, key=is_group)
+    return sorted(found, key=is_group) if len(found) > 1 else found
 
 
 def _takes_part(rect: RectTransform) -> bool:
-    components = (each for each in rect.game_object._components if isinstance(each, UIComponent))
-    ignored = any(getattr(each, "ignore_layout", False) and each.enabled for each in components)
-    return rect.game_object.active_self and not ignored
+    for each in rect.game_object._components:
+        if isinstance(each, UIComponent) and getattr(each, "ignore_layout", False) and each.enabled:
+            return False
+    return rect.game_object.active_self

@@ -152,6 +152,8 @@ class UISystem:
                 self._fitted_to = None
             elif driver and not self.world.playing:
                 self.touch(driver, "layout", Dirty.LAYOUT)
+            elif driver:
+                passes.unsettle(driver.game_object)
 
     def leave_layouts(self, entity: int) -> None:
         """Free an object from the layout group of a parent that it has left."""
