@@ -19,8 +19,8 @@ from footlight.ui.rect_transform import RectTransform
 MOST_QUADS = 200_000
 
 
-class Shadow(UIComponent, type_name="fl.ui.Shadow", requires=RectTransform):
-    """Draws its object's graphic once more, shifted and behind. It fades with the graphic."""
+class Effect(UIComponent, requires=RectTransform):
+    """The base of Shadow and Outline. It fades with the graphic."""
 
     effect_color: Color = Color(0, 0, 0, 0.5)
     effect_distance: Vec2 = Vec2(1, -1)
@@ -28,7 +28,7 @@ class Shadow(UIComponent, type_name="fl.ui.Shadow", requires=RectTransform):
     _dirties_else = Dirty.VERTICES
 
     def _offsets(self) -> tuple[Vec2, ...]:
-        return (self.effect_distance,)
+        raise NotImplementedError
 
     def _modified(self, recipe: Recipe) -> Recipe:
         return _with_copies, self._offsets(), self.effect_color, *recipe
@@ -37,7 +37,14 @@ class Shadow(UIComponent, type_name="fl.ui.Shadow", requires=RectTransform):
         nodes.flag(self._entity, bits.HAS_EFFECTS)
 
 
-class Outline(Shadow, type_name="fl.ui.Outline"):
+class Shadow(Effect, type_name="fl.ui.Shadow"):
+    """Draws its object's graphic once more, shifted and behind."""
+
+    def _offsets(self) -> tuple[Vec2, ...]:
+        return (self.effect_distance,)
+
+
+class Outline(Effect, type_name="fl.ui.Outline"):
     """Draws its object's graphic four times more, shifted to each corner and behind."""
 
     def _offsets(self) -> tuple[Vec2, ...]:

@@ -14,7 +14,7 @@ from footlight.ui import nodes as bits
 from footlight.ui.batching import Elements, batch, in_order_of_use
 from footlight.ui.canvas import Canvas
 from footlight.ui.changes import Change
-from footlight.ui.effects import Shadow
+from footlight.ui.effects import Effect
 from footlight.ui.graphic import Graphic
 from footlight.ui.pipeline import affine, placing
 from footlight.ui.pipeline.placing import CLIP, CLIP_OWNER, PLACED_WIDTH
@@ -165,7 +165,7 @@ class CanvasState:
             if graphic and (graphic._spills or (rect[2] > 0 and rect[3] > 0)):
                 recipe = graphic._recipe(Rect(*rect), *scaling)
                 if flags[entity] & bits.HAS_EFFECTS:
-                    for effect in graphic.get_components(Shadow):
+                    for effect in graphic.get_components(Effect):
                         recipe = effect._modified(recipe) if effect.enabled else recipe
                 numbers[entity] = ui.meshes.number(recipe)
             else:
