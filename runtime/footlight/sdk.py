@@ -10,6 +10,7 @@ from footlight.assets import (
     Source,
 )
 from footlight.assets.images import measure_image
+from footlight.assets.linked_files import linked_layout, still_to_copy
 from footlight.assets.meta import meta_text, read_meta
 from footlight.assets.paths import is_ignored
 from footlight.assets.text import TEXT_ENDINGS
@@ -38,6 +39,7 @@ from footlight.files import (
     write_atomic,
 )
 from footlight.log import Entry, Log
+from footlight.physics.geometry import convex_parts
 from footlight.physics.settings import PhysicsSettings
 from footlight.profiling.findings import Evidence, Finding
 from footlight.render import ScreenSize
@@ -93,11 +95,13 @@ __all__ = [
     "Vec2Kind",
     "World",
     "chunk_texts",
+    "convex_parts",
     "data_text",
     "dump_scene",
     "expand_scene",
     "grid_texts",
     "is_ignored",
+    "linked_layout",
     "measure_image",
     "member_id",
     "meta_text",
@@ -109,6 +113,7 @@ __all__ = [
     "refuse_conflict_marks",
     "relinked",
     "schema",
+    "still_to_copy",
     "targets_in",
     "tile_flips",
     "write_atomic",
