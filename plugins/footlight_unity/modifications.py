@@ -1,0 +1,88 @@
+"""Laying a prefab instance's modifications over the fields of its objects."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from footlight_unity.fields import Fields, Link, Scope, file_id
+from footlight_unity.objects import UnityObject
+
+_SIZE = -1
+_DEEPEST = 40
+#: How much longer a list may grow than there are modifications to fill it.
+_MOST_UNFILLED = 1024
+_STEP = re.compile(r"Array\.data\[(\d{1,9})\]|(Array\.size)|([^.]+)")
+_PACKED_NUMBERS = re.compile(r"(?:[0-9a-f]{8})+")
+
+
+def modify(inner: Scope, outer: Scope, modifications: list[Any]) -> list[str]:
+    """Apply them to the objects of `inner`. Returns the paths that have nothing to apply to."""
+    rows = [row for row in modifications if type(row) is dict]
+    steps = [(_steps(str(row.get("propertyPath", ""))), row) for row in rows]
+    # A list is resized before its items are set, and an outer list before those within it.
+    steps.sort(key=lambda pair: len(pair[0]) if pair[0][-1:] == (_SIZE,) else _DEEPEST + 1)
+    unused = []
+    for path, row in steps:
+        node = inner.nodes.get(file_id(row.get("target")))
+        try:
+            if node is None or not path:
+                raise LookupError
+            fields: Fields = node.fields if type(node) is UnityObject else node
+            fields.data = _with(fields.data, path, _value_of(row, outer), len(rows))
+        except IndexError:
+            pass  # Unity keeps the items that a list had before it was made shorter.
+        except (LookupError, TypeError, ValueError):
+            unused.append(str(row.get("propertyPath")))
+    return unused
+
+
+def unpack_numbers(text: str, size: int = 4) -> list[str] | None:
+    """A list of whole numbers, which Unity saves as one run of hexadecimal bytes."""
+    try:
+        packed = bytes.fromhex(text)
+    except ValueError:
+        return None
+    pieces = (packed[start : start + size] for start in range(0, len(packed), size))
+    numbers = [str(int.from_bytes(piece, "little", signed=size > 1)) for piece in pieces]
+    return None if len(packed) % size else numbers
+
+
+@lru_cache(4096)
+def _steps(path: str) -> tuple[str | int, ...]:
+    if path.startswith("managedReferences[") or path.count(".") > _DEEPEST:
+        return ()
+    found = _STEP.findall(path)
+    steps = tuple(int(index) if index else _SIZE if size else name for index, size, name in found)
+    return steps if steps and type(steps[0]) is str and _SIZE not in steps[:-1] else ()
+
+
+def _value_of(row: dict[str, Any], scope: Scope) -> Any:
+    if file_id(reference := row.get("objectReference")) == "0":
+        return str(row.get("value", ""))
+    link = Link(reference or {})
+    link.scope = scope
+    return link
+
+
+def _with(old: Any, path: tuple[str | int, ...], value: Any, most_added: int) -> Any:
+    """A copy of `old` with one part replaced."""
+    if not path:
+        is_reference = isinstance(old, dict) and "fileID" in old
+        return {"fileID": "0"} if is_reference and type(value) is str else value
+    step = path[0]
+    if isinstance(step, str):
+        fields = dict(old) if type(old) is dict else {}
+        fields[step] = _with(fields.get(step), path[1:], value, most_added)
+        return fields
+    if type(old) is str and _PACKED_NUMBERS.fullmatch(old):
+        old = unpack_numbers(old)
+    items = list(old) if type(old) is list else []
+    if step != _SIZE:
+        items[step] = _with(items[step], path[1:], value, most_added)
+        return items
+    size = int(value)
+    if not 0 <= size <= len(items) + most_added + _MOST_UNFILLED:
+        raise ValueError
+    return items[:size] + (items[-1:] or [""]) * (size - len(items))
