@@ -110,7 +110,7 @@ from footlight.scripting import (
     find_objects_of_type,
 )
 from footlight.scripting.buttons import button
-from footlight.tilemap import Tile, Tilemap, TilemapCollider, TileSet
+from footlight.tilemap import Properties, Tile, Tilemap, TilemapCollider, TileSet
 from footlight.world import (
     Component,
     Crowd,
@@ -201,6 +201,7 @@ __all__ = [
     "PoolError",
     "Prefab",
     "PriorityQueue",
+    "Properties",
     "Query",
     "Random",
     "RaycastHit",

@@ -26,6 +26,7 @@ from footlight.scenes import (
     parse_scene,
     tree_records,
 )
+from footlight.scenes.asset import may_be_prefabs
 from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.values import with_component_ids
 from footlight.scripting import ScriptLibrary
@@ -400,7 +401,7 @@ class Document(QObject):
 
     def _follow_assets(self, changes: Changes) -> None:
         paths = (*changes.changed, *changes.removed, *changes.moved, *changes.moved.values())
-        if any(path.lower().endswith(".prefab") for path in paths):
+        if may_be_prefabs(self.edit_world.assets, paths):
             self._follow_soon()
         if self._scripts_on and any(path.lower().endswith(".py") for path in paths):
             self.run_scripts()

@@ -9,6 +9,8 @@ from PySide6.QtCore import QMimeData
 from footlight.assets import IMAGE_ENDINGS, Asset, Sheet, Sprite
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.render import SpriteRenderer
+from footlight.scenes import Prefab
+from footlight.scenes.asset import may_be_prefabs
 from footlight.world import GameObject
 from footlight_editor.model.asset_drags import files_in, references_in
 from footlight_editor.model.context import Context
@@ -40,14 +42,19 @@ def drop_action(
     if len(paths) == 1 and _ending(paths[0]) == ".py" and target:
         add = partial(context.run, "component.add_script", path=paths[0], objects=[target])
         return add if "component.add_script" in actions else None
-    images = [file for file in files_in(mime) if file.suffix.lower() in IMAGE_ENDINGS]
-    if not images or "assets.import" not in actions:
+    files = [
+        file
+        for file in files_in(mime)
+        if file.suffix.lower() in IMAGE_ENDINGS
+        or may_be_prefabs(context.project.assets, [file.name])
+    ]
+    if not files or "assets.import" not in actions:
         return None
 
     def place_imported(paths: list[str]) -> None:
         context.run("object.place", [{"path": path} for path in paths], **where)
 
-    return partial(context.run, "assets.import", files=images, then=place_imported)
+    return partial(context.run, "assets.import", files=files, then=place_imported)
 
 
 def place(
@@ -64,7 +71,7 @@ def place(
     with context.document.edit("Place Assets") as edit:
         for reference in references:
             path = str(reference.get("path"))
-            if _ending(path) == ".prefab":
+            if _is_prefab(context, path):
                 new = context.call("prefab.instantiate", path=path, parent=parent, position=point)
             elif sprite := sprite_of(context, reference):
                 if point is not None and reach is not None:
@@ -101,9 +108,13 @@ def sprite_of(context: Context, reference: Reference) -> Sprite | None:
 
 
 def _can_place(context: Context, reference: Reference) -> bool:
-    if _ending(str(reference.get("path"))) == ".prefab":
+    if _is_prefab(context, str(reference.get("path"))):
         return "prefab.instantiate" in context.registry.actions
     return sprite_of(context, reference) is not None
+
+
+def _is_prefab(context: Context, path: str) -> bool:
+    return _ending(path) == ".prefab" or context.project.assets.kind_of(path) is Prefab
 
 
 def _ending(path: str) -> str:

@@ -60,7 +60,7 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
 class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):
     """Moves its object with the main camera, so that it seems far away.
 
-    The object is where the scene has it when the camera is at the origin.
+    The object is where the scene has it when the camera is at `origin`, or else at the world's.
     """
 
     allow_multiple = False
@@ -69,16 +69,18 @@ class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):
     repeat: Vec2 = field(
         Vec2.zero, tooltip="The size after which its art repeats, to scroll for ever. 0 for none"
     )
+    origin: Transform | None = field(None, tooltip="With the camera here, it is as in the scene")
 
     def awake(self) -> None:
         self._home = self.transform.position
 
     def late_update(self) -> None:
         if camera := Camera.main:
-            eye = Vec2.zero + camera.view.center
+            origin = self.origin.position if self.origin else Vec2.zero
+            eye = Vec2.zero + camera.view.center - origin
             place = self._home + eye * self.follow
             jumps = (
-                size * round(gap / size) if size > 0 else 0.0
+                size * round(gap / size, 0) if size > 0 else 0.0
                 for gap, size in zip(eye - place + self._home, self.repeat, strict=True)
             )
             self.transform.position = place + Vec2(*jumps)

@@ -80,6 +80,8 @@ class AssetDatabase:
         self.live = LiveAssets(self)
         self.atlases = Atlases(self)
         self._own_importers: list[Importer] = []
+        #: By a file's name in lower case, the paths of those that `Source.follow` it.
+        self.followers: dict[str, set[str]] = {}
         self._loader = Loader(self)
         self._watcher: Watcher | None = None
         self._untold: deque[Changes | FootlightError] = deque()
@@ -195,7 +197,7 @@ class AssetDatabase:
         index = self.index
         with self.lock:
             told = dict(self.problems)
-            difference = index.sync(paths)
+            difference = self._with_followers(index.sync(paths))
             changes = _summarise(difference, own)
             for file in difference.before + difference.after:
                 for path in (file.path, file.path + META):
@@ -211,13 +213,27 @@ class AssetDatabase:
         """Read a loaded asset again in place, even if its file is the same."""
         if file := self.index.files.get(path):
             with self.lock:
-                self._update_assets(Difference([], [file]), Changes(frozenset([path])), self.report)
+                difference = self._with_followers(Difference([], [file]))
+                self._update_assets(difference, Changes(frozenset([path])), self.report)
 
     def importers_for(self, path: str) -> list[Importer]:
         """The importers for a file's ending, in the order in which they are tried."""
         name = path.lower()
         own = [each for each in self._own_importers if name.endswith(each.endings)]
         return own + importers_for(path)
+
+    def kind_of(self, path: str) -> type[Asset] | None:
+        """What a file would be imported as, without importing it."""
+        file = self.index.files.get(path)
+        try:
+            return self.live.importer_of(file, None).kind if file else None
+        except FootlightError:
+            return None
+
+    def needs_of(self, file: Path) -> list[Path]:
+        """The files that a file, in the project or not, names by their paths."""
+        importers = self.importers_for(file.name) if file.is_file() else ()
+        return [needed for each in importers if each.needs for needed in each.needs(file)]
 
     def use_importers(self, importers: Iterable[Importer]) -> None:
         """Try these, the last first, before the engine's. Loaded assets follow the change."""
@@ -228,6 +244,7 @@ class AssetDatabase:
         paths = self.paths(endings=tuple(ending for each in differing for ending in each.endings))
         with self.lock:
             self.index.sync(paths)  # Files that nothing read before get their ids.
+            self.live.renew_kinds(each.kind for each in self._own_importers)
             files = list(filter(None, map(self.index.files.get, paths)))
             for file in files:
                 self.problems.pop(file.path, None)
@@ -308,6 +325,16 @@ class AssetDatabase:
             close = close or difflib.get_close_matches(inside, known[:1000], 1, 0.8)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise FootlightError(f"There is no such asset.{hint}", inside)
+
+    def _with_followers(self, difference: Difference) -> Difference:
+        """Count as changed, after the others, the files that follow one that has changed."""
+        changed = [*difference.before, *difference.after] if self.followers else []
+        names = {file.path.rpartition("/")[2].casefold() for file in changed}
+        paths = {path for name in names for path in self.followers.get(name, ())}
+        if paths:
+            others = [file for file in difference.after if file.path not in paths]
+            difference.after = [*others, *filter(None, map(self.index.files.get, sorted(paths)))]
+        return difference
 
     def _update_assets(
         self, difference: Difference, changes: Changes, failed: Callable[[FootlightError], None]

@@ -31,6 +31,18 @@ class Source:
         """The file's JSON."""
         return parse_json(self.text(), self.path)
 
+    def follow(self, name: str) -> None:
+        """Have this file imported again when one of that name, in any folder, comes or changes."""
+        with self.database.lock:
+            self.database.followers.setdefault(name.casefold(), set()).add(self.path)
+
+    def find(self, name: str) -> list[str]:
+        """The project's files of that name, in any folder and any case. It follows them."""
+        self.follow(name)
+        index, ending = self.database.index, f"/{name.casefold()}"
+        with self.database.lock:
+            return sorted(path for path in index.files if path.casefold().endswith(ending))
+
 
 @dataclass(frozen=True)
 class Baked:
@@ -54,6 +66,8 @@ class Importer:
 
     A plugin's importer with `bake` stays out of a built game, which holds what `bake` gives for
     each file, or nothing where that is None. Without `bake` the plugin goes into the game.
+
+    `needs` lists the files that a file names, wherever it is. They are brought in with it.
     """
 
     endings: tuple[str, ...]
@@ -61,6 +75,7 @@ class Importer:
     read: Callable[[Source], Asset]
     accepts: Callable[[Source], bool] | None = None
     bake: Callable[[Source], Baked | None] | None = None
+    needs: Callable[[Path], list[Path]] | None = None
 
 
 _importers: dict[str, list[Importer]] = {}

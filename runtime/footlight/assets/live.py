@@ -194,6 +194,14 @@ class LiveAssets:
                 self._refill(stand_in)
         return revived
 
+    def renew_kinds(self, kinds: Iterable[type[Asset]]) -> None:
+        """Let these classes stand for those of their names, which a reload has outdated."""
+        named = {(kind.__module__, kind.__qualname__): kind for kind in kinds}
+        with self._lock:
+            for origin in map(_origin, [*self._mains.values(), *self._stand_ins.values()]):
+                if old := origin.kind:
+                    origin.kind = named.get((old.__module__, old.__qualname__), old)
+
     def blank_orphans(self) -> None:
         """Turn the stand-ins that mirror a file which is now gone back into placeholders."""
         with self._lock:
@@ -255,7 +263,7 @@ class LiveAssets:
     ) -> Asset:
         self._reading.files[file.path] = vessel
         try:
-            importer = self._importer(file, kind)
+            importer = self.importer_of(file, kind)
             fresh = self._import(importer, file)
         except FootlightError as error:
             promised = self._reading.files[file.path]
@@ -299,9 +307,9 @@ class LiveAssets:
         part.origin = Origin(part_id, path, self._database, None, type(part), main, name)
 
     def _read(self, file: AssetFile, kind: type[Asset] | None) -> Asset:
-        return self._import(self._importer(file, kind), file)
+        return self._import(self.importer_of(file, kind), file)
 
-    def _importer(self, file: AssetFile, kind: type[Asset] | None) -> Importer:
+    def importer_of(self, file: AssetFile, kind: type[Asset] | None) -> Importer:
         importers = self._database.importers_for(file.path) if file.id else []
         if kind not in (None, Asset):
             assert kind is not None

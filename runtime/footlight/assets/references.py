@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from footlight.assets.images import IMAGE_ENDINGS
 from footlight.assets.live import Request
-from footlight.assets.paths import asset_path, is_within
+from footlight.assets.paths import ASSETS, asset_path, is_within
 from footlight.assets.sheet import image_path
 from footlight.errors import FootlightError
 from footlight.files import parse_json, read_text
@@ -31,11 +32,15 @@ class Use(NamedTuple):
 
 
 def uses_in(database: AssetDatabase, path: str) -> list[Use]:
-    """The references in a JSON file of any kind. Other files, and broken ones, have none."""
+    """The references in a JSON file of any kind. Others have only what their importer says."""
     if path.lower().endswith(IMAGE_ENDINGS):
         return []
     with suppress(FootlightError, RecursionError, OSError):
         file = database.file_of(path)
+        if needed := database.needs_of(file):
+            root = os.path.abspath(database.file_of(ASSETS))
+            inside = [each.relative_to(root) for each in needed if each.is_relative_to(root)]
+            return [Use(path, p.name, {"path": f"{ASSETS}/{p.as_posix()}"}) for p in inside]
         with file.open("rb") as stream:
             if b"{" not in stream.read(64):
                 return []

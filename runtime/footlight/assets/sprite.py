@@ -84,10 +84,10 @@ class Sprite(Asset):
         self._refuse_misfit()
 
     @classmethod
-    def imported(cls, texture: Texture, frame: Frame) -> Self:
-        """A sprite of an imported image, which follows that image's pixels per unit."""
+    def imported(cls, texture: Texture, frame: Frame, pixels_per_unit: float | None = None) -> Self:
+        """A sprite of an imported image. Unless it has its own, it follows its pixels per unit."""
         sprite = cls.__new__(cls)
-        sprite.texture, sprite.frame, sprite._pixels_per_unit = texture, frame, None
+        sprite.texture, sprite.frame, sprite._pixels_per_unit = texture, frame, pixels_per_unit
         return sprite
 
     @classmethod

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Self
 
-from footlight.assets import Asset, Source
+from footlight.assets import Asset, AssetDatabase, Source
 from footlight.scenes.format import SceneData, parse_scene
 
 
@@ -27,4 +28,11 @@ class SceneAsset(_ObjectFile):
 
 
 class PrefabFile(_ObjectFile):
-    """The records of a .prefab file."""
+    """The records of a .prefab file, or of one that is imported as a prefab."""
+
+
+def may_be_prefabs(database: AssetDatabase, paths: Iterable[str]) -> bool:
+    """Whether any of some files has an ending that is imported as a prefab."""
+    endings = {path[path.rfind(".") :] for path in paths}
+    importers = (each for ending in endings for each in database.importers_for(ending))
+    return any(issubclass(importer.kind, PrefabFile) for importer in importers)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from footlight import fields
 from footlight.assets import Asset, Changes, Source
+from footlight.assets.asset import main_asset
 from footlight.errors import FootlightError
 from footlight.files import refuse_newer_format
 from footlight.scripting import ScriptLibrary
@@ -126,7 +127,8 @@ class DataAssets:
             self._fill(file)
 
     def _follow(self, changes: Changes) -> None:
-        if any(path.lower().endswith(DATA_ENDING) for path in changes.paths):
+        paths, holders = changes.paths, (main_asset(file).path for file in self._made)
+        if any(path.lower().endswith(DATA_ENDING) for path in paths) or paths & set(holders):
             self.refresh()
 
     def _fill(self, file: DataFile) -> None:

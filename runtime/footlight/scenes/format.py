@@ -46,6 +46,8 @@ class SceneData:
     extra: dict[str, Any] = field(default_factory=dict)
     path: str | None = None
     text: str = field(default="", repr=False)
+    #: What an importer could not carry over. `footlight check` lists it.
+    notes: tuple[str, ...] = ()
 
     def line_of(self, object_id: object, last: bool = False) -> int | None:
         """The line on which the text begins an object, or else the instance that it is in."""

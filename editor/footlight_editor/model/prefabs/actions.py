@@ -9,7 +9,8 @@ from typing import Any
 from footlight.assets.paths import asset_path
 from footlight.errors import FootlightError
 from footlight.maths import Vec2Like
-from footlight.scenes import object_record
+from footlight.scenes import Prefab, object_record
+from footlight.scenes.asset import may_be_prefabs
 from footlight.scenes.prefabs.overrides import UNUSED, Address
 from footlight.world import Component, GameObject
 from footlight_editor.model.asset_selection import AssetSelection
@@ -250,14 +251,14 @@ def _meant_prefab(context: Context, path: str | None) -> str:
     """The one that is named, or else the selected instance's, or else the selected asset."""
     link = _linked(context)
     meant = asset_path(path) if path else link.path if link else _selected_prefab(context)
-    if not meant or not meant.lower().endswith(making.ENDING):
+    if not meant or not may_be_prefabs(context.project.assets, [meant]):
         raise FootlightError("Select a prefab, or an instance of one.", path)
     return meant
 
 
 def _selected_prefab(context: Context) -> str | None:
     paths = context.service(AssetSelection).paths
-    return next((path for path in paths if path.lower().endswith(making.ENDING)), None)
+    return next((path for path in paths if context.project.assets.kind_of(path) is Prefab), None)
 
 
 def _linked(context: Context) -> Link | None:

@@ -19,8 +19,16 @@ from footlight_editor.model.edits import Edit
 from footlight_editor.model.scene_file import SceneFile
 
 
+def refuse_imported(path: str) -> None:
+    """Raise for a prefab that an importer makes of another program's file."""
+    if not path.lower().endswith(".prefab"):
+        reason = "This file is imported. Change it in the program that made it, or make a variant."
+        raise FootlightError(reason, path)
+
+
 def rewrite(edit: Edit, prefab: PrefabFile, records: list[Record]) -> None:
     """Save expanded records, under inner ids, as a prefab's new content."""
+    refuse_imported(str(prefab.path))
     prefabs, data = edit.world.service(Prefabs), prefab.data
     top = next(record for record in data.records if "parent" not in record)
     known = prefabs.plan(prefab).records

@@ -15,6 +15,7 @@ from footlight.scenes.prefabs import Prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
 from footlight_editor.model.parking import Parked
+from footlight_editor.model.prefabs.files import refuse_imported
 from footlight_editor.model.scene_actions import SceneDraft
 from footlight_editor.model.scene_file import SceneFile
 
@@ -34,6 +35,7 @@ class PrefabStage(QObject):
 
     def open(self, path: str) -> bool:
         """Show a prefab. Another that is open is left first, unless this one is nested in it."""
+        refuse_imported(path)
         document, assets = self._document, self._context.project.assets
         file = assets.file_of(path)
         self._context.play.stop()

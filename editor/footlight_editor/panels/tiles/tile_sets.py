@@ -88,6 +88,8 @@ def _change(context: Context, label: str, change: Callable[[Tiles], None]) -> No
         origin = tilemap.tile_set.origin if tilemap.tile_set else None
         if origin is not None and origin.error:
             raise origin.error
+        if origin is not None and origin.owner is not None:
+            raise FootlightError("These tiles are imported. Change them there.", origin.owner.path)
         path = origin.path if origin else None
         if path is None:
             path = asset_files.free_path(assets, "assets", "Tiles", DATA_ENDING)

@@ -10,7 +10,7 @@ import numpy as np
 
 from footlight.assets import Changes
 from footlight.errors import FootlightError
-from footlight.scenes.asset import PrefabFile, SceneAsset
+from footlight.scenes.asset import PrefabFile, SceneAsset, may_be_prefabs
 from footlight.scenes.copies import targets_in
 from footlight.scenes.format import LINK, Record, SceneData, root_among
 from footlight.scenes.links import WorldLinks
@@ -117,6 +117,8 @@ class Follower:
 
     def _follow(self, changes: Changes) -> None:
         endings = {path.lower().rpartition(".")[2] for path in changes.paths}
+        if may_be_prefabs(self._world.assets, changes.paths):
+            endings.add("prefab")
         for prefab, file in list(self._prefab_files.items()) if "prefab" in endings else ():
             if not (plan := self._prefabs.plan(prefab)).problem:
                 self._update(file, list(plan.records.values()), prefab.path)

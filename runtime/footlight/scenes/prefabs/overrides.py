@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from footlight.fields import TextKind
 from footlight.scenes.format import OBJECT_KEYS, Record
 from footlight.scenes.prefabs.values import (
     NOTHING,
     PROPERTY_DEFAULTS,
     TRANSFORM,
     Values,
+    is_asset_reference,
     keyed,
     leaf_at,
     properties,
@@ -25,6 +27,8 @@ Row = dict[str, Any]
 UNUSED = "$unused"
 #: The "field" of the overrides that list an object's children or components in another order.
 CHILDREN, COMPONENTS = "children", "components"
+#: As a "component": whichever has such a field. Importers use it, since they cannot see scripts.
+ANY = "*"
 
 
 class Address(NamedTuple):
@@ -170,6 +174,8 @@ class _Patch:
             return None
         if not address.component:
             return row if self._set_property(address.field, value) else None
+        if address.component == ANY:
+            return self._apply_to_any(row, address.field.split("."), value)
         key = self._find(address.component)
         if key is None:
             return None
@@ -185,6 +191,20 @@ class _Patch:
         first, *rest = self._components
         order = [first, *(in_order(rest, self._order) if self._order else rest)]
         return self._record | {"components": [self._components[key] for key in order]}
+
+    def _apply_to_any(self, row: Row, path: list[str], value: Any) -> Row | None:
+        """Scripts go first. The path may begin with a class, and need not be in snake case."""
+        values = self._values
+        listed = sorted(self._components.items(), key=lambda each: each[1]["$type"][:3] == "fl.")
+        for key, component in listed:
+            named = len(path) > 1 and _loose(path[0]) == _loose(component["$type"].split(".")[-1])
+            wanted, *leaf = path[1:] if named else path
+            for name in (n for n in values.of(component) if _loose(n) == _loose(wanted)):
+                field = values.field_of(component, name)
+                if field and isinstance(field.kind, TextKind) and is_asset_reference(value):
+                    row = row | {"value": value.get("path", "")}
+                return self.apply(row | {"component": key, "field": ".".join([name, *leaf])})
+        return None
 
     def _find(self, wanted: str) -> str | None:
         """A component by its `$id`, or by its type as in a file written by hand."""
@@ -228,6 +248,10 @@ class _Patch:
         _put(component, name, value)
         self._components[key] = component
         return ".".join([name, *leaf])
+
+
+def _loose(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def _put(record: Record, key: str, value: Any) -> None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Self
 
-from footlight.assets import Source, revision
+from footlight.assets import Asset, Source, revision
 from footlight.errors import FootlightError
 from footlight.scenes.asset import PrefabFile
 from footlight.scenes.builder import Builder
-from footlight.scenes.format import SceneData
+from footlight.scenes.format import SceneData, dump_scene
+from footlight.scenes.parts import Part, parts_of
 from footlight.scenes.prefabs.following import Follower
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.sources import Prefabs
@@ -18,11 +21,29 @@ from footlight.world import GameObject, Template, World, destroy_immediate
 class Prefab(PrefabFile, Template):
     """A .prefab file: one object and all below it, for `fl.instantiate`."""
 
+    _parts: Mapping[str, Part] = MappingProxyType({})
+    _size = 0
+
     @classmethod
     def read(cls, source: Source) -> Self:
-        prefab = super().read(source)
-        refuse_unless_one_top(prefab.data)
+        return cls.from_data(super().read(source).data)
+
+    @classmethod
+    def from_data(cls, data: SceneData) -> Self:
+        """For an importer: a prefab of records in hierarchy order, with any "parts" in `extra`."""
+        refuse_unless_one_top(data)
+        prefab = cls()
+        prefab.data, prefab._parts = data, parts_of(data)
         return prefab
+
+    @property
+    def memory_bytes(self) -> int:
+        self._size = self._size or super().memory_bytes or 2 * len(dump_scene(self.data))
+        return self._size
+
+    def make_part(self, key: str) -> Asset | None:
+        database = self.origin and self.origin.database
+        return self._parts[key].make(database) if database and key in self._parts else None
 
     def _fl_original(self, world: World) -> GameObject:
         shelf = world.service(_Shelf)
