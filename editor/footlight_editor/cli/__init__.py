@@ -17,9 +17,10 @@ from footlight.assets import PROJECT_FILE
 from footlight.errors import FootlightError
 from footlight.plugins import Plugin, lazy, plugins_here
 from footlight.plugins.plugin import Command
+from footlight_editor.model.projects import create_project
 from footlight_editor.system import missing_library_message
 
-__all__ = ["FINE", "PROBLEM", "UNUSABLE", "count", "main", "printable"]
+__all__ = ["FINE", "PROBLEM", "UNUSABLE", "count", "create_project", "main", "printable"]
 
 FINE, PROBLEM, UNUSABLE = 0, 1, 2
 """The exit statuses."""
@@ -39,6 +40,7 @@ COMMANDS = (
     _built_in("check", "find broken references, scripts and files"),
     _built_in("profile", "profile a project, and check its budgets"),
     _built_in("analyze", "list the UI batches of a scene or prefab"),
+    _built_in("build", "make a game that runs without Python"),
 )
 
 
