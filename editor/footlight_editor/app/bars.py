@@ -52,7 +52,8 @@ class Shortcuts:
                 owners = [self._docks[name] for name in action.panels if name in self._docks]
                 for owner in owners if action.panels else [self._window]:
                     place = action.id, action.keys, owner
-                    self._bound[place] = before.pop(place, None) or self._bind(action, owner)
+                    known = place in before
+                    self._bound[place] = before.pop(place) if known else self._bind(action, owner)
         for shortcut in before.values():
             shortcut.setEnabled(False)
             shortcut.deleteLater()

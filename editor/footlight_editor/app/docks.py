@@ -38,6 +38,21 @@ class PanelDock(QDockWidget):
             self._layout.addWidget(built[self.panel.id])
         return built[self.panel.id]
 
+    def replace_panel(self, panel: Panel) -> None:
+        """Hold another version of the panel, in the same place."""
+        built = self._context.panels.get(panel.id)
+        shown = built is not None and not built.isHidden()
+        self.drop_content()
+        self.panel = panel
+        self.setWindowTitle(panel.title)
+        self._follow_visibility(shown)
+
+    def drop_content(self) -> None:
+        """Delete the panel's widget, if it has been built."""
+        if (built := self._context.panels.pop(self.panel.id, None)) is not None:
+            built.hide()
+            built.deleteLater()
+
     def _follow_visibility(self, visible: bool) -> None:
         if visible or self.panel.id in self._context.panels:
             self.content().setVisible(visible)

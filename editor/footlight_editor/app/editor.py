@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from functools import partial
 from os import PathLike
@@ -55,7 +54,6 @@ class Editor:
 
     Unless it is `interactive`, it is a script's: it shows no dialog, so nothing blocks, it needs
     no display, and it leaves the user's preferences alone. `answers` settles questions by key.
-    `modules` names more modules whose `register(registry)` adds actions and panels.
     """
 
     context: Context
@@ -68,11 +66,9 @@ class Editor:
         interactive: bool = False,
         run_scripts: bool = True,
         answers: dict[str, Any] | None = None,
-        modules: Iterable[str] = (),
     ) -> None:
         project = Project.open(project_dir)
         theme.apply(start_qt(needs_display=interactive))
-        self._modules = (*_FEATURES, *panels.BUILT_IN, *modules)
         self._interactive = interactive
         self._ask = Asker()
         self._ask.answers.update(answers or {})
@@ -114,7 +110,7 @@ class Editor:
 
     def _open(self, project: Project, run_scripts: bool) -> None:
         registry = Registry()
-        registry.include(self._modules)
+        registry.include((*_FEATURES, *panels.BUILT_IN))
         with ExitStack() as cleanup:
             document = Document(project, Log(project.root), run_scripts=False)
             cleanup.callback(document.close)

@@ -139,7 +139,7 @@ class MainWindow(QMainWindow):
 
     def _follow_registry(self) -> None:
         panels = self._context.registry.panels
-        gone = [dock for name, dock in self.docks.items() if panels.get(name) is not dock.panel]
+        gone = [dock for name, dock in self.docks.items() if name not in panels]
         if gone or panels.keys() - self.docks.keys():
             self.maximise(None)
         if gone:
@@ -152,6 +152,8 @@ class MainWindow(QMainWindow):
                 dock = self.docks[name] = PanelDock(panel, self._context)
                 if not self.restoreDockWidget(dock):
                     self._place_late(dock)
+            elif self.docks[name].panel is not panel:
+                self.docks[name].replace_panel(panel)
         self._menus.follow_registry()
         self._shortcuts.follow_registry()
         self._retitle.start()
@@ -159,7 +161,7 @@ class MainWindow(QMainWindow):
     def _remove_dock(self, dock: PanelDock) -> None:
         del self.docks[dock.panel.id]
         dock.blockSignals(True)
-        self._context.panels.pop(dock.panel.id, None)
+        dock.drop_content()
         self.removeDockWidget(dock)
         dock.setObjectName("")  # It lingers until the event loop runs, and must not be restored.
         dock.deleteLater()
@@ -185,6 +187,9 @@ class MainWindow(QMainWindow):
     def _fit_title_bars(self) -> None:
         for name, dock in self.docks.items():
             dock.title_bar.set_tabbed(bool(self.tabbed_with(name)) and not dock.isFloating())
+        for bar in self.children():
+            if isinstance(bar, QTabBar):
+                bar.setDrawBase(False)  # Qt turns it on again for a bar that it reuses.
 
     def _show_title(self, *_: object) -> None:
         document = self._context.document

@@ -64,8 +64,8 @@ def run(arguments: Namespace) -> int:
         with deep or nullcontext(), suppress(SystemExit):  # A script may end the game so.
             _play(game, arguments.frames)
 
-    plugins = load_plugins(project)
-    summary = summarise(history, budgets, project.root, deep or None, plugins.rules)
+    game.log.listeners.append(game.errors.append)  # A plugin's rule may yet fail.
+    summary = summarise(history, budgets, project.root, deep or None, load_plugins(project).rules)
     summary["errors"] = list(dict.fromkeys(map(str, game.errors)))
     if deep and not deep.functions:
         names = [row["name"] for row in summary["markers"] if row["source"]]

@@ -157,5 +157,5 @@ class Context(QObject):
         self._closers.close()
 
     def _close_service(self, make: Callable[[Context], Any], service: Any) -> None:
-        if self._services.get(make) is service:
+        if make in self._services and self._services[make] is service:
             service.close()

@@ -233,8 +233,9 @@ class _Checker:
     def _no_script(self, name: str) -> str:
         if self._library.errors:
             return f"The script {name} is missing, or is in a file that fails to load."
-        known = [*self._library.components(), *self._library.classes]
-        return f"The script {name} is missing.{suggestion(name, known)}"
+        known = [*self._library.components(), *self._library.offered]
+        advice = suggestion(name, known) or load_plugins(self._world.project).why_missing()
+        return f"The script {name} is missing.{advice}"
 
 
 def _unused_overrides(rows: list[dict[str, Any]]) -> Iterator[_Fault]:

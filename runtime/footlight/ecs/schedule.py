@@ -16,6 +16,7 @@ from footlight.compiler import sources
 from footlight.compiler.calls import Entries, make_calls
 from footlight.ecs.archetypes import Archetypes
 from footlight.ecs.filters import Filter
+from footlight.plugins.host import is_withdrawn
 from footlight.profiling import marker
 from footlight.scripting import Dispatcher, ScriptLibrary
 from footlight.scripting.callbacks import PER_FRAME
@@ -131,7 +132,9 @@ class Schedule:
 
     def _find(self) -> None:
         self._revision, self._systems = self._library.revision, {}
-        for function in [*_declared, *self._in_project(), *self._own]:
+        project = self._world.project
+        declared = [each for each in _declared if not is_withdrawn(each.__globals__, project)]
+        for function in [*declared, *self._in_project(), *self._own]:
             try:
                 system = _System(self._world, function)
             except (TypeError, NameError, AttributeError) as error:

@@ -75,6 +75,11 @@ class ProjectModules:
         self._plugin_of = plugin_of
         self._waiting: dict[str, ModuleType] = {}
 
+    @classmethod
+    def serves(cls, root: Path | None) -> bool:
+        """Whether the modules in `sys.modules` are this project's."""
+        return cls._active is not None and cls._active._folder.parent == root
+
     def activate(self) -> None:
         if (before := ProjectModules._active) is not self:
             if before is not None:

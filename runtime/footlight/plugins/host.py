@@ -11,7 +11,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from footlight.assets import PROJECT_FILE, Project
 from footlight.errors import FootlightError
@@ -62,6 +62,17 @@ def plugins_here(*, trusted: bool) -> Plugins:
         return load_plugins(Project())
 
 
+def is_withdrawn(scope: dict[str, Any], project: Project) -> bool:
+    """Whether these globals are of a plugin that is not on in a project, or was reloaded since."""
+    name = scope.get("__name__", "")
+    plugins = project.plugins.found.values() if project.plugins else ()
+    owner = next((plugin for plugin in plugins if plugin.owns_module(name)), None)
+    if owner is None and not name.startswith(f"{PACKAGE}."):
+        return False
+    current = getattr(sys.modules.get(name), "__dict__", None) is scope
+    return not (current and (owner.state == "on" if owner else ProjectModules.serves(project.root)))
+
+
 class Plugins:
     """Iterating gives those that are on. What they add belongs to this project alone."""
 
@@ -84,9 +95,10 @@ class Plugins:
         """Their rules for `find_faults`."""
         return [partial(self._apply, plugin, rule) for plugin in self for rule in plugin.rules]
 
-    def needed_by_game(self) -> list[Plugin]:
-        """Those that add components or importers."""
-        return [plugin for plugin in self if plugin.classes or plugin.importers]
+    def why_missing(self) -> str:
+        """A sentence to follow "the script is missing", if a plugin that is not on may have it."""
+        idle = [plugin.name for plugin in self.found.values() if plugin.state != "on"]
+        return f" It may be from a plugin that is not on: {', '.join(idle)}." if idle else ""
 
     def activate(self) -> None:
         """Let `import footlight_plugins` mean this project's."""
@@ -119,8 +131,8 @@ class Plugins:
     def switch(self, name: str, on: bool) -> None:
         """Turn a plugin on or off in this project, and say so in footlight.toml."""
         self.named(name)
-        off = [each for each in self.project.table(TABLE, PluginSettings).off if each != name]
         before = self.project.table(TABLE, PluginSettings)
+        off = [each for each in before.off if each != name]
         self.project.set_table(TABLE, PluginSettings(off if on else [*off, name]))
         try:
             self.project.save()
@@ -189,7 +201,7 @@ class Plugins:
         self._register(plugin, module)
 
     def _register(self, plugin: Plugin, module: ModuleType) -> None:
-        if plugin.in_project and not {"register", "register_editor"} & vars(module).keys():
+        if not {"register", "register_editor"} & vars(module).keys():
             raise FootlightError(
                 "It defines neither register(plugin) nor register_editor(registry). "
                 "If it is only a helper of other plugins, begin its name with _."

@@ -101,7 +101,6 @@ class Plugin:
         accepts: Callable[[Source], bool] | None = None,
         bake: Callable[[Source], Baked | None] | None = None,
         needs: Callable[[Path], list[Path]] | None = None,
-        **options: Any,
     ) -> None:
         """Make assets of the files with some endings: all of them, or those that it `accepts`."""
         if not (isinstance(kind, type) and issubclass(kind, Asset)):
@@ -114,7 +113,6 @@ class Plugin:
                 accepts and partial(self._accepts, _function(accepts)),
                 bake and partial(self._import, _function(bake), Baked | None),
                 needs and partial(self._needs, _function(needs)),
-                **options,
             )
         )
 
@@ -147,6 +145,10 @@ class Plugin:
     def owns(self, filename: str) -> bool:
         """Whether a source file is part of the plugin."""
         return self.path is not None and f"{filename}{os.sep}".startswith(f"{self.path}{os.sep}")
+
+    def owns_module(self, name: str) -> bool:
+        """Whether a module's name is the plugin's, or below it."""
+        return f"{name}.".startswith(f"{self.module_name}.")
 
     def blame(self, error: BaseException, log: Log) -> Entry:
         """An error, at the plugin's line that led to it."""

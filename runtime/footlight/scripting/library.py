@@ -97,10 +97,15 @@ class ScriptLibrary:
     def find(self, name: str) -> type[Any] | None:
         """The built-in, script or plugin's class that files call `name`, now or formerly."""
         found = built_in_types.get(name) or self.classes.get(name) or self._former.get(name)
-        if found is None and (offered := self._plugin_classes):
-            renamed = (c for c in offered.values() if name in getattr(c, "_fl_former_names", ()))
-            return offered.get(name) or next(renamed, None)
+        if found is None and (added := self._plugin_classes):
+            renamed = (c for c in added.values() if name in getattr(c, "_fl_former_names", ()))
+            return added.get(name) or next(renamed, None)
         return found
+
+    @property
+    def offered(self) -> dict[str, type]:
+        """The classes of plugins and of scripts. A script hides a plugin's class of its name."""
+        return self._plugin_classes | self.classes
 
     @property
     def _plugin_classes(self) -> dict[str, type]:
@@ -111,7 +116,7 @@ class ScriptLibrary:
         """Every class that can be added to an object, by the name that files use."""
         return {
             name: cls
-            for name, cls in (built_in_types | self._plugin_classes | self.classes).items()
+            for name, cls in (built_in_types | self.offered).items()
             if issubclass(cls, Component)
             and name != "fl.Transform"
             and not getattr(cls, "__abstractmethods__", None)

@@ -14,6 +14,7 @@ from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.log import Entry
+from footlight.plugins import load_plugins
 from footlight.scripting.buttons import buttons_of
 from footlight.world import Transform, built_in_types
 from footlight_editor.model.context import Context
@@ -66,8 +67,20 @@ def why_missing(context: Context, name: str) -> Entry:
     if len(files) > 1:
         paths = list(map(library.shown, files))
         return Entry("error", f"{name} is defined in {' and '.join(paths)}. Rename one.", paths[-1])
+    plugins = load_plugins(context.project)
     advice = f'If it was renamed, give its class formerly="{name}".'
-    return Entry("warning", f"No script defines {name}. {advice}")
+    return Entry("warning", f"No script defines {name}.{plugins.why_missing()} {advice}")
+
+
+def _why_no_fields(cls: type) -> str | None:
+    """A first script often has `speed = 5`, which is no field."""
+    if not cls.__module__.startswith("footlight."):
+        for name, value in vars(cls).items():
+            plain = name.islower() and name[0] != "_" and name not in get_annotations(cls)
+            if plain and type(value) in (bool, int, float):
+                kind = type(value).__name__
+                return f"To edit {name} here, give it a type: {name}: {kind} = {value}"
+    return None
 
 
 def _place(failure: Entry, path: str) -> tuple[str, int | None]:

@@ -48,7 +48,7 @@ def register(registry: Registry) -> None:
 
 
 def data_classes(context: Context) -> dict[str, type]:
-    known = context.document.scripts.classes.items()
+    known = context.document.scripts.offered.items()
     return {name: cls for name, cls in known if issubclass(cls, DataAsset)}
 
 

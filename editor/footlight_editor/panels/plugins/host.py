@@ -132,12 +132,10 @@ class EditorPlugins(Plugins):
         self._stale |= plugin.state == "on"
         if (items := self.items.pop(plugin, None)) is not None:
             self._context.registry.remove(*items)
-            self._context.registry.announce()
             makers = [item.make for item in items if isinstance(item, Service)]
             makers += [item.run.make for item in items if is_tool(item)]  # type: ignore[union-attr]
             for make in self._context.service_makers()[::-1]:
-                module = f"{getattr(make, '__module__', '')}."
-                if make in makers or module.startswith(f"{plugin.module_name}."):
+                if make in makers or plugin.owns_module(getattr(make, "__module__", "")):
                     self._end_service(plugin, make)
         super()._stop(plugin, state)
 

@@ -44,6 +44,7 @@ class PluginsPanel(QWidget):
         self._plugins = context.service(EditorPlugins)
         self.list = _table("Plugin", "From", "State", stretch=0)
         self.adds = _table("Adds", "Name", "Where", stretch=2)
+        self.adds.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.adds.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.title, self.about = label(), label(wrap=True)
         self.title.setStyleSheet("font-size: 15px; font-weight: 600;")
@@ -128,7 +129,7 @@ class PluginsPanel(QWidget):
             self.about.setText(plugin.description)
             self.about.setVisible(bool(plugin.description))
             file = self._context.log.shown(str(plugin.path))
-            self.place.setText(f"{file}" if plugin.in_project else f"Package {plugin.module_name}")
+            self.place.setText(str(file) if plugin.in_project else f"Package {plugin.module_name}")
             self.error.setText(str(plugin.error or "")[:2000])
             self.error.setToolTip(plain_tip(plugin.error.details if plugin.error else ""))
             self.error.setVisible(plugin.error is not None)
@@ -157,7 +158,10 @@ def _table(*titles: str, stretch: int) -> QTreeWidget:
     table.setHeaderLabels(titles)
     table.setRootIsDecorated(False)
     table.setUniformRowHeights(True)
-    table.setStyleSheet(f"QTreeView::item {{ height: {theme.ROW_HEIGHT}px; padding: 0 6px; }}")
+    table.setStyleSheet(
+        f"QTreeView::item {{ height: {theme.ROW_HEIGHT + 2}px; padding-right: 10px; }}"
+        "QTreeView::indicator { margin: 0 4px; }"
+    )
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(_Fit.ResizeToContents)
     table.header().setSectionResizeMode(stretch, _Fit.Stretch)

@@ -23,7 +23,7 @@ class {cls}Spinner(fl.Behaviour):
 
 
 def count_selected(context) -> None:
-    context.say(f"Selected objects: {{len(context.document.selection)}}")
+    context.say(f"Selected objects: {{len(context.document.selection.ids)}}")
 
 
 def register(plugin) -> None:

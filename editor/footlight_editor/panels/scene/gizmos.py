@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -282,9 +282,9 @@ class GizmoLayer(QObject):
 
 
 def _of_kind(kind: type | str, owners: list[GameObject]) -> list[Component]:
+    every = (each for owner in owners for each in (owner.transform, *owner._components))
     if isinstance(kind, str):
-        return [each for owner in owners for each in owner.get_components(kind)]
-    every: Iterator[Component] = (each for owner in owners for each in owner.get_components())
+        return [each for each in every if each._fl_is(kind)]
     return [each for each in every if issubclass(class_of(each) or object, kind)]
 
 

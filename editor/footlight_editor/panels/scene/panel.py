@@ -46,15 +46,18 @@ class ScenePanel(QWidget):
         document = context.document
         for signal in (document.selection.changed, document.changed, context.action_ran):
             signal.connect(self._show_tools)
-        context.registry.listeners.append(self._show_tools)
+        context.registry.listeners.append(self._follow_registry)
         context.kernels.became_ready.connect(frame_button.refresh)
         self._show_tools()
 
-    def _show_tools(self, *_: object) -> None:
-        """Follow the registry, where plugins come and go, and each tool's `when`."""
+    def _follow_registry(self) -> None:
+        self._show_tools(afresh=True)  # A reloaded tool has its old id.
+
+    def _show_tools(self, *_: object, afresh: bool = False) -> None:
+        """Follow each tool's `when`."""
         context, buttons = self._context, self._tool_buttons
         wanted = [each.id for each in context.service(Toolbox).actions if each.is_enabled(context)]
-        if wanted == list(buttons):
+        if wanted == list(buttons) and not afresh:
             return
         while buttons:
             button = buttons.popitem()[1]

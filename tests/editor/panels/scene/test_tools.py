@@ -334,8 +334,9 @@ def test_a_plugins_tool_gets_a_button_and_the_mouse_while_it_applies(editor, mou
 
 def test_the_manuals_tool_works(editor, mouse):
     page = (Path(__file__).parents[4] / "docs/scene-editing.md").read_text(encoding="utf-8")
-    exec(page.rpartition("```python")[2].partition("```")[0], plugin := {})
-    plugin["register"](editor.context.registry)
+    (folder := editor.context.root / "plugins").mkdir()
+    (folder / "scatter.py").write_text(page.rpartition("```python")[2].partition("```")[0])
+    editor.run("plugins.reload")
     editor.run("tool.scatter")
     mouse.drag((0, 0), (2, 1))
     assert editor.document.find("Marker").transform.position == (2, 1)
