@@ -15,10 +15,11 @@ from pathlib import Path, PurePosixPath
 import msgspec
 import tomlkit
 
-from footlight.assets import PROJECT_FILE, Baked, Importer, Project, Source, TextAsset
+from footlight.assets import PROJECT_FILE, Baked, Importer, Project, Source
 from footlight.assets.importers import importers_for
 from footlight.assets.meta import META, meta_text
 from footlight.assets.paths import ASSETS, asset_path, is_ignored
+from footlight.assets.text import read_text_asset
 from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.player.built import BAKED_AS, MANIFEST, Manifest
@@ -124,7 +125,7 @@ class _Stager:
         if importer is not None and importer.bake is not None:
             if baked := importer.bake(source):
                 self._add_baked(path, baked)
-        elif _is_script(path) or (importer and importer.kind is not TextAsset):
+        elif _is_script(path) or (importer and importer.read is not read_text_asset):
             self._copy(path)
             self._carry_owner_of(importer)
         else:

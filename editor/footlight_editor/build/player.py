@@ -16,6 +16,7 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_cache_path
 
+from footlight.assets.images import qt_reads
 from footlight_editor.build.content import Content
 from footlight_editor.build.mentions import is_module
 from footlight_editor.build.options import BuildFailed
@@ -85,8 +86,8 @@ class Player:
 
     def __init__(self, content: Content, name: str, icon: Path | None) -> None:
         imports = set(content.imports)
-        if sys.platform == "linux" and any(p.lower().endswith(".webp") for p in content.paths):
-            imports.add("PIL.WebPImagePlugin")  # Qt's own reader does not load on every Linux.
+        if any(path.lower().endswith(".webp") for path in content.paths) and not qt_reads("webp"):
+            imports.add("PIL.WebPImagePlugin")
         self._request = request = _request(content, imports, name if icon else PLAYER, icon)
         versions = sys.version, sys.executable, metadata.version("pyinstaller"), __file__
         added = [each for each in request.imports if each.partition(".")[0] in request.packages]
@@ -136,6 +137,10 @@ class Player:
             child.close()
             with suppress(OSError):
                 remove_tree(work)
+
+    def distrust(self) -> None:
+        """Have the next build make it anew, in case that something has damaged it."""
+        (self.folder / FACTS).unlink(missing_ok=True)
 
     def copy_to(self, folder: Path, name: str) -> Path:
         """Make a folder with the player in it, and return its program."""
@@ -201,7 +206,7 @@ def _request(content: Content, imports: set[str], name: str, icon: Path | None) 
 def _drop_old_players() -> None:
     with suppress(OSError):
         folders = sorted(players_folder().iterdir(), key=os.path.getmtime, reverse=True)
-        finished = [each for each in folders if (each / FACTS).exists() and "-" not in each.name]
+        finished = [each for each in folders if not each.match("making-*")]
         long_ago = time.time() - _ABANDONED_SECONDS
         abandoned = [f for f in folders if f.match("making-*") and f.stat().st_mtime < long_ago]
         for folder in finished[_PLAYERS_KEPT:] + abandoned:

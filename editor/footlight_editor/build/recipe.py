@@ -64,8 +64,13 @@ _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(windows|cocoa|xcb|offscreen|wayland(-generic)?)\.|/(lib)?q(jpeg|svg|webp)\."
     r"|(compose|ibus)platforminputcontext|xdg-shell\.|wayland-decoration-client/"
 )
-#: The system's graphics drivers need the system's own C++ library, which may be newer than ours.
-_UNWANTED = re.compile(r"^lib(stdc\+\+|gcc_s)\.so|PySide6/(Qt/)?translations/|/opengl32sw\.dll")
+#: Every Linux desktop has these, and its graphics and sound drivers need its own versions.
+_DESKTOPS = re.compile(
+    r"lib(stdc\+\+|gcc_s|X11|X11-xcb|fontconfig|freetype|glib-2.0|dbus-1|systemd|gcrypt|cap)\.so"
+)
+_UNWANTED = re.compile(
+    r"PySide6/(Qt/)?translations/|/opengl32sw\.dll|-info/(direct_url.json|RECORD)"
+)
 _SDL = re.compile(r"(lib)?SDL2(-2\.0)?\.(so|dll|framework)")
 #: Others are stripped already, or would be damaged by it, having been patched for their wheels.
 _STRIPPED = re.compile(r"libllvmlite|libpython|lib-dynload/|^numba/|^pymunk/|^_miniaudio")
@@ -191,10 +196,8 @@ def _wanted(*lists: Iterable[Entry]) -> Iterator[Entry]:
     entries = [each for listed in lists for each in listed]
     sources = {target: source for target, source, _ in entries}
     for target, source, kind in entries:
-        system = sys.platform != "linux" or "/" in target or source.startswith(("/lib", "/usr/lib"))
-        if system and _UNWANTED.search(PurePath(target).as_posix()):
-            continue
-        if target.endswith("direct_url.json"):  # It has a path of this computer's.
+        of_desktop = source.startswith(("/lib", "/usr/lib")) and _DESKTOPS.match(target)
+        if of_desktop or _UNWANTED.search(PurePath(target).as_posix()):
             continue
         if kind != "SYMLINK" or sys.platform != "linux":
             yield target, source, kind

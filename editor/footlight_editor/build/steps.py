@@ -139,7 +139,7 @@ class _Build:
             icon.rename(output.fresh / icon.name)
         seal(program)
         self._report(0.75, "Starting the game, to see that it runs")
-        self._try_out(program)
+        self._try_out(program, player)
         self._zip(player)
         output.publish()
         self._report(1.0, "Done")
@@ -175,7 +175,7 @@ class _Build:
                 )
                 time.sleep(_POLL_SECONDS)
 
-    def _try_out(self, program: Path) -> None:
+    def _try_out(self, program: Path, player: Player) -> None:
         place = self._output.work / "trial"
         place.mkdir()
         environment = {key: os.environ[key] for key in _SYSTEM_VARIABLES if key in os.environ}
@@ -188,6 +188,7 @@ class _Build:
                     raise BuildFailed(_stuck("The built game"))
                 time.sleep(_POLL_SECONDS)
         if child.status or not outcome.exists():
+            player.distrust()
             reason = f"The built game does not run. It ended with status {child.status}"
             raise BuildFailed(f"{reason}:\n{child.last_words}")
         trial = msgspec.json.decode(outcome.read_bytes(), type=Trial)

@@ -31,8 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     project, printer = Project.open(arguments.project), _Printer(sys.stdout, arguments.json)
     if arguments.until_input_ends:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Thread(target=_cancel_when_input_ends, daemon=True).start()
+        _cancel_when_input_ends()
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with redirect_stdout(sys.stderr):  # What scripts print on import is no part of the report.
@@ -44,8 +43,16 @@ def run(arguments: Namespace) -> int:
 
 
 def _cancel_when_input_ends() -> None:
-    os.read(0, 1)
-    _thread.interrupt_main()
+    # On Windows, loading a library hangs while a thread waits on the standard input itself.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        _thread.interrupt_main()
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 class _Printer:

@@ -30,7 +30,7 @@ _NO_IMAGE = "This is not a PNG, JPEG, WebP or SVG image, or it is damaged."
 def measure_image(file: Path, shown: str) -> Size:
     """An image's upright width and height, from its header alone."""
     form = _format_of(file, shown)
-    return _open(file, shown, form)[1] if _qt_reads(form) else _webp(file, shown, False)[1]
+    return _open(file, shown, form)[1] if qt_reads(form) else _webp(file, shown, False)[1]
 
 
 def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
@@ -39,7 +39,7 @@ def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
     from PySide6.QtGui import QImage
 
     form = _format_of(file, shown)
-    if _qt_reads(form):
+    if qt_reads(form):
         reader, natural = _open(file, shown, form)
         if form == "svg":
             reader.setScaledSize(QSize(*(size or natural)))
@@ -103,7 +103,7 @@ def _format_of(file: Path, shown: str) -> str:
     return "svg"
 
 
-def _qt_reads(form: str) -> bool:
+def qt_reads(form: str) -> bool:
     from PySide6.QtGui import QImageReader
 
     return form != "webp" or b"webp" in QImageReader.supportedImageFormats()

@@ -158,7 +158,8 @@ class CacheEntry:
 
         if result.library.has_dynamic_globals:
             return  # It holds addresses that mean nothing to another process.
-        payload = dumps(result._reduce())
+        # The annotated source is most of the size, and has paths that a built game must not show.
+        payload = dumps(result._replace(type_annotation="")._reduce())
         data = hashlib.sha256(payload).digest() + payload
         for listener in listeners:
             listener(self._name, data, True)

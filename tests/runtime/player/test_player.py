@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 import footlight as fl
 from footlight.input import KEYS
-from footlight.player import play
+from footlight.player import log_file, play
 from footlight.player.events import InputForwarder
 from footlight.player.keys import key_name
 from footlight.player.loop import Pacer
@@ -214,3 +214,29 @@ def test_the_pacer_keeps_time_and_never_hurries():
         steps.append(pacer.wait(50))
         now += work
     assert steps == pytest.approx([0.02, 0.02, 0.02, 0.101, 0.02])
+
+
+def test_keys_and_scripts_switch_full_screen(game, window):
+    def state_after_a_frame():
+        window.frame(0.01)
+        return window.windowState() == Qt.WindowState.WindowFullScreen, fl.Screen.full_screen
+
+    QTest.keyClick(window, Qt.Key.Key_F11)
+    assert state_after_a_frame() == (True, True)
+    QTest.keyPress(window, Qt.Key.Key_Return, Qt.KeyboardModifier.AltModifier)
+    assert state_after_a_frame() == (False, False) and not fl.Input.get_key("return")
+    fl.Screen.full_screen = True
+    assert state_after_a_frame() == (True, True)
+    assert not window.icon().isNull()
+
+
+def test_the_log_file_has_a_limit_and_keeps_the_last_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(log_file, "MOST_CHARACTERS", 10)
+    for text in ("first", "错误 and much more"):
+        log = log_file.LogFile(tmp_path / "logs/game.log")
+        with log.file:
+            print(text, file=log_file.Copying(None, log))
+    assert (tmp_path / "logs/game-previous.log").read_text() == "first\n"
+    assert (
+        (tmp_path / "logs/game.log").read_text("utf-8").startswith("错误 and muc\nThe log is full")
+    )
