@@ -6,13 +6,11 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from footlight.errors import FootlightError
 from footlight.files import write_atomic
 from footlight.render import ScreenSize
 from footlight.ui.analysis import Subject, read_subject
-from footlight.ui.analysis.report import Report, describe, object_path, report_lines
-from footlight.world import World
-from footlight.world.component import suggestion
+from footlight.ui.analysis.hidden import activate
+from footlight.ui.analysis.report import Report, describe, report_lines
 from footlight_editor.cli import FINE, PROBLEM, count, printable
 
 _LARGEST_SIDE = 8192
@@ -32,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         action="append",
         default=[],
-        help="count an inactive object too, by its name or path; may be repeated",
+        help="count a hidden object too, by its name or path; may be repeated",
     )
     parser.add_argument(
         "--max-batches", metavar="N", type=count, help="exit with 1 if the UI has more batches"
@@ -46,7 +44,7 @@ def run(arguments: Namespace) -> int:
             screen.width, screen.height = arguments.screen
             subject.dialect.screen_source = ""
         for name in arguments.activate:
-            _activate(subject.world, name, arguments.file)
+            activate(subject.world, name)
         report = _report(subject, arguments.file, arguments.html)
     if arguments.json:
         print(json.dumps(report, indent=1))
@@ -71,19 +69,6 @@ def _report(subject: Subject, file: Path, page: Path | None) -> Report:
     report = _report(subject, file, None)
     write_atomic(page, report_page(report, pictures).encode(errors="backslashreplace"))
     return report
-
-
-def _activate(world: World, name: str, file: Path) -> None:
-    """Those above it are activated too."""
-    every = [world.object(e) for top in world.roots() for e in world.entities.subtree(top._entity)]
-    named = (each for each in every if name.endswith(each.name))
-    found = [each for each in named if f"/{object_path(each)}".endswith(f"/{name}")]
-    if not found:
-        hint = suggestion(name, [each.name for each in every if not each.active_self])
-        raise FootlightError(f"No object is called {name!r}.{hint}", file)
-    for owner in found:
-        for entity in world.entities.ancestry(owner._entity):
-            world.object(entity).set_active(True)
 
 
 def _screen(text: str) -> tuple[int, int]:

@@ -69,8 +69,9 @@ def _figures(report: Report) -> Element:
 
 def _view(name: str, address: str) -> Element:
     caption = _tag("figcaption", _CAPTIONS[name])
-    for count, colour in enumerate(HEAT) if name == "Overdraw" else ():
-        caption.append(_chip(f"{count}{'+' * (count == len(HEAT) - 1)}", colour))
+    if name == "Overdraw":
+        counts = [*map(str, range(len(HEAT) - 1)), f"{len(HEAT) - 1}+"]
+        caption.append(_tag("div", *map(_chip, counts, HEAT)))
     return _tag("figure", _tag("img", src=address, alt=_CAPTIONS[name]), caption)
 
 

@@ -4,6 +4,7 @@ from footlight.ui.analysis.activity import Activity, Cause
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import counted, explain, listed, texture_order_range
+from footlight.ui.analysis.hidden import reveal
 from footlight.ui.analysis.off_plane import OffPlane
 from footlight.ui.analysis.proposals import LARGEST_PACKED, Proposal
 from footlight.ui.analysis.readers import Subject, read_objects, read_subject
@@ -28,5 +29,6 @@ __all__ = [
     "listed",
     "read_objects",
     "read_subject",
+    "reveal",
     "texture_order_range",
 ]

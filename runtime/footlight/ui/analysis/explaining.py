@@ -5,14 +5,17 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from footlight.assets import Texture
 from footlight.render.capture import texture_name
 from footlight.ui.analysis.off_plane import OffPlane
 from footlight.ui.batches import Analysis, Batch
 from footlight.ui.batching import GROUP_SHIFT, Reason, batch
+from footlight.world import GameObject
 
 _NAMES_SHOWN = 6
 _ORDERS_TRIED = 120
@@ -40,10 +43,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = _NAMES_SHOWN) -> str:
     """The first few of some names, and how many more there are."""
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
+    counts = list(Counter(names).items())
+    shown = (f"{name} (x{times:,})" if times > 1 else name for name, times in counts[:most])
+    more = sum(times for _, times in counts[most:])
+    return ", ".join(shown) + f" and {more:,} more" * (more > 0)
 
 
 def reason_title(batch: Batch) -> str:
@@ -60,7 +65,7 @@ def material_name(batch: Batch) -> str:
     return f"{batch.material.name} ({part})" if part else batch.material.name
 
 
-def explain(batch: Batch) -> str:
+def explain(batch: Batch, name_of: Callable[[Texture], str] = texture_name) -> str:
     """Why a batch could not be a part of an earlier one, and which object is the cause."""
     first, culprit = batch.elements[0], batch.culprit
     if culprit is None:
@@ -83,7 +88,7 @@ def explain(batch: Batch) -> str:
             return f"{first.name} is inside a Mask, and cannot join anything outside it."
         return f"{first.name} needs the material {material_name(batch)}, unlike the batch before."
     if batch.reason is Reason.DIFFERENT_TEXTURE:
-        return f"{first.name} needs another texture, {texture_name(batch.texture)}."
+        return f"{first.name} needs another texture, {name_of(batch.texture)}."
     if batch.reason is Reason.DIFFERENT_CLIP_RECT:
         return f"{first.name} is clipped by another RectMask2D than the batch before."
     if first.clip:
@@ -120,3 +125,9 @@ def _counts_by_order(analysis: Analysis) -> list[int]:
         reordered = arrays._replace(texture=np.take(by_texture, textures), material=material)
         counts.append(len(batch(reordered).reasons))
     return counts
+
+
+def object_path(owner: GameObject) -> str:
+    """Such as "Canvas/Menu/Play"."""
+    entities = owner._world.entities
+    return "/".join(entities.names[row] for row in list(entities.ancestry(owner._entity))[::-1])

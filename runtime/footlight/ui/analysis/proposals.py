@@ -11,6 +11,7 @@ import numpy as np
 
 from footlight.assets import Atlas, Sprite
 from footlight.maths import Vec2
+from footlight.render import ScreenSize
 from footlight.ui.analysis.explaining import counted, every_canvas
 from footlight.ui.analysis.steps import Add, Move, Pack, Remove, Set, Step
 from footlight.ui.analysis.targets import boxes_of, overlapping, raycast_targets
@@ -201,6 +202,8 @@ def hazard_of(move: Move, analysis: Analysis) -> str:
     controls = [each.get_component_in_children(Selectable) for each in (move.target, *passed)]
     if controls[0] and any(controls[1:]):
         return "Tab will go through the controls in another order."
+    if _overlap_unseen(move.target, passed, analysis):
+        return "It overlaps what it passes, at a place that is masked or off the screen now."
     entities, targets = move.target._world.entities, raycast_targets(analysis.canvas)
     rows = [target.game_object._entity for target in targets]
     own, others = (
@@ -209,6 +212,26 @@ def hazard_of(move: Move, analysis: Analysis) -> str:
     )
     clash = any(overlapping(others, box).any() for box in own)
     return "Where they overlap, a click will reach another object." if clash else ""
+
+
+def _overlap_unseen(target: GameObject, passed: list[GameObject], analysis: Analysis) -> bool:
+    entities, screen = target._world.entities, target._world.service(ScreenSize)
+    own, others = (
+        {entity for top in tops for entity in entities.subtree(top._entity)}
+        for tops in ([target], passed)
+    )
+    placed = [
+        (each, affine.box_around(part.matrix, *each.bounds))
+        for part in every_canvas(analysis)
+        for each in part.elements
+        if each.graphic._entity in own or each.graphic._entity in others
+    ]
+    boxes = np.array([box for _, box in placed]).reshape(-1, 4)
+    is_own = np.array([each.graphic._entity in own for each, _ in placed], bool)
+    unseen = np.array([bool(each.masks or each.clip) for each, _ in placed], bool)
+    if analysis.canvas.root_canvas._fills_screen:
+        unseen |= ((boxes[:, :2] < -1) | (boxes[:, 2:] - 1 > (screen.width, screen.height))).any(1)
+    return any(overlapping(boxes[unseen & ~is_own], box).any() for box in boxes[unseen & is_own])
 
 
 def _elements(analysis: Analysis) -> Iterator[Element]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from footlight.render.capture import FrameCapture, texture_name
+from footlight.render.capture import FrameCapture
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import (
@@ -15,15 +15,16 @@ from footlight.ui.analysis.explaining import (
     explain,
     listed,
     material_name,
+    object_path,
     reason_title,
     texture_order_range,
 )
+from footlight.ui.analysis.hidden import hidden_objects
 from footlight.ui.analysis.plan import follow_advice
 from footlight.ui.analysis.readers import Subject
 from footlight.ui.batches import Analysis, Batch, analyze
-from footlight.ui.graphic import Graphic
 from footlight.ui.queries import canvases
-from footlight.world import GameObject, World
+from footlight.world import World
 
 Report = dict[str, Any]
 
@@ -49,7 +50,7 @@ def describe(subject: Subject) -> Report:
     """All that there is to say of a file's canvases. The safe fixes are left made in its world."""
     world, dialect = subject.world, subject.dialect
     analyses, capture = analyze_world(world), FrameCapture(world)
-    overdraw, hidden = capture.overdraw(), list(_hidden_objects(world))
+    overdraw, hidden = capture.overdraw(), list(hidden_objects(world))
     described = [_canvas(analysis, dialect) for analysis in analyses]
     total = sum(len(canvas["batches"]) for canvas in described)
     left, changed = total, 0
@@ -61,7 +62,7 @@ def describe(subject: Subject) -> Report:
         size = f"{capture.width} x {capture.height}"
         notes.insert(0, f"The screen is {size}, {dialect.screen_source}. --screen sets another.")
     if hidden:
-        notes.append(f"Inactive, and so not counted: {listed(hidden)}. --activate NAME shows one.")
+        notes.append(f"Hidden, and so not counted: {listed(hidden)}. --activate NAME shows one.")
     return {
         "preface": dialect.preface,
         "screen": [capture.width, capture.height],
@@ -119,17 +120,6 @@ def plan_outcome(report: Report) -> str:
     return f"The safe fixes leave {counted(left, 'batch', 'batches')}, and change {pixels}."
 
 
-def _hidden_objects(world: World) -> Iterator[str]:
-    """The names of the topmost inactive objects that hold something to draw."""
-    waiting = world.roots()[::-1]
-    while waiting:
-        owner = waiting.pop()
-        if owner.active_self:
-            waiting += owner.children[::-1]
-        elif owner.get_component_in_children(Graphic, True):
-            yield owner.name
-
-
 def _canvas(analysis: Analysis, dialect: Dialect) -> Report:
     fewest, most = texture_order_range(analysis)
     advice = advise(analysis, dialect=dialect)
@@ -138,7 +128,7 @@ def _canvas(analysis: Analysis, dialect: Dialect) -> Report:
         "vertices": analysis.vertices,
         "depends_on_texture_order": fewest != most,
         "texture_order_range": [fewest, most],
-        "batches": list(map(_batch, analysis.batches)),
+        "batches": [_batch(each, dialect) for each in analysis.batches],
         "advice": list(map(_advice, advice)),
         "plan": list(map(_advice, follow_advice(analysis, advice, dialect))),  # It changes the UI.
     }
@@ -150,25 +140,19 @@ def _advice(advice: Advice) -> Report:
     return {**{key: getattr(advice, key) for key in keys}, "objects": objects}
 
 
-def _batch(batch: Batch) -> Report:
+def _batch(batch: Batch, dialect: Dialect) -> Report:
     return {
         "canvas": batch.canvas.name,
         "depth": batch.depth,
         "material": material_name(batch),
-        "texture": texture_name(batch.texture),
+        "texture": dialect.texture_name(batch.texture),
         "vertices": batch.vertices,
         "reason": batch.reason.name.lower(),
         "reason_title": reason_title(batch),
         "culprit": object_path(batch.culprit) if batch.culprit else None,
-        "explanation": explain(batch),
+        "explanation": explain(batch, dialect.texture_name),
         "elements": [
             {"name": e.name, "path": object_path(e.game_object), "depth": e.depth, "role": e.role}
             for e in batch.elements
         ],
     }
-
-
-def object_path(owner: GameObject) -> str:
-    """Such as "Canvas/Menu/Play"."""
-    entities = owner._world.entities
-    return "/".join(entities.names[row] for row in list(entities.ancestry(owner._entity))[::-1])

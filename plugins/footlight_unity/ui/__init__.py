@@ -1,0 +1,1 @@
+"""UGUI and TextMeshPro: their converters, and the analysis of a Unity file's batches."""
