@@ -56,7 +56,7 @@ def split_name(assets: AssetDatabase, path: str) -> tuple[str, str]:
 
 def make_folder(assets: AssetDatabase, path: str) -> None:
     """Make an empty folder."""
-    with _explained("made", path):
+    with explained("made", path):
         assets.file_of(path).mkdir(parents=True)
     assets.refresh([path], own=True)
 
@@ -141,7 +141,7 @@ def copy_in(
             raise FootlightError("A folder cannot be copied into itself.", source)
         staged = target.with_name(f".{new_id()}{TEMPORARY_SUFFIX}")
         try:
-            with _explained("copied", source):
+            with explained("copied", source):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 _copy(source, staged)
                 meta, kept = Path(f"{source}{META}"), assets.file_of(path + META)
@@ -162,7 +162,7 @@ def _send_to_trash(assets: AssetDatabase, path: str) -> None:
     from send2trash import send2trash
 
     if os.path.lexists(file := assets.file_of(path)):
-        with _explained("moved to the trash", path):
+        with explained("moved to the trash", path):
             send2trash(os.fspath(file))
 
 
@@ -186,7 +186,7 @@ def _is_our_meta(file: Path) -> bool:
 
 def _move_one(assets: AssetDatabase, old: str, new: str) -> None:
     source, target, meta = assets.file_of(old), assets.file_of(new), assets.file_of(old + META)
-    with _explained("moved", old):
+    with explained("moved", old):
         source.rename(target)
         try:
             if meta.exists():
@@ -229,7 +229,8 @@ def _keep_folders_packed(assets: AssetDatabase, moves: Mapping[str, str]) -> Non
 
 
 @contextmanager
-def _explained(what: str, path: str | Path) -> Iterator[None]:
+def explained(what: str, path: str | Path) -> Iterator[None]:
+    """Turn the block's OSError into "It cannot be `what`", with the cause."""
     try:
         yield
     except OSError as error:

@@ -42,7 +42,7 @@ class Project:
         #: None until `load_plugins` has been called.
         self.plugins: Plugins | None = None
         self._tables: dict[str, Any] = {}
-        self._saved = self._as_data()
+        self._saved = self.as_data()
 
     @classmethod
     def open(cls, folder: str | PathLike[str]) -> Project:
@@ -70,7 +70,7 @@ class Project:
         refuse_newer_format(data.get("format"), FORMAT, PROJECT_FILE)
         self.settings = checked({"name": path.parent.name, **data}, Settings, PROJECT_FILE)
         self._tables = {key: data[key] for key in data if key not in Settings.__struct_fields__}
-        self._saved = self._as_data()
+        self._saved = self.as_data()
         if "assets" in vars(self):
             self.assets.configure(self.settings.assets)
 
@@ -91,28 +91,37 @@ class Project:
 
     def save(self) -> None:
         """Write the settings that changed, keeping comments, unknown keys and others' edits."""
-        import tomlkit
-
-        path = self._file()
-        data = self._as_data()
+        data = self.as_data()
         checked(data, Settings, PROJECT_FILE)
-        text = read_text(path, PROJECT_FILE) if path.exists() else ""
-        _parse(text)
-        document = tomlkit.parse(text or f"format = {FORMAT}\n")
-        _apply_differences(document, self._saved if text else {}, data)
-        if (edited := tomlkit.dumps(document)) != text:
-            write_atomic(path, edited, PROJECT_FILE)
+        self._write(self._saved, data)
         self._saved = data
         if "assets" in vars(self):
             self.assets.configure(self.settings.assets)
+
+    def change(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+        """Write what differs between two results of `as_data`, and read the file again."""
+        self._write(old, new)
+        self.reload()
+
+    def as_data(self) -> dict[str, Any]:
+        """A copy of all the settings, the features' tables too, as plain values."""
+        return msgspec.to_builtins({**self._tables, **msgspec.structs.asdict(self.settings)})
+
+    def _write(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+        import tomlkit
+
+        path = self._file()
+        text = read_text(path, PROJECT_FILE) if path.exists() else ""
+        _parse(text)
+        document = tomlkit.parse(text or f"format = {FORMAT}\n")
+        _apply_differences(document, old if text else {}, new)
+        if (edited := tomlkit.dumps(document)) != text:
+            write_atomic(path, edited, PROJECT_FILE)
 
     def _file(self) -> Path:
         if self.root is None:
             raise FootlightError("This project is in memory and has no folder.")
         return self.root / PROJECT_FILE
-
-    def _as_data(self) -> dict[str, Any]:
-        return msgspec.to_builtins({**self._tables, **msgspec.structs.asdict(self.settings)})
 
 
 def _parse(text: str) -> dict[str, Any]:

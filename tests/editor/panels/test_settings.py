@@ -107,3 +107,40 @@ def test_a_change_to_the_file_shows_in_the_panel(qtbot, editor, page):
     with (editor.context.root / "footlight.toml").open("a") as file:
         file.write('tags = ["Boss"]\n')
     qtbot.waitUntil(lambda: table.rows == [["Boss"]])
+
+
+def test_undo_takes_a_setting_back_and_keeps_what_others_changed(qtbot, editor, page, enter):
+    field = page("General").findChild(QLineEdit, "window.width")
+    enter(field, "640")
+    file = editor.context.root / "footlight.toml"
+    file.write_text('tags = ["Boss"]  # Mine\n' + file.read_text("utf-8"), "utf-8")
+    qtbot.keyClick(editor.window.windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert (saved(editor).window.width, field.text()) == (1280, "1280")
+    assert 'tags = ["Boss"]  # Mine' in file.read_text("utf-8")
+    editor.run("edit.redo")
+    assert editor.context.project.settings.window.width == saved(editor).window.width == 640
+    assert not editor.document.dirty
+
+
+def test_undo_takes_back_a_features_table(editor, page, enter):
+    field = page("Physics").findChild(QLineEdit, "gravity")
+    usual = field.text()
+    enter(field, "0, 0")
+    enter(field, "0, -30")
+    editor.run("edit.undo")
+    assert field.text() == "0, 0"
+    editor.run("edit.undo")
+    assert field.text() == usual
+
+
+def test_pixel_art_is_one_choice_and_one_step(qtbot, editor, page, enter):
+    form = page("General")
+    style = form.findChild(QComboBox, "art_style")
+    assert style.currentText() == "Smooth"
+    style.textActivated.emit("Pixel art, 16 px tiles")
+    assert (saved(editor).assets.filter, saved(editor).assets.pixels_per_unit) == ("nearest", 16)
+    enter(form.findChild(QLineEdit, "assets.pixels_per_unit"), "20")
+    assert style.currentText() == "Custom"
+    editor.run("edit.undo")
+    editor.run("edit.undo")
+    assert style.currentText() == "Smooth"

@@ -22,7 +22,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.previews import VALIDATE, Previews
 from footlight_editor.model.registry import Action, Registry
-from footlight_editor.panels.project.creating import class_name_of
+from footlight_editor.panels.project.creating import ask_script_name, class_name_of, write_script
 
 Objects = Iterable[GameObject] | None
 Components = Iterable[Component] | None
@@ -123,13 +123,13 @@ def _add_script(context: Context, path: str, objects: Objects = None) -> list[Co
 def _new_script(context: Context, name: str | None = None, objects: Objects = None) -> str | None:
     """Make a script, attach it and open it. Returns its path."""
     document, owners = context.document, _objects(context, objects)
-    name = name or context.ask.text("script_name", "The name of the new script's class:")
+    name = name or ask_script_name(context)
     if not name:
         return None
     title = class_name_of(name)
     if document.scripts.find(title) is not None:
         raise FootlightError(f"The project has a class {title} already. Choose another name.")
-    path = context.call("assets.create_script", name, reveal=False)
+    path = write_script(context, name)
     with document.edit(f"Add {title}") as edit:
         for owner in filter(None, owners):
             # By its record, since the class is not loaded while scripts are off.

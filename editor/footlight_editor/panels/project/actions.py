@@ -1,6 +1,7 @@
 """The actions on existing assets. Without `path` or `paths`, each acts on the selection."""
 
 import json
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -11,10 +12,11 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from footlight.assets import IMAGE_ENDINGS, Use, find_references
 from footlight.assets.atlas import ATLAS_ENDING
+from footlight.assets.linked_files import linked_layout, still_to_copy
 from footlight.assets.paths import ASSETS, is_within, parent_of
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.errors import FootlightError
-from footlight_editor.model import asset_edits, asset_files
+from footlight_editor.model import asset_edits, asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
@@ -92,30 +94,11 @@ def _reveal(context: Context, path: str, select: bool = True) -> None:
 
 def _move(context: Context, paths: Iterable[str], folder: str, name: str | None = None) -> None:
     """Move files and folders into a folder. One of them alone may get a new `name`."""
-    assets, selection, settings = (
-        context.project.assets,
-        _selection(context),
-        context.project.settings,
-    )
     if name is not None:
         asset_files.check_name(name)
     outer = asset_files.outermost(paths)
     moves = {path: f"{folder}/{name or PurePosixPath(path).name}" for path in outer}
-    selected, shown = selection.paths, selection.folder
-    asset_files.move(assets, moves)
-    selection.open_folder(asset_files.moved_path(shown, moves))
-    selection.select(
-        filter(selection.file_of, (asset_files.moved_path(p, moves) for p in selected))
-    )
-    start = settings.start_scene and asset_files.moved_path(settings.start_scene, moves)
-    groups = {
-        group: [asset_files.moved_path(path, moves) for path in members]
-        for group, members in settings.assets.groups.items()
-    }
-    if (start, groups) != (settings.start_scene, settings.assets.groups):
-        settings.start_scene, settings.assets.groups = start, groups
-        context.project.save()
-        context.settings_changed.emit()
+    file_steps.move(context, "Move Assets" if name is None else "Rename Asset", moves)
 
 
 def _rename(context: Context) -> None:
@@ -130,7 +113,7 @@ def _duplicate(context: Context) -> None:
             assets, parent_of(path), *asset_files.split_name(assets, path), taken=copies
         )
         copies[free] = assets.file_of(path)
-    _copy(context, "Duplicating", copies)
+    _copy(context, "Duplicate", copies)
 
 
 def _import(
@@ -145,14 +128,17 @@ def _import(
         chosen = context.ask.file_to_open("import_file", "Import", Path.home())
         files = [chosen] if chosen else []
     here = assets.file_of(folder).resolve()
-    wanted = asset_files.with_sheet_images(map(Path, files))
+    files = [Path(os.path.abspath(file)) for file in files]
+    if layout := linked_layout(assets, files):
+        _import_linked(context, layout, folder, files, then)
+        if not (files := [file for file in files if file not in layout.values()]):
+            return
+    wanted = asset_files.with_sheet_images(files)
     sources = [source for source in wanted if source.parent.resolve() != here]
     present = [f"{folder}/{source.name}" for source in wanted if source.parent.resolve() == here]
     clashes = [s for s in sources if s.is_file() and f"{folder}/{s.name}" in assets.index.files]
     if clashes:
-        names = _listed([source.name for source in clashes])
-        text = f"This folder already has {names}. Replacing keeps references, and trashes the old."
-        answer = context.ask.choose("import_clash", text, [KEEP_BOTH, REPLACE])
+        answer = _ask_of_clashes(context, [source.name for source in clashes])
         if answer is None:
             return
         clashes = clashes if answer == REPLACE else []
@@ -164,27 +150,58 @@ def _import(
             path = asset_files.free_path(assets, folder, *name, taken=copies)
         copies[path] = source
     deliver = (lambda new: then(present + new)) if then else None
-    _copy(context, "Importing", copies, bool(clashes), deliver)
+    _copy(context, "Import", copies, bool(clashes), deliver)
+
+
+def _import_linked(
+    context: Context,
+    layout: dict[str, Path],
+    folder: str,
+    asked: list[Path],
+    then: Callable[[list[str]], object] | None,
+) -> None:
+    """These files name each other, so to keep both of any, all go into a new folder."""
+    assets, answer = context.project.assets, None
+    copies = still_to_copy(assets, layout, folder)
+    if clashes := [PurePosixPath(path).name for path in copies if path in assets.index.files]:
+        if (answer := _ask_of_clashes(context, clashes)) is None:
+            return
+        if answer == KEEP_BOTH:
+            folder = asset_files.free_path(assets, folder, next(iter(layout.values())).stem, "")
+            copies = still_to_copy(assets, layout, folder)
+    paths = [f"{folder}/{path}" for path, file in layout.items() if file in asked]
+    deliver = then or context.show_panel("project").reveal
+    _copy(context, "Import", copies, answer == REPLACE, lambda _: deliver(paths))
+
+
+def _ask_of_clashes(context: Context, names: list[str]) -> str | None:
+    text = f"This folder already has {_listed(names)}."
+    text += " Replacing keeps references, and trashes the old."
+    return context.ask.choose("import_clash", text, [KEEP_BOTH, REPLACE])
 
 
 def _copy(
     context: Context,
-    title: str,
+    verb: str,
     copies: dict[str, Path],
     replace: bool = False,
     then: Callable[[list[str]], object] | None = None,
 ) -> None:
     assets = context.project.assets
+    new = [path for path in copies if not assets.file_of(path).exists()]
 
     def finish(_: None) -> None:
         assets.refresh(copies)
+        file_steps.note_made(context, f"{verb} Assets", new)
         if then:
             then(list(copies))
         elif copies:
             context.show_panel("project").reveal(list(copies))
 
     context.tasks.background(
-        title, lambda task: asset_files.copy_in(assets, copies, task.report, replace), finish
+        "Copying files",
+        lambda task: asset_files.copy_in(assets, copies, task.report, replace),
+        finish,
     )
 
 
@@ -197,7 +214,8 @@ def _delete(context: Context) -> None:
     if users:
         text += f"\n\nStill in use by {_listed(list(dict.fromkeys(users)))}."
     if context.ask.choose("delete_assets", text, [TRASH]):
-        asset_files.trash(context.project.assets, paths)
+        with context.progress("Deleting"):
+            file_steps.delete(context, paths)
 
 
 def _pack(context: Context) -> str:

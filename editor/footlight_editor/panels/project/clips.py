@@ -8,7 +8,7 @@ from footlight.assets.paths import natural_order
 from footlight.fields import DataclassKind
 from footlight.scenes import WorldLinks
 from footlight.scenes.data_assets import DATA_ENDING, data_text
-from footlight_editor.model import asset_files
+from footlight_editor.model import asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
@@ -39,6 +39,7 @@ def _create(context: Context) -> list[str]:
             stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in tag)
             made.append(asset_files.free_path(assets, selection.folder, stem, DATA_ENDING))
             assets.write(made[-1], _text(context, AnimationClip.from_tag(sheet, tag)))
+        file_steps.note_made(context, "Create Clips", made)
         selection.select(made)
         return made
     sprites = [sprite for each in chosen for sprite in getattr(each, "sprites", [each])]

@@ -7,7 +7,7 @@ import sys
 from footlight.assets.atlas import ATLAS_ENDING
 from footlight.errors import FootlightError
 from footlight.files import new_id
-from footlight_editor.model import asset_edits, asset_files
+from footlight_editor.model import asset_edits, asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
@@ -47,6 +47,7 @@ def create_asset(context: Context, stem: str, ending: str, text: str) -> str:
     """Make a file in the Project panel's folder, let the user name it, and return its path."""
     path = _free_path(context, stem, ending)
     context.project.assets.write(path, text)
+    file_steps.note_made(context, "Create Asset", [path])
     return _offer_rename(context, path)
 
 
@@ -63,6 +64,7 @@ def _offer_rename(context: Context, path: str) -> str:
 def _folder(context: Context) -> str:
     path = _free_path(context, "New Folder")
     asset_files.make_folder(context.project.assets, path)
+    file_steps.note_made(context, "Create Folder", [path])
     return _offer_rename(context, path)
 
 
@@ -90,11 +92,21 @@ def _words(name: str) -> list[str]:
     return re.split(r"[\s_-]+|(?<=[a-z0-9])(?=[A-Z])", name.strip().removesuffix(".py"))
 
 
-def _script(context: Context, name: str | None = None, reveal: bool = True) -> str | None:
-    """Make "player_ship.py" with the class PlayerShip, from either spelling."""
-    name = name or context.ask.text("script_name", "The name of the new script's class:")
-    if not name:
+def ask_script_name(context: Context) -> str | None:
+    return context.ask.text("script_name", "The name of the new script's class:")
+
+
+def _script(context: Context, name: str | None = None) -> str | None:
+    if not (name := name or ask_script_name(context)):
         return None
+    path = write_script(context, name)
+    file_steps.note_made(context, "Create Script", [path])
+    context.call("assets.reveal", path=path)
+    return path
+
+
+def write_script(context: Context, name: str) -> str:
+    """Make "player_ship.py" with the class PlayerShip, from either spelling. It is no undo step."""
     title, stem = class_name_of(name), "_".join(filter(None, _words(name))).lower()
     if keyword.iskeyword(stem) or stem in sys.stdlib_module_names or stem == "footlight":
         stem += "_script"  # Other scripts could not import it by the plain name.
@@ -102,6 +114,4 @@ def _script(context: Context, name: str | None = None, reveal: bool = True) -> s
     if not path.endswith(f"/{stem}.py"):
         raise FootlightError(f"This folder has a {stem}.py already. Choose another name.")
     context.project.assets.write(path, _SCRIPT.format(name=title))
-    if reveal:
-        context.call("assets.reveal", path=path)
     return path

@@ -1,6 +1,8 @@
 """The Project Settings panel, which edits footlight.toml."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -70,9 +72,39 @@ class SettingsFile(QObject):
         self._context.settings_changed.emit()
         return True
 
+    def save_as_step(self, before: dict[str, Any]) -> None:
+        """Save, and have Undo go back to `before`, a result of `project.as_data`."""
+        after = self._context.project.as_data()
+        self.save()
+        if after != before:
+            self._context.document.push(_SettingsStep(self, before, after))
+
+    def change(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+        """Write only what differs, so that what others have changed meanwhile stays."""
+        self._context.project.change(old, new)
+        self._drafts.synced(self)
+        self._context.settings_changed.emit()
+
     def _follow_start_scene(self, changes: Changes) -> None:
         settings = self._context.project.settings
         if moved := changes.moved.get(settings.start_scene or ""):
             settings.start_scene = moved
             with self._context.reporting():
                 self.save()
+
+
+@dataclass
+class _SettingsStep:
+    file: SettingsFile
+    before: dict[str, Any]
+    after: dict[str, Any]
+    undone: bool = False
+    label = "Change Project Settings"
+
+    def apply(self) -> None:
+        if self.undone:
+            self.file.change(self.before, self.after)
+
+    def revert(self) -> None:
+        self.file.change(self.after, self.before)
+        self.undone = True

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from footlight.assets import Project
+from footlight.assets import IMAGE_ENDINGS, Project
 from footlight.audio.system import AudioSettings
 from footlight.input.bindings import Axis, InputSettings, default_bindings
 from footlight.physics import settings as physics
@@ -31,6 +31,8 @@ class Value:
 
     def read(self, project: Project) -> str:
         value = attrgetter(self.key)(project.settings)
+        if isinstance(value, bool):
+            return _ON_OFF[not value]
         return f"{value:.6g}" if isinstance(value, float) else str(value or "")
 
     def write(self, project: Project, text: str) -> None:
@@ -49,6 +51,24 @@ class Table:
     write: Callable[[Project, Rows], None]
     ordered: bool = False
     numbered: bool = False
+
+
+#: Each style's image filter and pixels per unit.
+ART_STYLES = {
+    "Smooth": ("linear", 100.0),
+    **{f"Pixel art, {side} px tiles": ("nearest", float(side)) for side in (8, 16, 32, 64)},
+}
+
+
+class _ArtStyle(Value):
+    def read(self, project: Project) -> str:
+        now = project.settings.assets.filter, project.settings.assets.pixels_per_unit
+        return next((name for name, style in ART_STYLES.items() if style == now), "Custom")
+
+    def write(self, project: Project, text: str) -> None:
+        assets: Any = project.settings.assets
+        if text in ART_STYLES:
+            assets.filter, assets.pixels_per_unit = ART_STYLES[text]
 
 
 class _CollectorValue(Value):
@@ -197,10 +217,30 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         Value("Window width", "window.width", _whole, "In pixels"),
         Value("Window height", "window.height", _whole, "In pixels"),
         Value(
+            "Full screen",
+            "window.full_screen",
+            lambda text: text == _ON_OFF[0],
+            "How the game's own window starts. F11 or Alt+Enter switches it",
+            lambda _: _ON_OFF,
+        ),
+        Value(
+            "Icon",
+            "window.icon",
+            lambda text: text or None,
+            "Of the game's window, and of a built game",
+            lambda project: ["", *project.assets.paths(endings=IMAGE_ENDINGS)],
+        ),
+        Value(
             "Renderer",
             "renderer",
             tip="Auto draws with OpenGL where there is a graphics card, and else in software",
             choices=lambda _: backend.CHOICES,
+        ),
+        _ArtStyle(
+            "Art style",
+            "art_style",
+            tip="Sets the two below. Pixel art stays crisp, and a tile is one unit wide",
+            choices=lambda _: list(ART_STYLES),
         ),
         Value(
             "Image filter",

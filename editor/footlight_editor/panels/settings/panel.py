@@ -5,8 +5,8 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -80,11 +80,11 @@ class SettingsPanel(QWidget):
 
     def _commit(self, change: Callable[[Project], None]) -> None:
         project = self._context.project
-        settings = project.settings
+        settings, before = project.settings, project.as_data()
         project.settings = deepcopy(settings)
         try:
             change(project)
-            self._context.service(SettingsFile).save()
+            self._context.service(SettingsFile).save_as_step(before)
         except (FootlightError, ValueError) as error:
             project.settings = settings
             with suppress(FootlightError):
@@ -111,7 +111,7 @@ class FormPage(QWidget):
                 field = _Choice()
                 field.textActivated.connect(partial(self._write, value))
             else:
-                field = QLineEdit()
+                field = _Line()
                 field.editingFinished.connect(partial(self._write_typed, value, field))
             field.setObjectName(value.key)
             field.setToolTip(value.tip)
@@ -137,6 +137,17 @@ class FormPage(QWidget):
 
     def _write(self, value: Value, text: str) -> None:
         self._commit(lambda project: value.write(project, text))
+
+
+class _Line(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Undo and Redo are the editor's, unless something is being typed."""
+        if isinstance(event, QKeyEvent) and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                event.ignore()
+                return False
+        return super().event(event)
 
 
 class _Choice(QComboBox):

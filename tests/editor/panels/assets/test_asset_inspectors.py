@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from footlight.assets import Project, Texture
 from footlight.errors import FootlightError
+from footlight_editor.model import asset_files
 from footlight_editor.model.asset_drags import assets_drag
 from footlight_editor.model.asset_edits import set_import_settings
 from footlight_editor.model.asset_selection import AssetSelection
@@ -55,7 +56,7 @@ def test_several_images_change_in_one_step(inspect, editor, assets, qtbot):
 
 def test_undo_follows_a_rename_and_keeps_an_outside_edit(editor, assets, art):
     set_import_settings(editor.context, ["assets/ship.png"], "Set", filter="nearest")
-    editor.run("assets.move", paths=["assets/ship.png"], folder="assets/art")
+    asset_files.move(assets, {"assets/ship.png": "assets/art/ship.png"})
     meta = art / "art/ship.png.meta"
     meta.write_text(json.dumps({**json.loads(meta.read_text()), "pixels_per_unit": 7}))
     undo(editor)

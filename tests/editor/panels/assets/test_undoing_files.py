@@ -1,0 +1,86 @@
+"""What the Project panel does to files, Undo takes back."""
+
+import pytest
+
+from footlight.assets import Project
+
+
+def tree(folder):
+    return {f.relative_to(folder): f.is_file() and f.read_bytes() for f in folder.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    ("selected", "action", "arguments"),
+    [
+        ("ship.png", "create_folder", {}),
+        ("ship.png", "create_scene", {}),
+        ("ship.png", "create_script", {"name": "Ship"}),
+        ("ship.png", "delete", {}),
+        ("art", "delete", {}),
+        ("art", "duplicate", {}),
+        ("ship.png", "move", {"paths": ["assets/ship.png"], "folder": "assets/art"}),
+        ("art", "move", {"paths": ["assets/art"], "folder": "assets", "name": "props"}),
+    ],
+)
+def test_undo_and_redo_give_the_same_files_and_ids(
+    editor, assets, art, selected, action, arguments
+):
+    editor.context.ask.answers["delete_assets"] = "Move to Trash"
+    editor.run("assets.reveal", path=f"assets/{selected}")
+    before, listed = tree(art), assets.paths()
+    editor.run(f"assets.{action}", **arguments)
+    editor.context.tasks.wait()
+    after = tree(art)
+    assert after != before
+    editor.run("edit.undo")
+    assert (tree(art), assets.paths()) == (before, listed)
+    editor.run("edit.redo")
+    assert tree(art) == after
+    assert not editor.document.dirty
+
+
+def test_a_deleted_sprite_shows_again_after_undo(editor, assets):
+    sprite = assets.load("ship.png")
+    editor.context.ask.answers["delete_assets"] = "Move to Trash"
+    editor.run("assets.reveal", path="assets/ship.png")
+    editor.run("assets.delete")
+    assert sprite.missing
+    editor.run("edit.undo")
+    assert not sprite.missing
+
+
+def test_undo_overwrites_nothing(editor, art, console):
+    editor.context.ask.answers["delete_assets"] = "Move to Trash"
+    editor.run("assets.reveal", path="assets/ship.png")
+    editor.run("assets.delete")
+    (art / "ship.png").write_bytes(b"newer")
+    editor.run("edit.undo")
+    assert (art / "ship.png").read_bytes() == b"newer"
+    assert "assets/ship.png: A file of this name is in the way." in console(editor)
+
+
+def test_undoing_a_new_file_that_was_written_in_keeps_it_in_the_trash(editor, art, trash):
+    editor.run("assets.create_script", "Ship")
+    editor.run("assets.create_script", "Untouched")
+    (art / "ship.py").write_text("# An hour's work")
+    editor.run("edit.undo")
+    editor.run("edit.undo")
+    editor.close()
+    assert [file.read_text() for file in trash.iterdir()] == ["# An hour's work"]
+    assert not list((art.parent / ".footlight/undo").iterdir())
+
+
+def test_undoing_an_import_leaves_what_it_replaced(editor, art, save_image, tmp_path):
+    files = [save_image(tmp_path / name) for name in ("ship.png", "new.png")]
+    editor.context.ask.answers["import_clash"] = "Replace"
+    editor.run("assets.import", files=files, folder="assets")
+    editor.context.tasks.wait()
+    editor.run("edit.undo")
+    assert [file.name for file in art.glob("*.png")] == ["ship.png"]
+
+
+def test_the_start_scene_follows_an_undone_rename(editor, art):
+    editor.run("assets.move", paths=["assets/main.scene"], folder="assets", name="one.scene")
+    editor.run("edit.undo")
+    assert Project.open(art.parent).settings.start_scene == "assets/main.scene"
+    assert editor.document.path == art / "main.scene"
