@@ -1,6 +1,7 @@
 """The actions on projects and on the window."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_documents_path
@@ -96,10 +97,12 @@ class _NewProjectForm(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.name = QLineEdit("My Game")
+        home = user_documents_path() / "Footlight"
+        names = (f"My Game {number}".removesuffix(" 1") for number in count(1))
+        self.name = QLineEdit(next(name for name in names if not (home / name).exists()))
         self.name.setObjectName("name")
         self.name.selectAll()
-        self.place = QLineEdit(str(user_documents_path() / "Footlight"))
+        self.place = QLineEdit(str(home))
         self.place.setObjectName("place")
         self.template = QComboBox()
         self.template.addItems(list(templates()))

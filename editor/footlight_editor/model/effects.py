@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from footlight.particles import LineRenderer, ParticleSystem, TrailRenderer
+from footlight.particles import Burst, Gradient, LineRenderer, ParticleSystem, TrailRenderer
 from footlight.particles.effect import Runner
 from footlight.particles.particle_system import Emitters
 from footlight.particles.trail_renderer import Trails
@@ -34,6 +34,7 @@ def register(registry: Registry) -> None:
         effect(
             "object.create_particles", "Particle System", _maker(ParticleSystem), icon="creation"
         ),
+        effect("object.create_explosion", "Explosion", _explosion, icon="flare"),
         effect("object.create_trail", "Trail", _maker(TrailRenderer), icon="weather-windy"),
         effect("object.create_line", "Line", _maker(LineRenderer), icon="vector-polyline"),
         switch(PREVIEW, "Preview the Selected Effects", default=True, icon="creation"),
@@ -54,6 +55,32 @@ def _maker(kind: type) -> Any:
         return create(context, name, dress=lambda edit, new: edit.add_component(new, kind), **place)
 
     return make
+
+
+def _explosion(context: Context, **place: Any) -> GameObject:
+    """One burst that removes itself, ready to be a prefab."""
+
+    def dress(edit: Any, made: GameObject) -> None:
+        edit.add_component(
+            made,
+            ParticleSystem,
+            loop=False,
+            duration=0.1,
+            rate_over_time=0,
+            bursts=[Burst(time=0, count=60)],
+            shape="circle",
+            start_speed=7,
+            speed_variation=0.9,
+            start_lifetime=0.6,
+            start_size=0.25,
+            drag=3,
+            stretch=0.04,
+            blend="additive",
+            color_over_lifetime=Gradient(["#ffe080", "#ff6010", "#ff300000"]),
+            stop_action="release",
+        )
+
+    return create(context, "Explosion", dress=dress, **place)
 
 
 class EffectPreview(QObject):

@@ -103,7 +103,7 @@ def _step(context: Context) -> None:
 
 def _offer_edits(context: Context) -> None:
     edits = context.play.edits
-    text = "You made these edits while playing. Tick the ones to keep in the scene."
+    text = "You made these edits while playing. The ticked ones stay in the scene."
     if ticked := context.ask.tick("keep_edits", text, [edit.label for edit in edits]):
         context.document.keep([edits[index] for index in ticked])
         context.play.edits = [edit for index, edit in enumerate(edits) if index not in ticked]

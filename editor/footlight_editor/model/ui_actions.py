@@ -67,6 +67,8 @@ def _insert(edit: Edit, kind: str, parent: GameObject | None) -> GameObject:
 def _holder(context: Context, parent: GameObject | None) -> GameObject | None:
     document = context.document
     chosen = parent or document.selection.active
+    if chosen and not parent and chosen.get_component(ui.Text):
+        chosen = chosen.parent  # A label is seldom meant to hold anything.
     if chosen and chosen.get_component_in_parent(ui.Canvas, include_inactive=True):
         return chosen
     screens = (each.game_object for each in ui.canvases(document.world) if each._fills_screen)

@@ -100,12 +100,8 @@ def _tick(question: Question, parent: QWidget) -> list[int] | None:
     view.addItems(list(question.options))
     items = [view.item(row) for row in range(view.count())]
     for item in items:
-        item.setCheckState(Qt.CheckState.Unchecked)
+        item.setCheckState(Qt.CheckState.Checked)
     dialog = Dialog(parent, question.text, view)
-    answer = dialog.run("Keep Ticked", "Keep All", cancel="Keep None")
-    if answer is None:
+    if dialog.run("Keep Ticked", cancel="Keep None") is None:
         return None
-    ticked = Qt.CheckState.Checked
-    return [
-        n for n, item in enumerate(items) if answer == "Keep All" or item.checkState() == ticked
-    ]
+    return [n for n, item in enumerate(items) if item.checkState() == Qt.CheckState.Checked]

@@ -1,12 +1,15 @@
 """Showing textures and sprites."""
 
+from contextlib import suppress
+
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from footlight.assets import Sprite
+from footlight.assets import AssetDatabase, Sprite
 from footlight.assets.images import to_qimage
+from footlight.scenes.asset import PrefabFile
 from footlight_editor.widgets import theme
 
 _CHEQUER = 8
@@ -19,6 +22,32 @@ def sprite_image(sprite: Sprite, longest: int | None = None) -> QImage:
     pixels = texture.pixels if sprite.frame.rect else texture.peek()
     image = to_qimage(np.rot90(pixels[y : y + height, x : x + width], int(rotated)))
     return shrunk(image, longest) if longest else image
+
+
+def prefab_image(assets: AssetDatabase, prefab: PrefabFile, longest: int) -> QImage | None:
+    """The first sprite of a prefab, in its colour, if it has one. Any thread may ask."""
+    for record in prefab.data.records:
+        for part in record.get("components", ()):
+            if part.get("$type") == "fl.SpriteRenderer" and type(part.get("sprite")) is dict:
+                image = sprite_image(assets.resolve(part["sprite"], Sprite), longest)
+                with suppress(TypeError, ValueError):
+                    return (
+                        _tinted(image, QColor.fromRgbF(*part["color"][:3]))
+                        if "color" in part
+                        else image
+                    )
+                return image
+    return None
+
+
+def _tinted(image: QImage, colour: QColor) -> QImage:
+    tinted = image.copy()
+    with QPainter(tinted) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+        painter.fillRect(tinted.rect(), colour)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.drawImage(0, 0, image)
+    return tinted
 
 
 def shrunk(image: QImage, longest: int) -> QImage:

@@ -70,6 +70,7 @@ QTreeView, QListView, QTableView, QScrollArea {{ border: none; }}
 QTreeView, QListView, QTableView {{ background: {PANEL}; outline: none; }}
 QHeaderView::section {{ background: {HEADER}; color: {DIM}; border: none;
     border-right: 1px solid {PANEL}; padding: 3px 6px; }}
+QTableCornerButton::section {{ background: {HEADER}; border: none; }}
 QCheckBox::indicator, QAbstractItemView::indicator {{
     width: 12px; height: 12px; background: {FIELD};
     border: 1px solid {DISABLED}; border-radius: 3px;

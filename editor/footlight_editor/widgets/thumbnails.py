@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from footlight.assets import IMAGE_ENDINGS, Asset, Changes, Sheet, Sprite
+from footlight.scenes.asset import PrefabFile
 from footlight_editor.model.context import Context
-from footlight_editor.widgets.pictures import shrunk, sprite_image
+from footlight_editor.widgets.pictures import prefab_image, shrunk, sprite_image
 
 _SIDE = 192
 _MOST_BYTES = 48 << 20
@@ -36,7 +37,7 @@ class Thumbnails(QObject):
         context.assets_changed.connect(self._follow)
 
     def image(self, path: str) -> QImage | None:
-        """The picture of an image, a sheet or a sprite, if there is one yet."""
+        """The picture of an image, a sheet, a sprite or a prefab, if there is one yet."""
         if path in self._images:
             self._images.move_to_end(path)
         if path in self._stale or (path not in self._images and _may_have_picture(path)):
@@ -72,6 +73,8 @@ class Thumbnails(QObject):
         if path in self._assets.index.files and path.lower().endswith(IMAGE_ENDINGS):
             return sprite_image(self._assets.resolve({"path": path}, Sprite), _SIDE)
         asset = self._assets.resolve({"path": path}, Asset)
+        if isinstance(asset, PrefabFile):
+            return prefab_image(self._assets, asset, _SIDE)
         if isinstance(asset, Sheet):
             return shrunk(sprite_image(Sprite(asset.texture)), _SIDE)
         return sprite_image(asset, _SIDE) if isinstance(asset, Sprite) else None
@@ -96,13 +99,13 @@ class Thumbnails(QObject):
             for path in known
             if path in changed
             or path.partition("#")[0] in changed
-            or (art and ".json" in path.lower())
+            or (art and (".json" in path.lower() or path.lower().endswith(".prefab")))
         )
         self.ready.emit()
 
 
 def _may_have_picture(path: str) -> bool:
-    return "#" in path or path.lower().endswith((*IMAGE_ENDINGS, ".json"))
+    return "#" in path or path.lower().endswith((*IMAGE_ENDINGS, ".json", ".prefab"))
 
 
 def _cost(image: QImage | None) -> int:

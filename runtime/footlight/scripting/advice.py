@@ -28,6 +28,8 @@ _RENAMED = {
     "IEnumerator": "Routine",
     "SerializeField": "field",
 }
+#: What `fl.Event` calls the methods of Unity's events, and of our UI's.
+_SYNONYMS = {"addlistener": "subscribe", "removelistener": "unsubscribe", "invoke": "emit"}
 _ABOUT_NONE = re.compile(r"'NoneType' object|(is|not) None\b")
 
 
@@ -63,6 +65,11 @@ def review_defaults(cls: type, source: str, path: str | None, log: Log) -> None:
 
 def explain(error: BaseException) -> str:
     """A sentence that says how to mend a script's error, or nothing."""
+    if isinstance(error, ImportError) and "circular import" in str(error):
+        return (
+            f"Scripts that need each other write `import {error.name}`, "
+            f"and `{error.name}.Name` where they use a class."
+        )
     if isinstance(error, NameError) and error.name:
         right = _name_in(sys.modules["footlight"], error.name)
         if right is not None:
@@ -164,6 +171,8 @@ def _name_in(holder: object, wanted: str) -> str | None:
         if not any(each.__module__.startswith("footlight.") for each in kind.__mro__):
             return None
         names = dir(holder)
+        if (synonym := _SYNONYMS.get(_plain(wanted))) in names:
+            return synonym
     alike = [name for name in names if name[0] != "_" and _plain(name) == _plain(wanted)]
     # A script's own undefined `time` or `color` does not mean fl.Time or fl.Color.
     return next((name for name in alike if name == wanted or not wanted.islower()), None)

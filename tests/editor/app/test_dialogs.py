@@ -44,15 +44,15 @@ def test_closing_with_unsaved_edits_asks(editor, answer, button, closes):
 
 
 def test_stop_lists_the_edits_and_keeps_the_ticked_one(qtbot, editor, answer):
-    def tick_the_second(dialog):
+    def untick_the_first(dialog):
         view = dialog.findChild(QListWidget)
-        row = view.visualItemRect(view.item(1))
+        row = view.visualItemRect(view.item(0))
         qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(row.left() + 10, row.center().y()))
 
     editor.run("play.step")
     editor.document.set(script(editor), "speed", 7.0)
     editor.document.set(script(editor), "size", 3)
-    answer("Keep Ticked", tick_the_second)
+    answer("Keep Ticked", untick_the_first)
     editor.run("play.stop")
     assert (script(editor).speed, script(editor).size) == (1.0, 3)
 

@@ -169,3 +169,12 @@ def test_pdb_talks_in_the_terminal(open_editor, with_actor, console, monkeypatch
     editor.run("play.step")
     assert "(Pdb) 42" in capsys.readouterr().out
     assert console(editor) == ["assets/actor.py:6: 1"]
+
+
+def test_the_details_go_with_a_message_that_was_cleared_out_of_sight(qtbot, editor, panel):
+    click_row(qtbot, panel, 0)
+    editor.show_panel("project")
+    editor.context.service(Messages).clear()
+    editor.context.log.error("new")
+    editor.show_panel("console").refresh()
+    assert "tick" not in panel.details.toPlainText()

@@ -93,6 +93,8 @@ def test_a_callback_of_the_wrong_shape_is_explained(messages, line, advice):
         ("fl.Input.GetKeyDown('a')", "get_key_down"),
         ("fl.GameObject.Find('a')", "find"),
         ("fl.Vector2(1, 2)", "Vec2"),
+        ("fl.Event().add_listener(print)", "subscribe"),
+        ("fl.Event().Invoke()", "emit"),
         ("Time.delta_time", "fl.Time"),
         ("Destroy(self)", "fl.destroy"),
         ("transform.x", "self.transform"),
@@ -140,3 +142,12 @@ def test_a_scene_with_no_camera_is_told_once_unless_a_script_makes_one(messages)
     assert message.startswith("warning assets/main.scene: main has no enabled camera")
     maker = "def start(self): self.game_object.add_component(fl.Camera)"
     assert messages([maker], camera=False) == []
+
+
+def test_scripts_that_import_each_other_are_told_a_way_that_works(folder, messages):
+    folder.script("one.py", "from two import Two\nclass One: pass")
+    folder.script("two.py", "from one import One\nclass Two: pass")
+    assert any("write `import one`, and `one.Name`" in each for each in messages(["pass"]))
+    folder.script("one.py", "import two\nclass One: pass")
+    folder.script("two.py", "import one\nclass Two: pass")
+    assert messages(["def start(self): import one; one.two.Two()"]) == []

@@ -116,7 +116,7 @@ class ConsolePanel(QWidget):
         self.view.hint = "No message matches." if any(counts.values()) else _List.EMPTY
         if selected in messages:
             self.view.setCurrentIndex(self.rows.index(messages.index(selected)))
-        elif not any(counts.values()):
+        elif selected and selected not in self._messages.listed(LEVELS):
             self._select(_TOP)
         if following:
             self.view.scrollToBottom()

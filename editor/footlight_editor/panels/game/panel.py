@@ -154,6 +154,10 @@ class GameView(QWidget):
                 around -= QRegion(area.toRect().adjusted(1, 1, -1, -1))
             painter.setClipRegion(around)
             painter.fillRect(self.rect(), QColor(theme.FRAME))
+            # A dark game would have no edge.
+            painter.fillRect(
+                area.adjusted(-1, -1, 1, 1), QColor(theme.BORDER if ready else theme.FRAME)
+            )
             painter.setClipping(False)
             if ready:
                 shrunk = area.width() * self.devicePixelRatio() < self.picture.image.width() - 0.5

@@ -73,8 +73,11 @@ class HierarchyPanel(QWidget):
 
     def _name_new_object(self, action_id: str) -> None:
         # An editor that a script drives has nobody to type a name.
-        working_here = self._context.ask.present and self.window().focusWidget() is self.tree
-        if working_here and action_id.startswith("object.create_"):
+        if (
+            self._context.interactive
+            and self.isVisible()
+            and action_id.startswith("object.create_")
+        ):
             self.search.clear()
             self.tree.begin_rename()
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from inspect import get_annotations
 from pathlib import PurePath
 from typing import Any
 
@@ -164,6 +165,8 @@ class Body(QWidget):
             lines.addLayout(cells)
         if cls is None:
             self.notice.show_entry(why_missing(context, type_name))
+        elif not every and (advice := _why_no_fields(cls)):
+            self.notice.show_entry(Entry("info", advice))
 
     def is_for(self, cls: type | None) -> bool:
         """Reloading a script gives its class a new schema."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -22,10 +22,16 @@ from footlight_editor.widgets.fields.values import title_of
 from footlight_editor.widgets.parts import column, hint
 
 _MOST_SPARE = 40
+_FAMILIES = {"ui": "UI", "render": "Rendering", "particles": "Effects"}
 
 
 class ObjectsView(QWidget):
     """Building widgets is slow, so a section is kept for the next object that can use it."""
+
+    extended = Signal()
+    """The same objects have a component more."""
+    replaced = Signal()
+    """Other objects are shown, with other components."""
 
     def __init__(self, context: Context, corner: QWidget) -> None:
         super().__init__()
@@ -34,6 +40,7 @@ class ObjectsView(QWidget):
         self.sections: list[Section] = []
         self._built: dict[Key, Section] = {}
         self._folded: set[str] = set()
+        self._shown: tuple[object, list[Key]] = (None, [])
         self.header = ObjectHeader(context, corner)
         self.partial = hint("Components that only some of these objects have are not shown.")
         self.partial.setMargin(8)
@@ -56,6 +63,7 @@ class ObjectsView(QWidget):
     def show_survey(self, survey: Survey) -> None:
         if survey.objects != self.objects:
             self.let_go()
+        (ids_before, keys_before), self._shown = self._shown, _outline(survey)
         self.objects = survey.objects
         self.header.show_survey(survey)
         self.partial.setVisible(survey.partial)
@@ -64,6 +72,11 @@ class ObjectsView(QWidget):
             section.show_group(group)
         if sections != self.sections:
             self._arrange(sections)
+        ids, keys = self._shown
+        if ids != ids_before and keys != keys_before:
+            self.replaced.emit()
+        elif len(keys) > len(keys_before) and keys[: len(keys_before)] == keys_before:
+            self.extended.emit()
 
     def let_go(self) -> None:
         """Forget the objects, so that nothing keeps a stopped game alive."""
@@ -81,7 +94,9 @@ class ObjectsView(QWidget):
 
     def search_components(self) -> None:
         """Open the list of components to add."""
-        Picker(self.add_button, self._addable).picked.connect(self._run)
+        picker = Picker(self.add_button, self._addable)
+        picker.search.setPlaceholderText("Search, or name a new script")
+        picker.picked.connect(self._run)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         take_drop(event, _scripts_in(event))
@@ -133,10 +148,12 @@ class ObjectsView(QWidget):
         words, library, found = search.casefold().split(), self._context.document.scripts, []
         for name, cls in library.components().items():
             title = title_of(short_name(name))
-            fitting = matches(f"{title} {short_name(name)}", words)
+            path = library.path_of(cls)
+            family = "" if path else _family(cls)
+            fitting = matches(f"{title} {short_name(name)}", words) or words == [family.casefold()]
             if fitting and any(can_take(owner, cls) for owner in self.objects):
                 add = partial(self._context.run, "component.add", name, self.objects)
-                found.append(Choice(title, add, icon_of(name), library.path_of(cls) or ""))
+                found.append(Choice(title, add, icon_of(name), path or family))
         start = "".join(words)
         yield from sorted(
             found, key=lambda each: (not _squashed(each).startswith(start), each.title)
@@ -147,6 +164,17 @@ class ObjectsView(QWidget):
 
     def _run(self, work: Any) -> None:
         work()
+
+
+def _outline(survey: Survey) -> tuple[object, list[Key]]:
+    """By id, since Play and Stop show the same objects of another world."""
+    return survey.objects[0].id, [group.key for group in survey.groups]
+
+
+def _family(cls: type) -> str:
+    """The feature that a built-in component belongs to."""
+    package = [*cls.__module__.split("."), ""][1]
+    return _FAMILIES.get(package, package.capitalize())
 
 
 def _squashed(choice: Choice) -> str:

@@ -63,6 +63,10 @@ class InspectorPanel(QWidget):
         self._next_slice = later(self, 0, self._read_on)
         self._after_typing = later(self, 0, self._enter_and_refresh)
         self._live = later(self, 0, self.refresh)
+        # The layouts have settled by then.
+        self._show_added = later(self, 50, self._scroll_to_last_section)
+        self.objects.extended.connect(self._show_added.start)
+        self.objects.replaced.connect(self._scroll_to_top)
         self.lock.toggled.connect(self._follow_lock)
         for signal in (document.changed, context.settings_changed):
             signal.connect(self.refresh)
@@ -165,6 +169,16 @@ class InspectorPanel(QWidget):
             self.asset, self._asset_paths = inspectors.build(self._context, paths), paths
             self._pages.addWidget(self.asset)
             self._show_page(self.asset)
+
+    def _scroll_to_top(self) -> None:
+        self._show_added.stop()
+        self.area.verticalScrollBar().setValue(0)
+
+    def _scroll_to_last_section(self) -> None:
+        """As much of it as fits, from its header down."""
+        if self._page is self.objects and self.objects.sections:
+            self.area.ensureWidgetVisible(self.objects.add_button, 0, 10)
+            self.area.ensureWidgetVisible(self.objects.sections[-1].header, 0, 0)
 
     def _show_hint(self, text: str) -> None:
         self.hint.setText(text)

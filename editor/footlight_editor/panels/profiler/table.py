@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from footlight_editor.widgets.parts import paint_hint, plain_tip
 
 MOST_ROWS = 300
+_SURE_TO_FIT = 8  # Characters.
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PLACE = Qt.ItemDataRole.UserRole
 
@@ -152,10 +153,19 @@ class FigureTree(QTreeWidget):
             item.setIcon(0, _swatch(row.colour))
             item.setToolTip(0, plain_tip(row.tip or row.name))
             for index, show in enumerate(self._columns.values()):
-                item.setText(index + 1, show(row.values[index]) if row.values else "")
+                text = show(row.values[index]) if row.values else ""
+                item.setText(index + 1, text)
+                if len(text) > _SURE_TO_FIT:
+                    self._widen(index + 1, text)
             if row.children or item.childCount():
                 self._fill_below(item, row.children, key, items)
                 item.setExpanded(key not in self._folded)
+
+    def _widen(self, index: int, text: str) -> None:
+        """A figure that is cut short says nothing. Columns never narrow, so they do not flicker."""
+        width = self.fontMetrics().horizontalAdvance(text) + 10
+        if width > self.columnWidth(index):
+            self.setColumnWidth(index, width)
 
     def _note_folding(self, item: QTreeWidgetItem) -> None:
         key, _ = self._place_of(item)

@@ -210,6 +210,11 @@ class _Tile(QStyledItemDelegate):
         painter.drawRoundedRect(QRectF(cell).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
         if image := grid.thumbnails.image(item.path):
             draw_fitted(painter, QRectF(picture), image)
+            if grid.tiled and item.path.lower().endswith(".prefab"):  # Or it passes for its image.
+                badge = QRect(picture.left() - 6, picture.bottom() - 17, 20, 20)
+                painter.setBrush(QColor(theme.FRAME))
+                painter.drawEllipse(badge)
+                icon(*item.look).paint(painter, badge.adjusted(2, 2, -2, -2))
         else:
             icon(*item.look, size=LARGEST_SIZE // 2 if grid.tiled else LIST_SIZE).paint(
                 painter, picture

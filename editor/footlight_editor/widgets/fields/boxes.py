@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -90,14 +99,17 @@ class _Shortcuts(QObject):
 
 
 class TextBox(QLineEdit):
-    """Enter, or leaving the box, sends `entered`. Escape drops what was typed."""
+    """Enter, or leaving the box, sends `entered`. Escape drops what was typed.
+
+    The click that gives it the focus selects all, so that typing replaces the value.
+    """
 
     entered = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self._shown = ""
-        self.typing = False
+        self.typing = self._fresh_focus = False
         fit_cell(self)
         self.setMaxLength(_LONGEST_TEXT)
         self.setAcceptDrops(False)
@@ -134,7 +146,14 @@ class TextBox(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._fresh_focus = event.reason() == Qt.FocusReason.MouseFocusReason
         _share_keys(self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._fresh_focus and not self.hasSelectedText():
+            self.selectAll()
+        self._fresh_focus = False
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

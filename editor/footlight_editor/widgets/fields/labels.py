@@ -3,11 +3,20 @@
 from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields.boxes import fit_cell, paint_line
+from footlight_editor.widgets.fields.boxes import HEIGHT, fit_cell, paint_line
 from footlight_editor.widgets.icons import icon
 
 INDENT = 12
@@ -16,7 +25,10 @@ _SLACK = 3
 
 
 class FieldLabel(QWidget):
-    """One line of plain text. It may have a fold's arrow, and the mark of an override."""
+    """Plain text, on two lines if one is too short.
+
+    It may have a fold's arrow, and the mark of an override.
+    """
 
     clicked = Signal()
 
@@ -32,17 +44,18 @@ class FieldLabel(QWidget):
         self._cancel: Callable[[Hashable], None] | None = None
         self._gesture: object | None = None
         self._last_x: float | None = None
+        self.lines = [text]
         fit_cell(self)
 
     def show_text(self, text: str) -> None:
         if text != self.text:
             self.text = text
-            self.update()
+            self._fit()
 
     def show_marked(self, marked: bool) -> None:
         if marked != self.marked:
             self.marked = marked
-            self.update()
+            self._fit()
 
     def show_fold(self, unfolded: bool | None) -> None:
         if unfolded is not self.unfolded:
@@ -85,18 +98,35 @@ class FieldLabel(QWidget):
         else:
             event.ignore()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _font(self) -> QFont:
+        font = self.font()
+        font.setBold(self.marked)
+        return font
+
+    def _fit(self) -> None:
+        metrics, words = QFontMetrics(self._font()), self.text.split(" ")
+        room, self.lines = self.width() - self._indent, [self.text]
+        if len(words) > 1 and 0 < room < metrics.horizontalAdvance(self.text):
+            splits = ([" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words)))
+            self.lines = min(splits, key=lambda pair: max(map(metrics.horizontalAdvance, pair)))
+        self.setFixedHeight(max(HEIGHT, len(self.lines) * metrics.height()))
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.rect().adjusted(self._indent, 0, 0, 0)
+        step = self.height() // len(self.lines)
+        area = QRect(self._indent, 0, self.width() - self._indent, step)
         with QPainter(self) as painter:
+            painter.setFont(self._font())
             if self.marked:
                 painter.fillRect(0, 0, 2, self.height(), QColor(theme.ACCENT))
-                font = painter.font()
-                font.setBold(True)
-                painter.setFont(font)
             if self.unfolded is not None:
                 arrow = icon("menu-down" if self.unfolded else "menu-right", theme.DIM)
                 arrow.paint(painter, QRect(self._indent - 16, 2, 16, 16))
-            paint_line(painter, area, self.text, self._colour)
+            for number, line in enumerate(self.lines):
+                paint_line(painter, area.translated(0, number * step), line, self._colour)
 
 
 def pace(modifiers: Qt.KeyboardModifier) -> float:

@@ -49,7 +49,6 @@ class NumberBox(TextBox):
         self._stepping = object()
         self._scrubbing: Hashable = None
         self._scrub_step = self._owed = 0.0
-        self._fresh_focus = False
         self.entered.connect(self._read)
 
     def show_number(self, number: Any) -> None:
@@ -99,13 +98,6 @@ class NumberBox(TextBox):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self._stepping, self._owed = object(), 0.0
-        self._fresh_focus = event.reason() == Qt.FocusReason.MouseFocusReason
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if self._fresh_focus and not self.hasSelectedText():
-            self.selectAll()
-        self._fresh_focus = False
 
     def _step_a_pixel(self) -> float:
         span = self.high - self.low

@@ -38,7 +38,7 @@ def two_columns(owner: QWidget, left: QWidget, right: QWidget) -> QGridLayout:
     grid.setContentsMargins(0, 1, 0, 1)
     grid.setHorizontalSpacing(4)
     grid.setVerticalSpacing(1)
-    for place, (widget, share) in enumerate(((left, 2), (right, 3))):
+    for place, (widget, share) in enumerate(((left, 9), (right, 11))):
         fit_cell(widget)
         grid.addWidget(widget, 0, place)
         grid.setColumnStretch(place, share)

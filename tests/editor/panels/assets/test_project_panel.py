@@ -302,3 +302,13 @@ def test_find_references_leads_to_the_object(panel, editor, assets, click, qtbot
     panel.uses.list.setCurrentItem(panel.uses.list.topLevelItem(0))
     qtbot.keyClick(panel.uses.list, Qt.Key.Key_Return)
     assert editor.document.selection.active.name == "Ship"
+
+
+def test_a_prefab_shows_its_sprite_in_its_colour_and_opens(panel, editor, qtbot):
+    square = editor.run("object.create_square")
+    editor.document.set(square.get_component(fl.SpriteRenderer), "color", (0, 1, 0, 1))
+    editor.run("prefab.create", folder="assets")
+    editor.run("assets.reveal", path="assets/Square.prefab")
+    qtbot.waitUntil(lambda: colour_at(panel, "Square.prefab") == 0xFF00FF00)
+    qtbot.mouseClick(editor.show_panel("inspector").asset.open_button, Qt.MouseButton.LeftButton)
+    assert editor.document.prefab_path == "assets/Square.prefab"

@@ -15,6 +15,7 @@ from footlight.profiling import History
 from footlight.profiling.frames import COLUMN, ROW_LENGTH
 from footlight_editor.panels.profiler.labels import Legend
 from footlight_editor.panels.profiler.series import CATEGORY_COLOURS, CHARTS
+from footlight_editor.panels.profiler.table import FigureTree, Row
 
 LEFT = Qt.MouseButton.LeftButton
 SCRIPT = """import threading
@@ -406,3 +407,10 @@ def test_the_editor_starts_without_pyqtgraph():
         "sys.exit('pyqtgraph' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_long_figure_widens_its_column(qtbot):
+    qtbot.addWidget(tree := FigureTree())
+    tree.set_columns("Marker", {"Allocs": "{:,}".format})
+    tree.show_rows([Row("Frame", [2_001_212_000])])
+    assert tree.columnWidth(1) > tree.fontMetrics().horizontalAdvance("2,001,212,000")

@@ -214,3 +214,9 @@ def test_functions_to_wire_start_with_set_active_and_ask_no_questions(user):
 def test_a_scene_of_ui_first_opens_with_its_canvas_in_view(shopper):
     viewpoint = shopper.editor.show_panel("scene").view.viewpoint
     assert viewpoint.center == (640, 360) and viewpoint.half_height > 360
+
+
+def test_what_is_made_while_a_text_is_selected_goes_beside_it(editor):
+    text = editor.run("object.create_text")
+    assert editor.run("object.create_image").parent is text.parent
+    assert editor.run("object.create_image", parent=text).parent is text

@@ -2,22 +2,24 @@
 
 from contextlib import suppress
 
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
 from footlight.assets import Asset, Sheet, Sprite
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.errors import FootlightError
 from footlight.files import read_text
+from footlight.scenes.asset import PrefabFile
 from footlight_editor.panels.project.inspectors.base import AssetInspector
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.asset_form import size_text
-from footlight_editor.widgets.pictures import sprite_image
+from footlight_editor.widgets.pictures import prefab_image, sprite_image
 
 _MOST_TEXT_BYTES = 200_000
 
 
 class FileInspector(AssetInspector):
-    """It only informs."""
+    """It edits nothing."""
 
     def add_rows(self) -> None:
         titles = ("Files", "File Size", "Image", "Size", "Pivot", "Atlas", "Frames", "Tags")
@@ -28,6 +30,11 @@ class FileInspector(AssetInspector):
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setMinimumHeight(360)
         self.form.addRow(self.text)
+        self.open_button = QPushButton("Open")
+        self.open_button.clicked.connect(lambda: self.context.run("assets.open", path=self.path))
+        self.form.insertRow(len(titles), self.open_button)
+        opens = len(self.paths) == 1 and self.path.lower().endswith((".prefab", ".scene", ".py"))
+        self.form.setRowVisible(self.open_button, opens)
 
     def refresh(self) -> None:
         self._asset = asset = self._sheet_or_sprite()
@@ -35,11 +42,17 @@ class FileInspector(AssetInspector):
         for title, row in self.facts.items():
             self.show_fact(row, facts.get(title))
         sprite = Sprite(asset.texture) if isinstance(asset, Sheet) else asset
-        self.preview.show_image(sprite_image(sprite) if sprite else None)
+        self.preview.show_image(sprite_image(sprite) if sprite else self._prefab_image())
         text = None if asset else self._text()
         if text is not None and text != self.text.toPlainText():
             self.text.setPlainText(text)
         self.form.setRowVisible(self.text, text is not None)
+
+    def _prefab_image(self) -> QImage | None:
+        if len(self.paths) > 1 or not self.path.lower().endswith(".prefab"):
+            return None
+        prefab = self.assets.resolve({"path": self.path}, Asset)
+        return prefab_image(self.assets, prefab, 512) if isinstance(prefab, PrefabFile) else None
 
     def _sheet_or_sprite(self) -> Sheet | Sprite | None:
         if len(self.paths) > 1 or (
