@@ -153,18 +153,20 @@ class Assets:
     def _bring(self, asset: SourceAsset) -> Reference | None:
         if asset.ending in SOURCE_IMAGE_ENDINGS:
             return self.images.whole(asset)
+        if not asset.present:
+            return None
         if asset.ending in _WITH_OBJECTS:
             if error := self.nesting.problem(asset):
                 raise error
             self.waiting.append(asset)
             return self.place(asset, _WITH_OBJECTS[asset.ending])
-        if asset.ending in _COPIED and asset.present:
+        if asset.ending in _COPIED:
             reference = self.place(asset)
             self.output.add(asset.guid, asset.file)
             return reference
         if asset.ending in data_makers:
             return self._bring_data(asset, data_makers[asset.ending])
-        if asset.ending == ".asset" and asset.present:
+        if asset.ending == ".asset":
             return self._bring_scriptable_object(asset)
         return None
 
@@ -181,7 +183,7 @@ class Assets:
     def _bring_scriptable_object(self, asset: SourceAsset) -> Reference | None:
         documents, fields = asset.documents, self.fields_of(asset)
         script = self.source.find(script_of(fields)[0])
-        is_own = script is not None and script.path.startswith("Assets/") and script.ending == ".cs"
+        is_own = script is not None and not script.path.startswith("Library/")
         if not is_own or not any(each.class_id == SCRIPT for each in documents):
             return None
 

@@ -10,11 +10,14 @@ from footlight_unity.fields import Fields, file_id
 from footlight_unity.objects import SCRIPT, Component, UnityObject
 from footlight_unity.reader import parse_yaml
 
-__all__ = ["Component", "Fields", "Record", "UnityObject", "converter"]
+__all__ = ["ON", "Component", "Fields", "Record", "UnityObject", "converter"]
 
 Record = dict[str, Any]
 Convert = Callable[[Component], Record | list[Record] | None]
 C = TypeVar("C", bound=Convert)
+
+#: A key with which a record names another object of the hierarchy to be put on.
+ON = "$on"
 
 #: Fields that only tie a file's objects together, or that only Unity's editor reads.
 BOOKKEEPING = frozenset(

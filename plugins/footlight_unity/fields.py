@@ -198,7 +198,7 @@ class Fields:
     def reference(self, name: str) -> Reference | None:
         """A reference to an object, a component or an asset of any kind."""
         if (node := self.target(name)) is not None:
-            return node.reference()
+            return node.link()
         return self.assets.anything(self, name)
 
     def address(self, name: str) -> tuple[str, str] | None:

@@ -80,15 +80,14 @@ class Tree(Scope):
         change = Fields(document.fields.get("m_Modification"), self)
         guid = source_guid(document)
         prefab = self.assets.source.find(guid)
-        problem = self.assets.nesting.problem(prefab) if prefab else f"Its GUID is {guid}."
-        if prefab is None or problem:
-            top, nodes = self._stand_in(document, change, str(problem)), {}
+        tree = self._tree_of(prefab) if prefab else f"No file has its GUID, {guid}."
+        if not isinstance(tree, Tree):
+            top, nodes = self._stand_in(document, change, str(tree)), {}
         else:
-            tree = Tree(self.assets, prefab)
             top, nodes = tree.roots[0], tree.nodes
             if unused := modify(tree, self, _listed(change, "m_Modifications")):
                 names = ", ".join(sorted(set(unused)))
-                text = f"Overrides of what {prefab.name} does not have are left out: {names}."
+                text = f"Overrides of what {tree.asset.name} does not have are left out: {names}."
                 self._note(document, text, top.name)
             tree._remove(change)
             ids = [member_id(document.file_id, tree.inner_id(each.id)) for each in tree.objects]
@@ -105,6 +104,15 @@ class Tree(Scope):
             place = added.integer("insertIndex", -1), len(self._inserted)
             self._inserted[file_id(added.raw("addedObject"))] = place
         return nodes
+
+    def _tree_of(self, prefab: SourceAsset) -> Tree | FootlightError:
+        try:
+            if prefab.ending != ".prefab":
+                raise FootlightError("Only Unity itself makes a prefab of this file.", prefab.path)
+            return self.assets.nesting.problem(prefab) or Tree(self.assets, prefab)
+        except FootlightError as error:
+            self.assets.nesting.refuse(prefab, error)
+            return error
 
     def _stand_in(self, document: Document, change: Fields, problem: str) -> UnityObject:
         """An empty object in the place of an instance whose prefab cannot be had."""

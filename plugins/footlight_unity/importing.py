@@ -109,7 +109,7 @@ class Import:
         elif asset.file.is_dir() or asset in self._assets.absorbed:
             return
         elif asset.ending in (".asset", *ATLAS_ENDINGS):
-            text = "Footlight has no use for this kind of asset."
+            text = "It is of one of Unity's own kinds, or its script is not in the source."
         else:
             text = f"Footlight does not read {asset.ending or 'such'} files."
         self._assets.note("lost", text, asset)

@@ -12,7 +12,7 @@ from footlight_unity.objects import UnityObject
 _SIZE = -1
 _DEEPEST = 40
 #: How much longer a list may grow than there are modifications to fill it.
-_MOST_UNFILLED = 1024
+_MOST_UNFILLED = 256
 _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|(Array\.size)|([^.]+)")
 _PACKED_NUMBERS = re.compile(r"(?:[0-9a-f]{8})+")
 
@@ -23,14 +23,14 @@ def modify(inner: Scope, outer: Scope, modifications: list[Any]) -> list[str]:
     steps = [(_steps(str(row.get("propertyPath", ""))), row) for row in rows]
     # A list is resized before its items are set, and an outer list before those within it.
     steps.sort(key=lambda pair: len(pair[0]) if pair[0][-1:] == (_SIZE,) else _DEEPEST + 1)
-    unused = []
+    unused, patch = [], _Patch(len(rows))
     for path, row in steps:
         node = inner.nodes.get(file_id(row.get("target")))
         try:
             if node is None or not path:
                 raise LookupError
             fields: Fields = node.fields if type(node) is UnityObject else node
-            fields.data = _with(fields.data, path, _value_of(row, outer), len(rows))
+            fields.data = patch.set(fields.data, path, _value_of(row, outer))
         except IndexError:
             pass  # Unity keeps the items that a list had before it was made shorter.
         except (LookupError, TypeError, ValueError):
@@ -66,23 +66,39 @@ def _value_of(row: dict[str, Any], scope: Scope) -> Any:
     return link
 
 
-def _with(old: Any, path: tuple[str | int, ...], value: Any, most_added: int) -> Any:
-    """A copy of `old` with one part replaced."""
-    if not path:
-        is_reference = isinstance(old, dict) and "fileID" in old
-        return {"fileID": "0"} if is_reference and type(value) is str else value
-    step = path[0]
-    if isinstance(step, str):
-        fields = dict(old) if type(old) is dict else {}
-        fields[step] = _with(fields.get(step), path[1:], value, most_added)
-        return fields
-    if type(old) is str and _PACKED_NUMBERS.fullmatch(old):
-        old = unpack_numbers(old)
-    items = list(old) if type(old) is list else []
-    if step != _SIZE:
-        items[step] = _with(items[step], path[1:], value, most_added)
+class _Patch:
+    """Values are shared with the prefab, so each is copied before it is first changed."""
+
+    def __init__(self, count: int) -> None:
+        self._most_added = count + _MOST_UNFILLED
+        self._copies: dict[int, Any] = {}
+
+    def set(self, old: Any, path: tuple[str | int, ...], value: Any) -> Any:
+        """`old` with one part replaced."""
+        if not path:
+            is_reference = isinstance(old, dict) and "fileID" in old
+            return {"fileID": "0"} if is_reference and type(value) is str else value
+        step = path[0]
+        if isinstance(step, str):
+            fields = self._own(old, dict)
+            fields[step] = self.set(fields.get(step), path[1:], value)
+            return fields
+        if type(old) is str and _PACKED_NUMBERS.fullmatch(old):
+            old = unpack_numbers(old)
+        items = self._own(old, list)
+        if step != _SIZE:
+            items[step] = self.set(items[step], path[1:], value)
+            return items
+        added = int(value) - len(items)
+        if not -len(items) <= added <= self._most_added:
+            raise ValueError
+        self._most_added -= max(added - _MOST_UNFILLED, 0)
+        items[int(value) :] = (items[-1:] or [""]) * added
         return items
-    size = int(value)
-    if not 0 <= size <= len(items) + most_added + _MOST_UNFILLED:
-        raise ValueError
-    return items[:size] + (items[-1:] or [""]) * (size - len(items))
+
+    def _own(self, value: Any, kind: type) -> Any:
+        if type(value) is kind and id(value) in self._copies:
+            return value
+        copy = kind(value) if type(value) is kind else kind()
+        self._copies[id(copy)] = copy
+        return copy

@@ -5,7 +5,6 @@ from __future__ import annotations
 from footlight.sdk import (
     DEEPEST_NESTING,
     MOST_OBJECTS_IN_PREFAB,
-    MOST_OBJECTS_IN_SCENE,
     FootlightError,
 )
 from footlight_unity.fields import file_id
@@ -13,8 +12,9 @@ from footlight_unity.objects import GAME_OBJECT, PREFAB_INSTANCE
 from footlight_unity.reader import Document
 from footlight_unity.source import SourceAsset, UnityProject
 
+MOST_OBJECTS_IN_SCENE = 250_000
 #: With its components, an object is a few documents. This bounds what instances can multiply.
-_MOST_PARTS_PER_OBJECT = 10
+_MOST_PARTS_PER_OBJECT = 6
 
 
 def instances_in(documents: list[Document]) -> list[Document]:
@@ -71,8 +71,6 @@ class Nesting:
         if len(trail) > 4 * DEEPEST_NESTING:
             raise _TooDeep
         try:
-            if asset.ending not in (".prefab", ".unity"):
-                raise FootlightError("Only Unity itself makes a prefab of this file.", asset.path)
             self._sizes[asset] = self._size(asset, trail)
         except FootlightError as error:
             self.refuse(asset, error)

@@ -53,12 +53,10 @@ class Component(Fields):
         """Whether its box is ticked."""
         return self.data.get("m_Enabled") != "0"
 
-    def reference(self, name: str | None = None) -> Reference | None:
-        """With no field's name, a reference to this component."""
-        if name is not None:
-            return super().reference(name)
+    def link(self) -> Reference:
+        """A reference to it."""
         if self.class_id in TRANSFORMS:
-            return self.owner.reference()
+            return self.owner.link()
         link = {"object": self.owner.id, "component": self.file_id}
         if not isinstance(self.links, list):
             self.links = []
@@ -127,7 +125,7 @@ class UnityObject:
         """Its first component of a class id, or of a name such as "Image"."""
         return next((each for each in self.components if kind in (each.class_id, each.name)), None)
 
-    def reference(self) -> Reference:
+    def link(self) -> Reference:
         """A reference to it."""
         return {"object": self.id}
 

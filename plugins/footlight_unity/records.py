@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from footlight.sdk import SceneData, dump_scene, targets_in
 from footlight_unity.assets import Assets
-from footlight_unity.converting import BOOKKEEPING, Record, converter_of, script_of
+from footlight_unity.converting import BOOKKEEPING, ON, Record, converter_of, script_of
 from footlight_unity.hierarchy import Tree
 from footlight_unity.notes import Kind, Note
 from footlight_unity.objects import SCRIPT, TRANSFORMS, Component, UnityObject
@@ -59,16 +59,17 @@ class Records:
     def _records(self, tree: Tree) -> dict[UnityObject, Record]:
         for each in tree.objects:
             set_pose(each)
-        records, drawn = {}, []
+        records, drawn = {each: self._object(each) for each in tree.objects}, []
         for number, owner in enumerate(tree.objects):
             if not number % _OBJECTS_BETWEEN_TICKS:
                 self._tick()
-            records[owner] = record = self._object(owner)
             for component in owner.components:
-                made = self._component(component)
-                record["components"] += made
-                component.made = bool(made)
-                drawn += [(each, component) for each in made if _is_sorted(each)]
+                for record in self._component(component):
+                    holder = record.pop(ON, owner)
+                    records[holder]["components"].append(record)
+                    component.made |= holder is owner
+                    if _is_sorted(record):
+                        drawn.append((record, component))
         order_by_depth(drawn)
         for owner in tree.objects:
             for component in owner.components:

@@ -9,7 +9,7 @@ from typing import Any
 
 from footlight.sdk import FootlightError
 from footlight_unity.assets import data_makers
-from footlight_unity.converting import Component, Fields, Record, converter
+from footlight_unity.converting import ON, Component, Fields, Record, UnityObject, converter
 from footlight_unity.fields import file_id
 from footlight_unity.scripts import python_name
 from footlight_unity.source import SourceAsset
@@ -31,17 +31,18 @@ _SHORTEST_FRAME = 0.001
 def clip(fields: Fields) -> tuple[str, dict[str, Any]] | None:
     """The type and fields of the data asset, or None for a clip that changes no sprite."""
     keys: list[Fields] = []
-    lost = []
+    lost, animated = [], _sprite_path(fields)
     for name, title in _CURVES.items():
         for curve in fields.items(name):
             what, path = title or curve.text("attribute"), curve.text("path")
-            if what == "m_Sprite" and not path and curve.integer("classID") == _SPRITE_RENDERER:
+            if _is_of_sprite(curve) and path == animated:
                 keys = sorted(curve.items("curve"), key=lambda key: key.number("time"))
             else:
                 lost.append(f"{what} of {path}" if path else what)
     if lost:
-        fields.lost(f"Only an object's own sprite can be animated, not: {', '.join(lost)}.")
+        fields.lost(f"A clip changes only one sprite, and not: {', '.join(lost)}.")
     if not keys:
+        fields.lost("It changes no sprite, so it is left out.")
         return None
     settings, times = fields.group("m_AnimationClipSettings"), [key.number("time") for key in keys]
     last_frame = 1 / (fields.number("m_SampleRate", 60) or 60)
@@ -75,18 +76,46 @@ def animator(c: Component) -> Record | None:
         c.lost(f"It is left out. {error}")
         return None
     clips = {each: made for each in motions if (made := c.assets.bring(each))}
-    if not clips or c.owner.get(_SPRITE_RENDERER) is None:
-        c.lost(f"It is left out, since no clip of {controller.name} changes its object's sprite.")
+    paths = {each: _sprite_path(c.assets.fields_of(each)) for each in clips}
+    path = paths[first] if first in paths else next(iter(paths.values()), "")
+    target = _child_at(c.owner, path)
+    if not clips or target is None or target.get(_SPRITE_RENDERER) is None:
+        c.lost(f"It is left out, since no clip of {controller.name} changes a sprite of its.")
         return None
+    for other in [each for each in clips if paths[each] != path]:
+        c.lost(f"Its clip {other.name} is left out, since it changes another object's sprite.")
+        del clips[other]
+    if target is not c.owner:
+        c.assumed(f"It is moved to {path}, whose sprite it changes.")
     if first not in clips:
         c.assumed("Its first state changes no sprite, so it is disabled until a script enables it.")
     return {
         "$type": "fl.Animator",
+        ON: target,
         "enabled": c.enabled and first in clips,
         "clips": list(clips.values()),
         "first": PurePosixPath(clips[first]["path"]).stem if first in clips else "",
         "unscaled": unscaled,
     }
+
+
+def _is_of_sprite(curve: Fields) -> bool:
+    return curve.text("attribute") == "m_Sprite" and curve.integer("classID") == _SPRITE_RENDERER
+
+
+def _sprite_path(clip: Fields) -> str:
+    """The names that lead to the nearest object whose sprite a clip changes."""
+    paths = [curve.text("path") for curve in clip.items("m_PPtrCurves") if _is_of_sprite(curve)]
+    return min(paths, key=len, default="")
+
+
+def _child_at(top: UnityObject, path: str) -> UnityObject | None:
+    for name in filter(None, path.split("/")):
+        child = next((each for each in top.children if each.name == name), None)
+        if child is None:
+            return None
+        top = child
+    return top
 
 
 def _events(fields: Fields, latest: float) -> dict[float, str]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from footlight.sdk import convex_parts
 from footlight_unity.assets import data_makers
 from footlight_unity.converting import BOOKKEEPING, Component, Fields, Record, converter
@@ -90,10 +92,10 @@ def edge_collider(c: Component) -> Record | None:
 def polygon_collider(c: Component) -> list[Record]:
     """Each path becomes a collider. One that cannot be filled is at least outlined."""
     listed = c.items("m_Points.m_Paths") or c.items("m_Poly.m_Paths")
-    paths, shared = [each.points("value") for each in listed], collider_fields(c)
-    made = []
-    for path in filter(None, paths):
-        if problem := _problem_of(path, paths):
+    paths = [path for each in listed if (path := each.points("value"))]
+    shared, nested, made = collider_fields(c), _nested(paths) if len(paths) > 1 else (), []
+    for place, path in enumerate(paths):
+        if problem := _problem_of(path, place in nested):
             c.lost(f"A path {problem}, so it is an outline with no inside.")
             made.append(_edge(c, shared, [*path, path[0]], 0.0))
         else:
@@ -161,15 +163,24 @@ def _edge(c: Component, shared: Record, points: list[Point], radius: float) -> R
     return {"$type": "fl.EdgeCollider", **shared, "points": points, "edge_radius": radius}
 
 
-def _problem_of(path: list[Point], paths: list[list[Point]]) -> str:
+def _problem_of(path: list[Point], is_nested: bool) -> str:
     try:
         convex_parts(tuple(path))
     except ValueError as error:
         return str(error)
-    others = [other for other in paths if other and other is not path]
-    if any(_holds(path, other) or _holds(other, path) for other in others):
-        return "has a hole, or is one"
-    return ""
+    return "has a hole, or is one" if is_nested else ""
+
+
+def _nested(paths: list[list[Point]]) -> set[int]:
+    """The places of the paths that lie within another, and of those others."""
+    lows, highs = (np.array([pick(path, 0) for path in paths]) for pick in (np.min, np.max))
+    found = set()
+    for place, path in enumerate(paths):
+        within = (lows > lows[place]).all(1) & (highs < highs[place]).all(1)
+        for other in np.flatnonzero(within).tolist():
+            if _holds(path, paths[other]):
+                found |= {place, other}
+    return found
 
 
 def _holds(outer: Sequence[Point], inner: Sequence[Point]) -> bool:

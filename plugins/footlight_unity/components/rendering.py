@@ -62,6 +62,16 @@ def unused_camera_layer(c: Component) -> None:
     """GUILayer and FlareLayer, which old cameras have and which do nothing by themselves."""
 
 
+@converter(guid="a79441f348de89743a2939f4d699eac1", name="UniversalAdditionalCameraData")
+@converter(guid="474bcb49853aa07438625e644c072ee6", name="UniversalAdditionalLightData")
+@converter(guid="073797afb82c5a1438f328866b10b3f0", name="Light2D")
+@converter(guid="172515602e62fb746b5d573b38a5fe58", name="Volume")
+def render_pipeline_script(c: Component) -> None:
+    """No Python class could take its place, so it is not kept as a missing script."""
+    c.ignore(*c.data)
+    c.lost("Footlight has no lights, post-processing or render pipeline.")
+
+
 @converter(
     212,
     ignore=(

@@ -20,7 +20,7 @@ _SPRITE_SHAPE, _WHOLE_CELL = 1, 2
 _FARTHEST_CELL = 1_000_000_000
 _LISTS = ("Asset", "Sprite", "Matrix", "Color")
 _INDICES = ("m_TileIndex", "m_TileSpriteIndex", "m_TileMatrixIndex", "m_TileColorIndex")
-_KIND_OF_TILE = (*_INDICES, "m_AllTileFlags", "m_ColliderType")
+_KIND_OF_TILE = (*_INDICES, "m_AllTileFlags", "m_ColliderType", "m_ObjectToInstantiate")
 _RENDERER_CACHES = ("m_ChunkSize", "m_ChunkCullingBounds", "m_MaxChunkCount", "m_MaxFrameAge")
 
 
@@ -127,6 +127,10 @@ class _Tiles:
             listed[index] if 0 <= (index := cell.integer(name)) < len(listed) else cell.group("")
             for name, listed in zip(_INDICES, self._lists, strict=True)
         )
+        if cell.address("m_ObjectToInstantiate"):
+            cell.lost("The objects that its tiles would make are not carried over.")
+        if animation and animation.number("m_AnimationTimeOffset"):
+            cell.lost("Its animated tiles all begin at their first frame.")
         frames = animation.items("m_AnimatedSprites") if animation else []
         shown = [each.sprite("value") for each in frames] or [look.sprite("m_Data")]
         sprites = list(filter(None, shown))
