@@ -15,7 +15,7 @@ from footlight_tiled.objects import Objects
 from footlight_tiled.reading import FLIPS, NUMBER, Layer
 from footlight_tiled.scene import Scene, Style, transform, turned
 from footlight_tiled.shapes import pair
-from footlight_tiled.tiles import is_solid
+from footlight_tiled.tiles import fills_tiles
 from footlight_tiled.values import Fault, within
 
 _SORT_ORDERS = {
@@ -85,7 +85,7 @@ class Layers:
         cell = Vec2(facts["tilewidth"], facts["tileheight"])
         tilemap = self._grid(cell, grid_texts(placed, tiles), style)
         tilemap["sort_order"] = _SORT_ORDERS.get(facts["renderorder"], "top_left")
-        if is_solid(style.settings) or any(map(style.settings.get, ("is_trigger", "one_way"))):
+        if fills_tiles(style.settings):
             tilemap["all_solid"] = True
         stops = any("collider" in scene.parts.tiles[name] for name, _ in tiles)
         if style.settings.get("solid") is False or not (stops or "all_solid" in tilemap):

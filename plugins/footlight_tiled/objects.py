@@ -1,5 +1,6 @@
 """An object layer's objects: prefab instances, sprites, colliders and text."""
 
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from footlight_tiled.properties import field_overrides
 from footlight_tiled.reading import Layer, MapObject, TileRef
 from footlight_tiled.scene import Scene, Style, transform, turned
 from footlight_tiled.shapes import pair
-from footlight_tiled.tiles import facts_of, fitted, is_one_way, is_solid
+from footlight_tiled.tiles import facts_of, fills_tiles, fitted, is_one_way, is_solid
 from footlight_tiled.values import Data, Fault
 
 #: Where a tile object's origin is in its box, from the top left.
@@ -45,6 +46,8 @@ class Objects:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._prefabs: dict[str, Prefab | None] = {}
+        self._boxes: dict[Hashable, _Pose] = {}
+        self._looks: dict[TileRef, tuple[Record, list[Record], list[Record]]] = {}
 
     def add_all(self, layer: Layer, parent: Record, style: Style) -> None:
         listed = layer.objects
@@ -101,7 +104,9 @@ class Objects:
 
     def _position(self, model: kinds.TiledObject, middle: Vec2) -> Vec2:
         """Tiled turns an object about its origin. Ours is at `middle` from there."""
-        return self._scene.in_units(middle.rotated(model.rotation) + model.coordinates)
+        middle = middle.rotated(model.rotation) if model.rotation else middle
+        x, y = model.coordinates
+        return self._scene.in_units((x + middle.x, y + middle.y))
 
     def _shape_pose(self, placed: MapObject) -> _Pose:
         model, by_points = placed.model, shapes.is_drawn_by_points(placed)
@@ -112,38 +117,42 @@ class Objects:
 
     def _tile_pose(self, placed: MapObject, tile: TileRef) -> _Pose:
         model, tileset = placed.model, tile.tileset.model
-        natural = self._scene.parts.picture(tile).size
-        size = Vec2(model.size.width or natural.x, model.size.height or natural.y)
-        scale = fitted(tileset, size / natural)
-        alignment = _ALIGNMENTS.get(tileset.alignment or "", _ALIGNMENTS["bottomleft"])
-        middle = size * (Vec2(0.5, 0.5) - alignment) + scale * (tileset.tile_offset or (0, 0))
-        flip_x, flip_y, turn = turned(placed.flips)
-        if turn:  # It keeps its lower left corner.
-            middle += Vec2.one * (size.y - size.x) / 2
-        scale *= (1 - 2 * flip_x, 1 - 2 * flip_y)
-        position, units = self._position(model, middle), size / self._scene.unit
-        return _Pose(position, turn - model.rotation, scale, units, [])
+        # Most of a level's objects are alike but for their places.
+        if (kind := (tile, model.size, placed.flips)) not in self._boxes:
+            natural = self._scene.parts.picture(tile).size
+            size = Vec2(model.size.width or natural.x, model.size.height or natural.y)
+            scale = fitted(tileset, size / natural)
+            alignment = _ALIGNMENTS.get(tileset.alignment or "", _ALIGNMENTS["bottomleft"])
+            middle = size * (Vec2(0.5, 0.5) - alignment) + scale * (tileset.tile_offset or (0, 0))
+            flip_x, flip_y, turn = turned(placed.flips)
+            if turn:  # It keeps its lower left corner.
+                middle += Vec2.one * (size.y - size.x) / 2
+            scale *= (1 - 2 * flip_x, 1 - 2 * flip_y)
+            self._boxes[kind] = _Pose(middle, turn, scale, size / self._scene.unit, [])
+        box = self._boxes[kind]
+        return _Pose(self._position(model, box.position), box.rotation - model.rotation, *box[2:])
 
     # Without a prefab
 
     def _sprite(self, tile: TileRef, style: Style) -> list[Record]:
-        scene, parts = self._scene, self._scene.parts
-        frames, size = parts.frames(tile), parts.picture(tile).size / scene.unit
-        renderer = {"$type": "fl.SpriteRenderer", "sprite": frames[0][0].reference}
-        made = [scene.drawn(renderer, style)]
-        if len(frames) > 1:
-            made.append({"$type": "fl.Animator", "clips": [parts.clip(tile)]})
-        colliders = [
-            collider
-            for points, filled in parts.outlines(tile)
-            for collider in shapes.collider_through(
-                [(p - (0.5, 0.5)) * size for p in points], filled
-            )
-        ]
-        flagged = any(map(style.settings.get, ("is_trigger", "one_way")))
-        if not colliders and (flagged or is_solid(style.settings)):
+        if tile not in self._looks:
+            self._looks[tile] = self._look(tile)
+        renderer, animators, colliders = self._looks[tile]
+        if not colliders and fills_tiles(style.settings):
+            size = self._scene.parts.picture(tile).size / self._scene.unit
             colliders = [{"$type": "fl.BoxCollider", "size": pair(size)}]
-        return made + [style.colliding(each, one_way=is_one_way(tile)) for each in colliders]
+        colliders = [style.colliding(each, one_way=is_one_way(tile)) for each in colliders]
+        return [self._scene.drawn(dict(renderer), style), *animators, *colliders]
+
+    def _look(self, tile: TileRef) -> tuple[Record, list[Record], list[Record]]:
+        """A tile's renderer, its animator if it needs one, and its colliders."""
+        parts, colliders = self._scene.parts, []
+        frames, size = parts.frames(tile), parts.picture(tile).size / self._scene.unit
+        for points, filled in parts.outlines(tile):
+            colliders += shapes.collider_through([(p - (0.5, 0.5)) * size for p in points], filled)
+        animators = [{"$type": "fl.Animator", "clips": [parts.clip(tile)]}] if frames[1:] else []
+        renderer = {"$type": "fl.SpriteRenderer", "sprite": frames[0][0].reference}
+        return renderer, animators, colliders
 
     def _text(self, model: kinds.Text, style: Style) -> list[Record]:
         scene = self._scene

@@ -100,6 +100,8 @@ class Map:
         raise Fault(f"No tileset has the gid {gid & NUMBER}")
 
     def _properties(self, data: Data, file: Path) -> Data:
+        if "properties" not in data:
+            return {}
         return properties(data, partial(self.files.locate, holder=file))
 
     def _image(self, data: Data, file: Path) -> Data:

@@ -22,6 +22,7 @@ SETTINGS = {
     **dict.fromkeys(("sorting_layer", "tag"), str),
     **dict.fromkeys(("sorting_order", "physics_layer"), int),
 }
+_RANGES = {"physics_layer": range(32), "sorting_order": range(-(1 << 31), 1 << 31)}
 WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -35,17 +36,14 @@ class Style:
     settings: Data = field(default_factory=dict)
 
     def with_own(self, visible: bool, opacity: float, properties: Data | None) -> Style:
-        own = {
-            name: converted(value, SETTINGS[name], f"The property {name}")
-            for name, value in (properties or {}).items()
-            if name in SETTINGS
-        }
-        if not 0 <= own.get("physics_layer", 0) < 32:
-            raise Fault("The property physics_layer must be from 0 to 31")
-        if abs(own.get("sorting_order", 0)) >= 1 << 31:
-            raise Fault("The property sorting_order is too large")
-        if visible and opacity == 1 and not own:
+        if visible and opacity == 1 and not properties:
             return self
+        # Maps use these names for their own ends too, so a value that does not fit is only data.
+        own = {
+            name: value
+            for name, value in (properties or {}).items()
+            if type(value) is SETTINGS.get(name) and value in _RANGES.get(name, [value])
+        }
         color = *self.color[:3], self.color[3] * min(max(opacity, 0), 1)
         return Style(self.visible and visible, color, self.parallax, self.settings | own)
 

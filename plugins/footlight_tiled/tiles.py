@@ -18,6 +18,7 @@ Reference = dict[str, str]
 
 _TILE_SET = "tiles"
 _SOLID = "solid", "collides"
+_PLAIN = tiled.Tile(id=0)
 
 
 class Picture(NamedTuple):
@@ -176,7 +177,7 @@ class Parts:
 
 
 def facts_of(tile: TileRef) -> tiled.Tile:
-    return (tile.tileset.model.tiles or {}).get(tile.id) or tiled.Tile(id=tile.id)
+    return (tile.tileset.model.tiles or {}).get(tile.id, _PLAIN)
 
 
 def fitted(tileset: tiled.Tileset, scale: Vec2) -> Vec2:
@@ -186,6 +187,11 @@ def fitted(tileset: tiled.Tileset, scale: Vec2) -> Vec2:
 
 def is_solid(properties: Data) -> bool:
     return any(properties.get(name) is True for name in _SOLID)
+
+
+def fills_tiles(settings: Data) -> bool:
+    """Whether tiles that have no shapes of their own collide all over."""
+    return bool(settings) and any(map(settings.get, (*_SOLID, "is_trigger", "one_way")))
 
 
 def is_one_way(tile: TileRef) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Self
@@ -10,7 +11,7 @@ from footlight.assets import Asset, Source, revision
 from footlight.errors import FootlightError
 from footlight.scenes.asset import PrefabFile
 from footlight.scenes.builder import Builder
-from footlight.scenes.format import SceneData, dump_scene
+from footlight.scenes.format import SceneData
 from footlight.scenes.parts import Part, parts_of
 from footlight.scenes.prefabs.following import Follower
 from footlight.scenes.prefabs.plan import Plan
@@ -38,8 +39,15 @@ class Prefab(PrefabFile, Template):
 
     @property
     def memory_bytes(self) -> int:
-        self._size = self._size or super().memory_bytes or 2 * len(dump_scene(self.data))
-        return self._size
+        if not (self.data.text or self._size):
+            self._size = 2 * len(marshal.dumps(self.data.records))
+        return self._size or super().memory_bytes
+
+    def adopt(self, fresh: Self) -> None:
+        """Parts that the file has lost stay, since objects still show them until they follow."""
+        parts = {**self._parts, **fresh._parts}
+        super().adopt(fresh)
+        self._parts = parts
 
     def make_part(self, key: str) -> Asset | None:
         database = self.origin and self.origin.database

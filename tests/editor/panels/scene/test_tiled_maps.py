@@ -1,0 +1,68 @@
+"""A Tiled map from a file manager to the scene, with the mouse."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QUrl
+
+import footlight as fl
+from footlight.assets.images import to_qimage
+from footlight_editor.model.asset_drags import assets_drag
+
+MAP = """<map width="2" height="1" tilewidth="8" tileheight="8">
+<tileset firstgid="1" source="../art/set.tsx"/>
+<layer id="1" name="Ground"><data encoding="csv">{}</data></layer>
+<objectgroup id="2">{}</objectgroup></map>"""
+TILESET = '<tileset name="set" tilewidth="8" tileheight="8"><image source="{}"/></tileset>'
+PATH = "assets/maps/cave.tmx"
+
+
+@pytest.fixture
+def outside(tmp_path):
+    """A map in a folder of its own, and the data of a drag of it."""
+    for folder in ("art", "maps"):
+        (tmp_path / "work" / folder).mkdir(parents=True)
+    to_qimage(np.full((8, 16), 0xFFFF0000, np.uint32)).save(str(tmp_path / "work/art/set.png"))
+    (tmp_path / "work/art/set.tsx").write_text(TILESET.format("set.png"))
+    (file := tmp_path / "work/maps/cave.tmx").write_text(MAP.format("1,2", ""))
+    (dragged := QMimeData()).setUrls([QUrl.fromLocalFile(str(file))])
+    return file, dragged
+
+
+def ground(editor):
+    return editor.document.find("Ground").get_component(fl.Tilemap)
+
+
+def test_a_dropped_map_brings_its_files_and_follows_them(editor, mouse, outside, qtbot, console):
+    assets, document = editor.context.project.assets, editor.document
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: PATH in assets.index.files)
+    assert mouse.drop(assets_drag([assets.reference_to(PATH)]), QPoint(200, 100))
+    qtbot.waitUntil(lambda: document.find("Ground") is not None)
+    document.set(ground(editor), "color", (0, 1, 0, 1))
+    editor.run("file.save")
+    assets.file_of(PATH).write_text(MAP.format("2,0", '<object id="5" name="New"/>'))
+    qtbot.waitUntil(lambda: document.find("New") is not None)
+    assert [ground(editor).get_tile((x, -1)) for x in (0, 1)] == ["set_1", None]
+    assert ground(editor).color == (0, 1, 0, 1) and not document.dirty
+    assert "chunks" not in document.path.read_text() and not console(editor, "error", "warning")
+
+
+def test_a_map_is_never_written_to(editor, mouse, outside, qtbot):
+    assert mouse.drop(outside[1], QPoint(200, 100))
+    qtbot.waitUntil(lambda: editor.document.find("Ground") is not None)
+    editor.document.set(ground(editor), "color", (0, 1, 0, 1))
+    for action in ("prefab.apply_all", "prefab.open"):
+        with pytest.raises(fl.FootlightError, match="imported"):
+            editor.context.call(action)
+    assert (editor.context.root / PATH).read_text() == outside[0].read_text()
+
+
+def test_to_keep_both_versions_the_new_one_gets_a_folder(editor, outside, qtbot):
+    files = editor.context.project.assets.index.files
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: PATH in files)
+    outside[0].write_text(MAP.format("2,2", ""))
+    editor.context.ask.answers["import_clash"] = "Keep Both"
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: "assets/cave/maps/cave.tmx" in files)
+    assert "assets/cave/art/set.png" in files and "1,2" in (editor.context.root / PATH).read_text()
