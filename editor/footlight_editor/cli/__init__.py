@@ -6,6 +6,7 @@ unusable input.
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -47,6 +48,9 @@ COMMANDS = (
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe or a file its local code page, which lacks most of Unicode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands = _commands_for(words)
         if not words or words[0] not in (*commands, *_HELP, "--version"):

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -156,3 +157,10 @@ def test_a_missing_library_gets_the_command_that_installs_all_that_lack(
     monkeypatch.setattr("shutil.which", lambda name: name == installer)
     assert footlight(project_dir) == 2
     assert capsys.readouterr().err.rstrip().endswith(cure)
+
+
+def test_output_in_a_narrow_encoding_escapes_what_it_lacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert footlight("new", tmp_path / "游戏") == 0
+    pipe.flush()
+    assert rb"\u6e38\u620f" in pipe.buffer.getvalue()
