@@ -19,11 +19,15 @@ _NOT_COPIED = shutil.ignore_patterns(".footlight", ".vscode", "__pycache__", ".g
 _GITIGNORE = ".footlight/\n.vscode/settings.json\n__pycache__/\n"
 
 
+def shipped_folder(in_wheel: str, in_checkout: str) -> Path:
+    """A folder that an installed editor has inside its package, and a checkout at its top."""
+    package = Path(__file__).resolve().parents[1]
+    return package / in_wheel if (package / in_wheel).is_dir() else package.parents[1] / in_checkout
+
+
 def templates() -> dict[str, Path]:
     """The sample projects by name, the empty one first."""
-    package = Path(__file__).resolve().parents[1]
-    in_wheel = package / "templates"
-    folder = in_wheel if in_wheel.is_dir() else package.parents[1] / "projects"
+    folder = shipped_folder("templates", "projects")
     found = [file.parent for file in folder.glob("*/footlight.toml")]
     found.sort(key=lambda root: (root.name != DEFAULT_TEMPLATE, root.name))
     return {root.name: root for root in found}
@@ -88,11 +92,22 @@ def _fill(folder: Path, source: Path) -> Path:
         if root.exists() and any(not item.name.startswith(".") for item in root.iterdir()):
             raise FootlightError("The folder is not empty. Choose a new or empty one.", folder)
         if source.is_dir():
-            _copy_content(source, root)
+            _copy_all_or_nothing(source, root)
     except OSError as error:
         reason = f"The project cannot be made: {error.strerror or error}."
         raise FootlightError(reason, folder) from None
     return root
+
+
+def _copy_all_or_nothing(source: Path, target: Path) -> None:
+    """Half a project would pass for a whole one, and be in the way of the next try."""
+    before = set(target.glob("*"))
+    try:
+        _copy_content(source, target)
+    except OSError:
+        for made in set(target.glob("*")) - before:
+            shutil.rmtree(made) if made.is_dir() else made.unlink()
+        raise
 
 
 def _copy_content(source: Path, target: Path) -> None:

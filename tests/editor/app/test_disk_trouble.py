@@ -119,3 +119,14 @@ def test_a_damaged_recovery_copy_is_blamed_and_litter_is_not_offered(
     (error,) = console(editor, "error")
     assert "recovery/earlier/assets/main.scene:1" in error and (run / "main.scene").exists()
     assert editor.document.find("Main Camera") and not editor.document.dirty
+
+
+def test_a_copy_that_runs_out_of_room_leaves_nothing_in_the_way(edited, monkeypatch, tmp_path):
+    def fail_midway(source, target):
+        Path(target).touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", fail_midway)
+    with pytest.raises(FootlightError, match="No space left"):
+        edited.run("file.save_project_as", tmp_path / "copy")
+    assert not list((tmp_path / "copy").iterdir()) and edited.document.dirty
