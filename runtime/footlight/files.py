@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,9 @@ def parse_json(text: str, shown: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown)
     try:
-        return json.loads(text)
+        # A call of Python code now and then lets a worker give way to the game's frames.
+        on_worker = threading.current_thread() is not threading.main_thread()
+        return json.loads(text, object_hook=(lambda each: each) if on_worker else None)
     except json.JSONDecodeError as error:
         refuse_conflict_marks(text, shown)
         reason = f"This is not valid JSON: {error.msg} (column {error.colno})."
@@ -99,6 +102,9 @@ def refuse_newer_format(found: object, known: int, shown: str) -> None:
 
 def write_atomic(path: Path, content: str | bytes, shown: str | None = None) -> None:
     """Replace a file whole, or raise and leave it as it was."""
+    if isinstance(content, str):
+        # JSON can hold half of a surrogate pair, but only as the escape that it was read from.
+        content = content.encode(errors="backslashreplace")
     target = path.resolve()  # A link stays a link.
     temporary = target.with_name(f".{new_id()}{TEMPORARY_SUFFIX}")
     try:
@@ -110,7 +116,7 @@ def write_atomic(path: Path, content: str | bytes, shown: str | None = None) -> 
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

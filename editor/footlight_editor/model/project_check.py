@@ -40,6 +40,7 @@ from footlight.world import Component, GameObject, World, destroy_immediate
 from footlight.world.component import suggestion
 from footlight_editor.model.watchdog import Watchdog, script_folders
 
+_MOST_PLACED = 200
 _OBJECT_ID = re.compile(r'"id"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
@@ -157,8 +158,10 @@ class _Checker:
                     found += _unused_overrides(record[LINK]["overrides"])
             if UNDER in record and object_id in own and not plans[record["parent"]].problem:
                 found.append(_Fault("warning", "Its parent has gone from the prefab."))
-            for fault in found:
-                line = places.line(root, fault.component, fault.field)
+            for number, fault in enumerate(found):
+                # Finding a name reads through the whole object.
+                names = (fault.component, fault.field) if number < _MOST_PLACED else ()
+                line = places.line(root, *names)
                 text = f"{record.get('name', 'GameObject')}: {fault.text}"
                 self._log.add(Entry(fault.level, text, data.path, line))
 

@@ -75,7 +75,7 @@ class LiveAssets:
         if request.id:
             file_id, _, key = request.id.partition("/")
             file = index.by_id.get(file_id)
-        whole = (request.path or "").split("#")
+        whole = (request.path or "").split("#", 16)  # Each way to cut it is tried.
         for cut in range(len(whole), 0, -1):
             name = "#".join(whole[cut:])
             if named := index.files.get(asset_path("#".join(whole[:cut])) or ""):

@@ -32,6 +32,9 @@ T = TypeVar("T")
 PROJECT_FILE = "footlight.toml"
 FORMAT = 1
 
+# tomllib takes memory by the square of the number of a key's parts.
+_DEEP_KEY = re.compile(rf"""(\.[ \t]*+([\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}""")
+
 
 class Project:
     """A game's settings and assets. `Project()` lives in memory, with the defaults."""
@@ -125,6 +128,9 @@ class Project:
 
 
 def _parse(text: str) -> dict[str, Any]:
+    too_deep = FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", PROJECT_FILE)
+    if _DEEP_KEY.search(text):
+        raise too_deep
     try:
         return tomllib.loads(text)
     except ValueError as error:
@@ -133,8 +139,7 @@ def _parse(text: str) -> dict[str, Any]:
         reason = f"This is not valid TOML: {error}."
         raise FootlightError(reason, PROJECT_FILE, int(line[1]) if line else None) from None
     except RecursionError:
-        reason = f"Values nest over {MAX_NESTING} deep, the limit."
-        raise FootlightError(reason, PROJECT_FILE) from None
+        raise too_deep from None
 
 
 def _apply_differences(

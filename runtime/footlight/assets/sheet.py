@@ -16,6 +16,7 @@ from footlight.assets.sprite import Frame, Sprite, sprites_of
 from footlight.assets.texture import Texture
 from footlight.errors import FootlightError
 
+_MOST_TAGGED = 1_000_000
 _DEFAULT_DURATION = 0.1
 
 
@@ -232,6 +233,8 @@ def _frame(name: str, record: _Frame, image: _Size | None, path: str) -> Frame:
 def _tags(content: _File, names: list[str], path: str) -> dict[str, Tag]:
     tags = {}
     known = set(names)
+    if sum(abs(tag.last - tag.first) for tag in content.meta.frame_tags) > _MOST_TAGGED:
+        raise FootlightError(f"The tags span over {_MOST_TAGGED:,} frames in all.", path)
     for name, frames in content.animations.items():
         if unknown := [frame for frame in frames if frame not in known]:
             raise FootlightError(f"The animation {name!r} has no frame {unknown[0]!r}.", path)

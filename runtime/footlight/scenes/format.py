@@ -13,6 +13,7 @@ from footlight.files import parse_json, refuse_newer_format
 from footlight.world.game_object import LAYER_COUNT
 
 FORMAT = 1
+LONGEST_ID = 4000
 
 #: One object or one component, as the file has it.
 Record = dict[str, Any]
@@ -162,6 +163,8 @@ def _check(scene: SceneData, record: Record) -> None:
         fits = key != "layer" or value in range(LAYER_COUNT)
         if rule and not (fits and type(value) is rule[0]):
             scene.refuse(record, f'"{key}" must be {rule[1]}, not {_encode(value)[:80]}.')
+    if max(len(record["id"]), len(record.get("parent", ""))) > LONGEST_ID:
+        scene.refuse(record, f"an id has at most {LONGEST_ID:,} characters.")
     for component in record.get("components", ()):
         _check_component(scene, record, component)
     if "prefab" in record:
