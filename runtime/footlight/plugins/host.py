@@ -6,7 +6,7 @@ import importlib
 import linecache
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from footlight.assets import PROJECT_FILE, Project
 from footlight.errors import FootlightError
-from footlight.log import Log
+from footlight.log import Entry, Log
 from footlight.plugins.discovery import PACKAGE, ProjectModules, find_plugins, withdraw_modules
 from footlight.plugins.plugin import Plugin, State
 
@@ -222,9 +222,10 @@ class Plugins:
         entry = plugin.blame(error, self.log)
         self.activate()
         self._stop(plugin, "failed")
-        plugin.error = entry = replace(entry, path=self.log.shown(entry.path))
+        place = self.log.shown(entry.path), entry.line, entry.details
+        plugin.error = Entry("error", entry.text, *place)
         text = f"The plugin {plugin.name} failed while {during}, and is left out. {entry.text}"
-        self.log.add(replace(entry, text=text))
+        self.log.add(Entry("error", text, *place))
 
     def _publish(self) -> None:
         self.classes = {name: cls for plugin in self for name, cls in plugin.classes.items()}

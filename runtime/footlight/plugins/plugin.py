@@ -7,7 +7,7 @@ import os
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -159,7 +159,7 @@ class Plugin:
             for frame, number in traceback.walk_tb(error.__traceback__):
                 if self.owns(frame.f_code.co_filename):
                     file, line = frame.f_code.co_filename, number
-            entry = replace(entry, path=log.shown(file), line=line)
+            entry = Entry(entry.level, entry.text, log.shown(file), line, entry.details)
         return entry
 
     @contextmanager

@@ -42,7 +42,7 @@ class EditorPlugins(Plugins):
         self.items: dict[Plugin, list[Item]] = {}
         self._note = context.root / ".footlight" / "loading-plugin"
         self._culprit: str | None = None
-        self._stale = False
+        self.trusted = self._begun = self._stale = False
         #: Failures wait for the event loop: they come while menus are filled and views painted.
         self._failing: dict[Plugin, tuple[BaseException, str]] = {}
         self._soon = later(self._signals, 0, self._settle_failures)
@@ -59,9 +59,10 @@ class EditorPlugins(Plugins):
         self._context.settings_changed.connect(self._folder.look_soon)
 
     def sync(self) -> None:
-        self._settle_failures()
-        super().sync()
-        self._folder.watch()
+        if self._begun:  # The window shows, and its timers run, before that.
+            self._settle_failures()
+            super().sync()
+            self._folder.watch()
 
     def look_soon(self) -> None:
         """Follow the project's folder and settings when the event loop next runs."""
@@ -94,8 +95,8 @@ class EditorPlugins(Plugins):
 
     def _follow_trust(self) -> None:
         trusted = self._guard.why_off is None
-        if trusted != self.trusted or not self.found:
-            self.trusted = trusted
+        if trusted != self.trusted or not self._begun:
+            self.trusted, self._begun = trusted, True
             with self._context.reporting():
                 self.sync()
 

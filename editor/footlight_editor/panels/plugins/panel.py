@@ -158,10 +158,7 @@ def _table(*titles: str, stretch: int) -> QTreeWidget:
     table.setHeaderLabels(titles)
     table.setRootIsDecorated(False)
     table.setUniformRowHeights(True)
-    table.setStyleSheet(
-        f"QTreeView::item {{ height: {theme.ROW_HEIGHT + 2}px; padding-right: 10px; }}"
-        "QTreeView::indicator { margin: 0 4px; }"
-    )
+    table.setStyleSheet(f"QTreeView::item {{ height: {theme.ROW_HEIGHT}px; padding-right: 10px }}")
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(_Fit.ResizeToContents)
     table.header().setSectionResizeMode(stretch, _Fit.Stretch)

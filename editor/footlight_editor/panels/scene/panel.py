@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
 
 from footlight_editor.model import effects
 from footlight_editor.model.context import Context
+from footlight_editor.model.registry import Action
 from footlight_editor.panels.scene import options
 from footlight_editor.panels.scene.physics_gizmos import ALL_COLLIDERS
 from footlight_editor.panels.scene.tool import Toolbox
@@ -23,6 +24,7 @@ class ScenePanel(QWidget):
         super().__init__()
         self._context = context
         self.view = SceneView(context)
+        self._tools: list[Action] = []
         self._tool_buttons: dict[str, ActionButton] = {}
         tools = QWidget()
         self._tool_row = QHBoxLayout(tools)
@@ -46,24 +48,22 @@ class ScenePanel(QWidget):
         document = context.document
         for signal in (document.selection.changed, document.changed, context.action_ran):
             signal.connect(self._show_tools)
-        context.registry.listeners.append(self._follow_registry)
+        context.registry.listeners.append(self._show_tools)
         context.kernels.became_ready.connect(frame_button.refresh)
         self._show_tools()
 
-    def _follow_registry(self) -> None:
-        self._show_tools(afresh=True)  # A reloaded tool has its old id.
-
-    def _show_tools(self, *_: object, afresh: bool = False) -> None:
-        """Follow each tool's `when`."""
+    def _show_tools(self, *_: object) -> None:
+        """Follow the registry, where plugins come and go, and each tool's `when`."""
         context, buttons = self._context, self._tool_buttons
-        wanted = [each.id for each in context.service(Toolbox).actions if each.is_enabled(context)]
-        if wanted == list(buttons) and not afresh:
+        wanted = [each for each in context.service(Toolbox).actions if each.is_enabled(context)]
+        if wanted == self._tools:
             return
+        self._tools = wanted
         while buttons:
             button = buttons.popitem()[1]
             button.hide()
             button.deleteLater()
-        for action_id in wanted:
+        for action_id in (each.id for each in wanted):
             buttons[action_id] = ActionButton(context, action_id)
             self._tool_row.addWidget(buttons[action_id])
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QShortcut
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QPushButton, QToolButton
 
 import footlight as fl
+from footlight_editor.app.window import MainWindow
 from footlight_editor.model import watchdog
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.sdk import run_with_progress
@@ -274,11 +276,17 @@ def test_one_that_ended_the_editor_is_named_at_the_next_start(open_editor, write
     assert state(editor, "fatal") == "on"
 
 
-def test_a_projects_plugins_wait_until_it_is_trusted(open_editor, write, state):
-    editor = open_editor(write(EVERYTHING), run_scripts=False)
+def test_a_projects_plugins_wait_until_it_is_trusted(open_editor, write, state, monkeypatch):
+    def look_while_opening(window):
+        window.show_panel("plugins")
+        QTest.qWait(200)
+
+    monkeypatch.setattr(MainWindow, "restore_layout", look_while_opening)
+    root = write(EVERYTHING + "open(__file__ + '.ran', 'w').close()")
+    editor = open_editor(root, run_scripts=False, interactive=True)
     editor.run("plugins.reload")
     assert (state(editor), state(editor, "tiled")) == ("waiting", "on")
-    assert "footlight_plugins.mine" not in sys.modules
+    assert not (root / "plugins/mine.py.ran").exists()
     editor.run("scripts.turn_on")
     assert editor.document.scripts.find("Mine") is not None
 
