@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QProcess, Qt, QUrl
+from PySide6.QtCore import QProcess, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -40,6 +40,8 @@ FOLDERS = "build_folders"
 _ICON_SIDE = 44
 _STEPS = 1000
 _MOST_LISTED = 200
+_LETTERS_IN_A_LINE = 85
+_ANY_HEIGHT = 100_000
 _SYSTEMS = {"win32": "Windows", "darwin": "macOS", "linux": "Linux"}
 _LOOKS = {
     "ready": ("information-outline", theme.DIM),
@@ -58,15 +60,13 @@ class BuildDialog(QDialog):
         self._context = context
         self.session = context.service(BuildSession)
         self.setWindowTitle("Build")
-        self.resize(620, 380)
+        self.resize(620, 330)
         self._picture, self._name, self._about = QLabel(), ElidedLabel(), ElidedLabel("", theme.DIM)
-        chosen = context.preferences.get(FOLDERS, {}).get(str(context.root))
+        chosen = self._folders().get(str(context.root))
         self.folder = QLineEdit(str(chosen or options.default_folder(context.project)))
         self._browse = tool_button("folder-open-outline", "Choose a folder", self._choose_folder)
         self._sign, self.headline = QLabel(), label(wrap=True)
-        self.bar = QProgressBar(textVisible=False)
-        self.details = QPlainTextEdit(readOnly=True)
-        self.problems = QListWidget(wordWrap=True, spacing=2)
+        self.bar, self.details, self.problems = QProgressBar(), QPlainTextEdit(), QListWidget()
         self.problems.itemActivated.connect(self._open_problem)
         self.show_button = _button("Show Folder", self._show_folder)
         self.run_button = _button("Run Game", self._run_game)
@@ -115,6 +115,12 @@ class BuildDialog(QDialog):
         for row in (place, state, buttons):
             row.setSpacing(8)
         self.bar.setFixedHeight(8)
+        self.bar.setTextVisible(False)
+        self.details.setReadOnly(True)
+        self.problems.setWordWrap(True)
+        self.problems.setSpacing(2)
+        self.problems.setIconSize(QSize(16, 16))
+        self.problems.setStyleSheet(f"QListWidget {{ background: {theme.FIELD} }}")
         self.details.setStyleSheet("background: transparent; border: none")
         self.problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.problems.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -126,7 +132,7 @@ class BuildDialog(QDialog):
             layout.addSpacing(4 * (part is not state))
         layout.addWidget(self.bar)
         layout.addWidget(self.details, 1)
-        layout.addWidget(self.problems, 2)
+        layout.addWidget(self.problems, 1)
         layout.addLayout(buttons)
 
     def _describe(self) -> None:
@@ -151,6 +157,12 @@ class BuildDialog(QDialog):
         if details != self.details.toPlainText():
             self.details.setPlainText(details)
         self._list(result.problems if result else [])
+        # The list gets the room that the details do not need.
+        lines = sum(1 + len(line) // _LETTERS_IN_A_LINE for line in details.split("\n"))
+        needed = (lines + 1) * self.details.fontMetrics().lineSpacing()
+        self.details.setMaximumHeight(needed if self.problems.count() else _ANY_HEIGHT)
+        if progress and self.build_button.isEnabled():
+            self.details.setFocus()  # Or it would go to Cancel, where a stray key would press it.
         self.bar.setVisible(progress is not None)
         if progress:
             self.bar.setRange(0, _STEPS if progress.done >= 0 else 0)
@@ -198,6 +210,10 @@ class BuildDialog(QDialog):
         if folder := self._context.ask.folder("build_folder", "Build Into", self._chosen()):
             self.folder.setText(str(folder))
 
+    def _folders(self) -> dict[str, str]:
+        """Where each project was last built."""
+        return self._context.preferences.get(FOLDERS, dict[str, str]())
+
     def _chosen(self) -> Path:
         """A relative path is taken from the project."""
         typed = self.folder.text().strip() or options.DEFAULT_FOLDER
@@ -210,8 +226,8 @@ class BuildDialog(QDialog):
             return
         with context.reporting():
             if self.session.start(self._chosen()):
-                known = context.preferences.get(FOLDERS, {})
-                context.preferences.set(FOLDERS, known | {str(context.root): str(self._chosen())})
+                chosen = {str(context.root): self.folder.text()}
+                context.preferences.set(FOLDERS, self._folders() | chosen)
 
     def _show_folder(self) -> None:
         assert self.session.result is not None
@@ -229,13 +245,14 @@ def _outcome(result: Result) -> tuple[str, str, str]:
         return "error", "Nothing was built", result.failure
     details = (
         f"Folder:\t{Path(result.folder).name}  ({megabytes(result.folder_bytes)})\n"
-        f"Zip:\t{Path(result.zip).name}  ({megabytes(result.zip_bytes)})\n"
+        f"Zip:\t{Path(result.zip).name}  ({megabytes(result.zip_bytes)})\n\n"
         "It was started once, and runs. Give your players the zip."
     )
     return "done", f"Built in {result.seconds:.0f} seconds", details
 
 
 def _button(title: str, on_click: Callable[[], object]) -> QPushButton:
-    button = QPushButton(title, autoDefault=False)
+    button = QPushButton(title)
+    button.setAutoDefault(False)
     button.clicked.connect(lambda: on_click())
     return button

@@ -17,6 +17,7 @@ from footlight.errors import FootlightError
 
 #: Marks a folder as a build's, and lists what the build put there.
 RECORD = ".footlight-build"
+COMPRESSION = zipfile.ZIP_DEFLATED
 _ZIP_MARK = b"Made with Footlight"
 
 
@@ -108,7 +109,7 @@ def add_to_zip(
 ) -> None:
     """Add files of a folder, under the folder's name. `report` is told the bytes done."""
     done = 0
-    with zipfile.ZipFile(archive, "a", zipfile.ZIP_DEFLATED) as zipped:
+    with zipfile.ZipFile(archive, "a") as zipped:
         zipped.comment = _ZIP_MARK
         for path in paths:
             file, name = folder / path, f"{folder.name}/{path}"
@@ -118,7 +119,7 @@ def add_to_zip(
                 zipped.writestr(entry, os.readlink(file))
                 continue
             entry = zipfile.ZipInfo.from_file(file, name, strict_timestamps=False)
-            entry.compress_type = zipfile.ZIP_DEFLATED
+            entry.compress_type = COMPRESSION
             with file.open("rb") as source, zipped.open(entry, "w") as target:
                 while block := source.read(1 << 20):
                     target.write(block)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -32,7 +33,7 @@ from footlight.scripting.callbacks import PER_FRAME
 _ENGINES_SHARE = 0.9
 
 
-def gather_code(project: Project, game: Path, report: Callable[[float], object]) -> None:
+def gather_code(project: Project, game: Path, report: Callable[[float], Any]) -> None:
     """Compile what the caches lack, and copy all that the game may call into its folder."""
     (game / KERNELS).mkdir(exist_ok=True)
     cache.listeners.append(keep := lambda name, data, _: (game / KERNELS / name).write_bytes(data))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QProcess, Signal
 
 from footlight.errors import FootlightError
 from footlight.log import Entry
@@ -17,6 +17,7 @@ from footlight_editor.build.options import Progress, Result
 from footlight_editor.build.processes import PYTHON, kill_tree, last_lines
 from footlight_editor.model.drafts import Drafts
 from footlight_editor.model.scripts import TURN_ON, ScriptGuard
+from footlight_editor.model.timers import later
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -46,8 +47,7 @@ class BuildSession(QObject):
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._finish)
         self._process.errorOccurred.connect(self._note_failure_to_start)
-        self._patience = QTimer(self, singleShot=True, interval=_MS_TO_STOP)
-        self._patience.timeout.connect(self._kill)
+        self._patience = later(self, _MS_TO_STOP, self._kill)
 
     def start(self, folder: Path) -> bool:
         """Begin to build into a folder. False means that the user thought better of it."""

@@ -67,15 +67,15 @@ def test_a_crash_shows_its_last_words(dialog, start, finish):
 
 
 @pytest.mark.parametrize("wait", ["sys.stdin.read()", "import time; time.sleep(60)"])
-def test_it_shows_progress_and_can_be_cancelled(editor, dialog, start, finish, qtbot, wait):
-    dialog.session._patience.setInterval(5000 if "stdin" in wait else 50)
+def test_it_shows_progress_and_can_be_cancelled(editor, dialog, start, qtbot, monkeypatch, wait):
+    monkeypatch.setattr(session, "_MS_TO_STOP", 60_000 if "stdin" in wait else 50)
     start(f"{GOING}; {wait}")
     qtbot.waitUntil(lambda: dialog.bar.value() == 400, timeout=20_000)
     assert dialog.headline.text() == "Packing…" and dialog.close_button.text() == "Cancel"
     editor.run("object.create_empty")  # The editor goes on working.
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
-    finish()
-    assert dialog.isVisible() and dialog.headline.text() == "Cancelled"
+    qtbot.waitUntil(lambda: dialog.headline.text() == "Cancelled", timeout=20_000)
+    assert dialog.isVisible()
 
 
 def test_closing_the_editor_ends_the_build(editor, dialog, start, qtbot):

@@ -1,6 +1,7 @@
 """One real build, with PyInstaller, of a game that uses something of everything."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -12,7 +13,7 @@ import pytest
 
 import footlight as fl
 from footlight.assets import Project
-from footlight_editor.build import player
+from footlight_editor.build import output, player
 from footlight_editor.build.content import stage_project
 from footlight_editor.build.steps import build_game
 
@@ -59,7 +60,7 @@ PLUGIN = """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It knows the layout of a build for Linux.")
-def test_a_built_game_runs_anywhere_and_draws_the_same(write, scene_with, tmp_path):
+def test_a_built_game_runs_anywhere_and_draws_the_same(write, scene_with, tmp_path, monkeypatch):
     pytest.importorskip("PyInstaller")
     root = write({"assets/game.py": SCRIPT, "assets/a.words": "b a", "plugins/words.py": PLUGIN})
     scene_with({"$type": "Main"})
@@ -67,6 +68,8 @@ def test_a_built_game_runs_anywhere_and_draws_the_same(write, scene_with, tmp_pa
         game.step(60)
         expected = game.render()[..., :3]
         assert not game.errors and len(np.unique(expected)) > 2
+    shutil.rmtree(root / ".footlight/compiled")  # The build must find the loops by itself.
+    monkeypatch.setattr(output, "COMPRESSION", zipfile.ZIP_STORED)  # It saves ten seconds.
     # Portable code would take as long again to compile, and differs only in numba's target.
     result = build_game(Project.open(root), portable=False)
     assert (result.failure, result.problems) == ("", [])
