@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePath
+from types import FrameType
 from typing import Literal
+
+import msgspec
 
 from footlight.errors import FootlightError
 
@@ -21,8 +24,7 @@ _DEEPEST_FRAMES = 30
 explainers: list[Callable[[BaseException], str]] = []
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True, gc=False):
     """One message. `path` is relative to the project when the file is inside it."""
 
     level: Level
@@ -106,9 +108,11 @@ class Log:
 
 def calling_line() -> tuple[str | None, int | None]:
     """The file and line of the user's code that called into the engine."""
-    for frame, line in traceback.walk_stack(None):
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
         if not is_engine_file(frame.f_code.co_filename):
-            return frame.f_code.co_filename, line
+            return frame.f_code.co_filename, frame.f_lineno
+        frame = frame.f_back
     return None, None
 
 

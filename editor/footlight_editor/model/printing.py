@@ -1,8 +1,9 @@
 """Sending what scripts print to the console."""
 
 import sys
+from collections import deque
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TextIO
 
 from footlight.log import Entry, Level, Log
@@ -10,6 +11,7 @@ from footlight.profiling import marker
 from footlight.profiling.profiler import active
 
 _LONGEST_UNFINISHED = 10_000
+_MOST_PIECES, _LONGEST_PIECE = 30, 200
 
 
 class ScriptStream:
@@ -22,7 +24,9 @@ class ScriptStream:
         self._is_script = is_script
         self._original: TextIO | None = None
         self._marker = marker("Console", "Editor")
-        self._unfinished = ""
+        #: The pieces of a line that has not ended, and the script's code that began it.
+        self._unfinished: deque[str] = deque()
+        self._writer: CodeType | None = None
         self._place: tuple[str | None, int | None] = (None, None)
 
     def install(self) -> None:
@@ -39,8 +43,14 @@ class ScriptStream:
             setattr(sys, self._name, self._original)
 
     def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         frame: FrameType | None = sys._getframe(1)
-        while frame is not None and not self._is_script(frame.f_code.co_filename):
+        pieces, known = self._unfinished, frame and frame.f_code is self._writer
+        if known and len(pieces) < _MOST_PIECES and len(text) < _LONGEST_PIECE and "\n" not in text:
+            pieces.append(text)  # `print` writes each of its arguments by itself.
+            return len(text)
+        while not known and frame is not None and not self._is_script(frame.f_code.co_filename):
             # pdb holds the editor, so what it says must go to the terminal.
             frame = None if frame.f_globals.get("__name__") == "pdb" else frame.f_back
         if frame is None:
@@ -49,10 +59,13 @@ class ScriptStream:
         if profiler:  # The console's time and memory are not the script's.
             profiler.begin(self._marker)
         try:
-            if not self._unfinished:
+            if not pieces:
+                self._writer = frame.f_code
                 self._place = self._log.shown(frame.f_code.co_filename), frame.f_lineno
-            self._unfinished += text
-            if text.endswith("\n") or len(self._unfinished) > _LONGEST_UNFINISHED:
+            elif len(pieces) >= _MOST_PIECES:
+                pieces = self._unfinished = deque(["".join(pieces)])
+            pieces.append(text)
+            if text.endswith("\n") or sum(map(len, pieces)) > _LONGEST_UNFINISHED:
                 self.end_line()
         finally:
             if profiler:
@@ -61,7 +74,8 @@ class ScriptStream:
 
     def end_line(self) -> None:
         """Log what has been written, even with no line break after it."""
-        text, self._unfinished = self._unfinished, ""
+        text, self._writer = "".join(self._unfinished), None
+        self._unfinished.clear()
         if text:
             self._log.add(Entry(self._level, text.removesuffix("\n"), *self._place))
 
