@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import pairwise
 
 from footlight.maths import Color, Vec2
@@ -18,11 +19,14 @@ class Stops:
         self._lines = text._ui.typesetter.stops(
             text._setting(), text._inside(text.rect_transform.rect)
         )
-        self.indices = sorted({index for _, stops in self._lines for index in stops} or {0})
+
+    @cached_property
+    def indices(self) -> list[int]:
+        return sorted(set[int]().union(*(stops for _, stops in self._lines)) or {0})
 
     def line_of(self, index: int) -> int:
         """Where a wrapped line ends, the caret is at the start of the next."""
-        starts = [min(stops, default=0) for _, stops in self._lines]
+        starts = [next(iter(stops), 0) for _, stops in self._lines]
         return max((number for number, start in enumerate(starts) if start <= index), default=0)
 
     def caret(self, index: int, width: float) -> Rect:
@@ -50,6 +54,8 @@ class Stops:
         """What covers the characters between two places. Mixed directions need several a line."""
         found: list[Rect] = []
         for line, stops in self._lines:
+            if not stops or last <= next(iter(stops)) or first >= next(reversed(stops)):
+                continue
             xs = [x for index, x in sorted(stops.items()) if first <= index <= last]
             runs: list[list[float]] = []
             for left, right in sorted(map(sorted, pairwise(xs))):
@@ -59,6 +65,12 @@ class Stops:
                     runs.append([left, right])
             found += [Rect(a, line.bottom, b - a, line.top - line.bottom) for a, b in runs]
         return found
+
+    def line_boxes(self) -> list[Rect]:
+        """What covers each line that has characters."""
+        places = ((line, stops.values()) for line, stops in self._lines if len(stops) > 1)
+        ends = ((line, min(xs), max(xs)) for line, xs in places)
+        return [Rect(a, line.bottom, b - a, line.top - line.bottom) for line, a, b in ends]
 
     def _own(self, number: int) -> dict[int, float]:
         later = self._lines[number + 1][1] if number + 1 < len(self._lines) else {}

@@ -186,7 +186,7 @@ class InputField(Selectable, type_name="fl.ui.InputField"):
         if lit and editing.anchor == editing.caret:
             marks.append((caret, label.color))
         self._marks.show(label, marks)
-        boxes = [caret, *stops.boxes(0, stops.indices[-1])]
+        boxes = [caret, *stops.line_boxes()]
         axes = (0, 1) if self.line_type == "multi_line" else (0,)
         scroll = list(editing.scroll)
         for axis in axes:

@@ -6,10 +6,9 @@ import os
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
@@ -25,23 +24,17 @@ from PySide6.QtGui import (
 )
 
 from footlight.maths import Color
+from footlight.patterns.lru_cache import LruCache
 from footlight.ui.text.font import Font
 from footlight.ui.text.markup import Span
+from footlight.ui.text.setting import Style
 from footlight.world import World
 
 EM = 128  # The size, in pixels, at which Qt is asked.
 _WIDEST = 8_000_000 / EM  # Qt's lengths are fixed-point numbers.
-_SHAPES_KEPT = 4096
-
-
-class Style(NamedTuple):
-    """All that the choice of glyphs depends on."""
-
-    font: Font | None
-    bold: bool
-    italic: bool
-    #: The system's fonts to try if there is no file, with commas between them.
-    family: str = ""
+#: Room for the longest text, wrapped and unwrapped. A line counts as some glyphs more.
+_GLYPHS_KEPT, _GLYPHS_A_LINE = 150_000, 4
+_FONTS_KEPT = 256
 
 
 class Line(NamedTuple):
@@ -49,6 +42,8 @@ class Line(NamedTuple):
 
     width: float
     glyphs: list[tuple[int, int, float, float]]
+    #: Where the typesetter keeps what it last made of the line.
+    kept: list[Any]
     #: With markup: each glyph's own colour, if any, and the largest size on the line.
     colors: list[Color | None] | None = None
     scale: float = 1.0
@@ -85,13 +80,18 @@ class Shaper:
         self.faces: list[QRawFont] = []
         self._face_numbers: dict[tuple[object, ...], int] = {}
         self._fonts: dict[Style, QFont] = {}
+        self._reach: dict[Style, tuple[float, float]] = {}
+        self._option = _text_option()
         self._added: dict[Font, tuple[bytes, int]] = {}
-        self._shaped = lru_cache(_SHAPES_KEPT)(self._shape)
+        # By paragraph, so that a change to a long text shapes only what it touches.
+        self._shaped = LruCache[Any, Shaped](_GLYPHS_KEPT, weigh=_weight)
+        self._stops = LruCache[Any, Any](_GLYPHS_KEPT, weigh=lambda lines: sum(map(len, lines)))
 
     def close(self) -> None:
-        for holder in (self.faces, self._face_numbers, self._fonts):
+        for holder in (self.faces, self._face_numbers, self._fonts, self._reach):
             holder.clear()
-        self._shaped.cache_clear()
+        self._shaped.clear()
+        self._stops.clear()
         while self._added:
             QFontDatabase.removeApplicationFont(self._added.popitem()[1][1])
 
@@ -104,41 +104,62 @@ class Shaper:
         self, text: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
     ) -> Shaped:
         """Lines that break at newlines and, given a `width`, between words."""
-        shaped = self._shaped(text, style, None, spans)
-        if width is None or shaped.width <= width + 1e-9:
-            return shaped
-        return self._shaped(text, style, max(0.0, width), spans)
+        parts = [
+            self._fit(paragraph, style, width, _spans_in(paragraph, start, spans) if spans else ())[
+                0
+            ]
+            for start, paragraph in _paragraphs(text)
+        ]
+        if len(parts) == 1:
+            return parts[0]
+        lines = [line for part in parts for line in part.lines]
+        return parts[0]._replace(lines=lines, width=max(part.width for part in parts))
 
-    def stops(self, text: str, style: Style, width: float | None) -> list[dict[int, float]]:
-        """For each line, the x of every place where a caret can be, by its index in the text."""
-        found = []
-        for start, paragraph, layout, line in self._lines(text, style, width):
-            units = paragraph.encode("utf-16-le", "surrogatepass")
-            left, stops = line.naturalTextRect().left(), {}
-            index = start + len(units[: 2 * line.textStart()].decode("utf-16-le", "ignore"))
-            at = line.textStart()
-            while at <= line.textStart() + line.textLength():
+    def stops(
+        self, text: str, style: Style, width: float | None
+    ) -> Iterator[tuple[int, dict[int, float]]]:
+        """For each line: where its paragraph begins, and each caret's x by its index in that."""
+        for start, paragraph in _paragraphs(text):
+            key = paragraph, style, self._fit(paragraph, style, width, ())[1]
+            for stops in self._stops.get_or_create(key, self._find_stops):
+                yield start, stops
+
+    def _fit(
+        self, paragraph: str, style: Style, width: float | None, spans: tuple[Span, ...]
+    ) -> tuple[Shaped, float | None]:
+        """A paragraph's lines, and the width that they are wrapped in if it needs wrapping."""
+        shaped = self._shaped.get_or_create((paragraph, style, None, spans), self._shape)
+        if width is None or shaped.width <= width + 1e-9:
+            return shaped, None
+        width = max(0.0, width)
+        return self._shaped.get_or_create((paragraph, style, width, spans), self._shape), width
+
+    def _find_stops(self, key: tuple[str, Style, float | None]) -> list[dict[int, float]]:
+        paragraph, found = key[0], []
+        units = paragraph.encode("utf-16-le", "surrogatepass")
+        for layout, line in self._lines(*key):
+            left, stops, at = line.naturalTextRect().left(), {}, line.textStart()
+            index, end = len(units[: 2 * at].decode("utf-16-le", "ignore")), at + line.textLength()
+            while at <= end:
                 if layout.isValidCursorPosition(at):
                     stops[index] = (line.cursorToX(at)[0] - left) / EM  # type: ignore[index]
-                at += 2 if text[index : index + 1] > "\uffff" else 1
+                at += 2 if paragraph[index : index + 1] > "\uffff" else 1
                 index += 1
             found.append(stops)
         return found
 
-    def _shape(
-        self, text: str, style: Style, width: float | None, spans: tuple[Span, ...]
-    ) -> Shaped:
-        lines, own = [], spans
-        for start, paragraph, _, line in self._lines(text, style, width, spans):
+    def _shape(self, key: tuple[str, Style, float | None, tuple[Span, ...]]) -> Shaped:
+        (_, style, _, spans), lines = key, []
+        for _, line in self._lines(*key):
             if spans:
-                own = own if line.lineNumber() else _spans_in(paragraph, start, spans)
-                lines.append(self._marked_line(line, style, own))
+                lines.append(self._marked_line(line, style, spans))
             else:
                 glyphs = self._glyphs(line, style, -1, -1) if line.textLength() else []
-                lines.append(Line(line.naturalTextWidth() / EM, glyphs))
-        metrics = QFontMetricsF(self._font(style))
-        widest = max(line.width for line in lines)
-        return Shaped(lines, widest, metrics.ascent() / EM, metrics.descent() / EM)
+                lines.append(Line(line.naturalTextWidth() / EM, glyphs, []))
+        if style not in self._reach:
+            metrics = QFontMetricsF(self._font(style))
+            self._reach[style] = metrics.ascent() / EM, metrics.descent() / EM
+        return Shaped(lines, max(line.width for line in lines), *self._reach[style])
 
     def _glyphs(
         self, line: QTextLine, style: Style, first: int, length: int
@@ -160,7 +181,7 @@ class Shaper:
                 glyphs += own
                 colors += [span.color] * len(own)
                 scales.append(span.scale)
-        return Line(line.naturalTextWidth() / EM, glyphs, colors, max(scales, default=1.0))
+        return Line(line.naturalTextWidth() / EM, glyphs, [], colors, max(scales, default=1.0))
 
     def _format(self, style: Style, span: Span) -> QTextLayout.FormatRange:
         font = QFont(self._font(_restyled(style, span)))
@@ -173,33 +194,22 @@ class Shaper:
         return found
 
     def _lines(
-        self, text: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
-    ) -> Iterator[tuple[int, str, QTextLayout, QTextLine]]:
-        """Each paragraph finds its own direction."""
-        option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setUseDesignMetrics(True)
-        option.setTabStopDistance(2 * EM)
-        start = 0
-        for paragraph in text.split("\n"):
-            layout = QTextLayout(paragraph.removesuffix("\r"), self._font(style))
-            layout.setTextOption(option)
-            if spans:
-                layout.setFormats(
-                    [self._format(style, s) for s in _spans_in(paragraph, start, spans)]
-                )
-            layout.setCacheEnabled(True)
-            layout.beginLayout()
-            while (line := layout.createLine()).isValid():
-                line.setLineWidth(EM * (_WIDEST if width is None else min(width, _WIDEST)))
-            layout.endLayout()
-            for number in range(layout.lineCount()):
-                yield start, paragraph, layout, layout.lineAt(number)
-            start += len(paragraph) + 1
+        self, paragraph: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
+    ) -> Iterator[tuple[QTextLayout, QTextLine]]:
+        layout = QTextLayout(paragraph.removesuffix("\r"), self._font(style))
+        layout.setTextOption(self._option)
+        if spans:
+            layout.setFormats([self._format(style, span) for span in spans])
+        layout.setCacheEnabled(True)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(EM * (_WIDEST if width is None else min(width, _WIDEST)))
+        layout.endLayout()
+        for number in range(layout.lineCount()):
+            yield layout, layout.lineAt(number)
 
     def _face_number(self, face: QRawFont, style: Style) -> int:
-        key = face.familyName(), face.styleName(), face.pixelSize(), style
+        key = face.familyName(), face.styleName(), face.pixelSize(), style[:4]
         number = self._face_numbers.setdefault(key, len(self.faces))
         if number == len(self.faces):
             self.faces.append(face)
@@ -208,8 +218,11 @@ class Shaper:
     def _font(self, style: Style) -> QFont:
         font = self._fonts.get(style)
         if font is None:
+            if len(self._fonts) >= _FONTS_KEPT:  # A script may be animating the tracking.
+                self._fonts.clear()
             font = self._fonts[style] = self._base_font(style.font, style.family)
             font.setPixelSize(EM)
+            font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, style.tracking * EM)
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
             font.setWeight(QFont.Weight.Bold if style.bold else font.weight())
             font.setItalic(style.italic or font.italic())
@@ -242,6 +255,28 @@ def _restyled(style: Style, span: Span) -> Style:
 def _touching(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
     first = bisect_right(spans, start, key=attrgetter("end"))
     return spans[first : bisect_left(spans, end, key=attrgetter("start"))]
+
+
+def _text_option() -> QTextOption:
+    """Each paragraph finds its own direction."""
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    option.setTabStopDistance(2 * EM)
+    return option
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the index at which it begins."""
+    start = 0
+    for paragraph in text.split("\n"):
+        yield start, paragraph
+        start += len(paragraph) + 1
+
+
+def _weight(shaped: Shaped) -> int:
+    return sum(len(line.glyphs) + _GLYPHS_A_LINE for line in shaped.lines)
 
 
 def _spans_in(paragraph: str, start: int, spans: tuple[Span, ...]) -> tuple[Span, ...]:

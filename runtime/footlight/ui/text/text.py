@@ -14,12 +14,13 @@ from footlight.ui.meshes import Recipe
 from footlight.ui.rect import NO_PADDING, Padding, Rect
 from footlight.ui.text.font import Font
 from footlight.ui.text.markup import parse_markup
+from footlight.ui.text.setting import Setting, Style
 
 if TYPE_CHECKING:
     from footlight.ui.layout.passes import LayoutPass, Sizes
-    from footlight.ui.text.typesetter import Setting
 
 MOST_CHARACTERS = 50_000
+_WIDEST_SPACING = 10.0
 _SIZES = 0.001, 100_000.0
 
 
@@ -34,6 +35,7 @@ class Text(Graphic, type_name="fl.ui.Text"):
     font_size: float = field(20.0, min=1)
     font_style: Literal["normal", "bold", "italic", "bold_and_italic"] = "normal"
     rich_text: bool = field(False, tooltip="Obey <b>, <i>, <color=#f80> and <size=30>")
+    letter_spacing: float = field(0.0, min=-1, max=_WIDEST_SPACING, tooltip="Times the size")
     line_spacing: float = field(1.0, min=0, tooltip="Times the font's own")
     alignment: Alignment = "upper_left"
     margin: Padding = field(NO_PADDING, tooltip="Left, bottom, right, top")
@@ -75,15 +77,13 @@ class Text(Graphic, type_name="fl.ui.Text"):
             self._ui.touch(self, "text", self._dirties_else, by)
 
     def _setting(self) -> Setting:
-        from footlight.ui.text.shaping import Style
-        from footlight.ui.text.typesetter import Setting
-
         text, style = self.text if self._preview is None else self._preview, self.font_style
         text, size = text[:MOST_CHARACTERS], _usable(self.font_size)
         text, spans = parse_markup(text, size) if self.rich_text and not self._typed else (text, ())
+        tracking = min(max(-1.0, self.letter_spacing), _WIDEST_SPACING)
         return Setting(
             text,
-            Style(self.font, "bold" in style, "italic" in style, self.system_font),
+            Style(self.font, "bold" in style, "italic" in style, self.system_font, tracking),
             size,
             self.line_spacing if math.isfinite(self.line_spacing) else 1.0,
             *SHARES[self.alignment],

@@ -3,32 +3,19 @@
 from __future__ import annotations
 
 import math
+import weakref
 from bisect import bisect_left
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from footlight.ui.meshes import EMPTY, FONT, NO_CUTS, OWN_COLOR, Mesh
+import numpy as np
+
+from footlight.ui.meshes import EMPTY, FONT, NO_CUTS, OWN_COLOR, QUAD_WIDTH, Mesh
 from footlight.ui.rect import Rect
 from footlight.ui.text.font import Font
 from footlight.ui.text.glyphs import LARGEST_SIZE, PHASES, GlyphPage
-from footlight.ui.text.markup import Span
-from footlight.ui.text.shaping import Shaped, Shaper, Style
+from footlight.ui.text.setting import Setting
+from footlight.ui.text.shaping import Line, Shaped, Shaper
 from footlight.world import World
-
-
-class Setting(NamedTuple):
-    """A text and all that decides how it is set. `across` and `down` align it, from 0 to 1."""
-
-    text: str
-    style: Style
-    size: float
-    spacing: float
-    across: float
-    down: float
-    wraps: bool
-    truncates: bool
-    spans: tuple[Span, ...] = ()
-    #: The smallest and largest size, if it is to fill its rectangle.
-    best_fit: tuple[float, float] | None = None
 
 
 class PlacedLine(NamedTuple):
@@ -65,12 +52,11 @@ class Typesetter:
         """Each line, with the x of every place where a caret can be, by index in the text."""
         setting = self._fitted(setting, rect)
         shaped = self._shape(setting, rect.width)
-        wrapped = shaped is not self._shape(setting, None)
-        width = max(0.0, rect.width / setting.size) if wrapped else None
+        width = rect.width / setting.size if setting.wraps else None
         every = self._shaper.stops(setting.text, setting.style, width)
         return [
-            (line, {index: line.left + x * setting.size for index, x in stops.items()})
-            for line, stops in zip(_place(setting, shaped, rect), every, strict=False)
+            (line, {start + index: line.left + x * setting.size for index, x in stops.items()})
+            for line, (start, stops) in zip(_place(setting, shaped, rect), every, strict=False)
         ]
 
     def mesh(self, setting: Setting, rect: Rect, scale: float) -> Mesh:
@@ -80,23 +66,45 @@ class Typesetter:
         if font not in self._pages:
             name = font.name if isinstance(font, Font) else font
             self._pages[font] = GlyphPage(name.partition(",")[0] or "Default font")
-        page, faces = self._pages[font], self._shaper.faces
-        pixels = min(setting.size * scale, LARGEST_SIZE)
-        unit, quads, colors = setting.size / pixels, [], []
+        page, pixels = self._pages[font], min(setting.size * scale, LARGEST_SIZE)
+        unit, inked, boxes = setting.size / pixels, [], []
+        made_for = weakref.ref(page), pixels, unit
         for line, placed in zip(shaped.lines, _place(setting, shaped, rect), strict=False):
-            start, baseline = round(placed.left / unit), round(placed.baseline / unit)
-            for number, (face, index, x, y) in enumerate(line.glyphs):
-                pen, phase = divmod(round(x * pixels * PHASES), PHASES)
-                if glyph := page.glyph(faces, face, index, pixels, phase):
-                    left, top = start + pen + glyph[0], baseline - round(y * pixels) - glyph[1]
-                    shape = left * unit, top * unit, glyph[4] * unit, 0.0, 0.0, -glyph[5] * unit
-                    quads.append((*shape, *glyph[2:], *NO_CUTS))
-                    colors.append(tuple((line.colors and line.colors[number]) or OWN_COLOR))
-        if not quads:
+            if not line.kept or line.kept[0] != made_for:
+                line.kept[:] = made_for, *self._ink(line, page, pixels, unit)
+            _, rows, box = line.kept
+            if box:
+                x, y = round(placed.left / unit) * unit, round(placed.baseline / unit) * unit
+                inked.append(rows)
+                boxes.append((box[0] + x, box[1] + y, box[2] + x, box[3] + y, x, y))
+        if not inked:
             return EMPTY
+        if len(inked) == 1:
+            rows, bounds, origins = inked[0].copy(), boxes[0][:4], boxes[0][4:]
+        else:
+            left, bottom, right, top, *starts = zip(*boxes, strict=True)
+            rows, bounds = np.concatenate(inked), (min(left), min(bottom), max(right), max(top))
+            origins = np.array(starts).repeat(list(map(len, inked)), axis=1)
+        rows[:, 0] += origins[0]
+        rows[:, 1] += origins[1]
+        colors = rows[:, QUAD_WIDTH:] if setting.spans else None
+        return Mesh(rows[:, :QUAD_WIDTH], bounds, page, FONT, colors)
+
+    def _ink(self, line: Line, page: GlyphPage, pixels: float, unit: float) -> tuple[Any, Any]:
+        """A line's quads from the start of its baseline, each with its colour, and their box."""
+        faces, quads = self._shaper.faces, []
+        for number, (face, index, x, y) in enumerate(line.glyphs):
+            pen, phase = divmod(round(x * pixels * PHASES), PHASES)
+            if glyph := page.glyph(faces, face, index, pixels, phase):
+                left, top = pen + glyph[0], -round(y * pixels) - glyph[1]
+                shape = left * unit, top * unit, glyph[4] * unit, 0.0, 0.0, -glyph[5] * unit
+                color = (line.colors and line.colors[number]) or OWN_COLOR
+                quads.append((*shape, *glyph[2:], *NO_CUTS, *color))
+        if not quads:
+            return None, None
         low = min(quad[0] for quad in quads), min(quad[1] + quad[5] for quad in quads)
         high = max(quad[0] + quad[2] for quad in quads), max(quad[1] for quad in quads)
-        return Mesh(quads, (*low, *high), page, FONT, colors if setting.spans else None)
+        return np.array(quads), (*low, *high)
 
     def _fitted(self, setting: Setting, rect: Rect) -> Setting:
         """With best fit, at the largest size that fits, in whole steps down from the greatest."""
