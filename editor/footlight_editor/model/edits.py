@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight.files import new_id
-from footlight.maths import Vec2Like, to_vec2
+from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.scenes import (
     Record,
     SceneData,
@@ -27,6 +27,7 @@ from footlight.scenes.copies import fresh_copies, split_trees
 from footlight.scripting import ScriptLibrary
 from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform, World
+from footlight.world.basis import Basis
 from footlight.world.component import suggestion
 from footlight.world.lifetime import refuse_if_needed
 from footlight_editor.model import instances
@@ -41,6 +42,7 @@ _WORLD_POSE = {
     **dict.fromkeys(("position", "x", "y", "local_x", "local_y"), "local_position"),
     "rotation": "local_rotation",
 }
+_Pose = tuple[Transform, Vec2, Basis]
 
 
 class Edit:
@@ -56,6 +58,7 @@ class Edit:
         self.done: list[Operation] = []
         self.inverses: list[Operation] = []
         self.report: Report = ignore
+        self._poses: list[_Pose] | None = None
 
     def apply(self, operation: Operation) -> None:
         self.inverses.append(operation.apply(self.world))
@@ -198,11 +201,29 @@ class Edit:
         self.apply(
             ops.Move(target.id, parent.id if parent else None, before.id if before else None)
         )
-        if reparented and keep_world_pose and target:
-            rotation, *scale = basis.within(transform._parent_basis())
-            self.set(transform, "position", position)
-            self.set(transform, "local_rotation", rotation)
-            self.set(transform, "local_scale", scale)
+        if reparented and keep_world_pose:
+            with self.moving_many() as poses:
+                poses.append((transform, position, basis))
+
+    @contextmanager
+    def moving_many(self) -> Iterator[list[_Pose]]:
+        """Give moved objects their world poses after the block, so that UI is laid out once."""
+        if self._poses is not None:
+            yield self._poses
+            return
+        poses = self._poses = []
+        try:
+            yield poses
+        finally:
+            self._poses = None
+        rect = next(filter(None, (_rect_beside(pose[0]) for pose in poses if pose[0])), None)
+        with rect._ui.held() if rect else nullcontext():
+            for transform, position, basis in poses:
+                if transform:
+                    rotation, *scale = basis.within(transform._parent_basis())
+                    self.set(transform, "position", position)
+                    self.set(transform, "local_rotation", rotation)
+                    self.set(transform, "local_scale", scale)
 
     # Components
 

@@ -108,8 +108,9 @@ def _parent(context: Context, **_: Any) -> GameObject:
     with context.document.edit("Create Parent") as edit:
         made = edit.create(edit.free_name("GameObject"), tops[0].parent, middle)
         edit.move(made, tops[0].parent, tops[0])
-        for top in tops:
-            edit.move(top, made)
+        with edit.moving_many():
+            for top in tops:
+                edit.move(top, made)
     context.document.selection.set([made])
     return made
 
@@ -189,7 +190,7 @@ def _reparent(
     while before in moving:
         following = world.entities.next[before._entity]
         before = world.object(following) if following else None
-    with context.document.edit("Reparent") as edit:
+    with context.document.edit("Reparent") as edit, edit.moving_many():
         # From the last, so that objects that are in their places already record nothing.
         for top in reversed(tops):
             edit.move(top, parent, before)

@@ -54,7 +54,8 @@ def paste(document: Document, parent: GameObject | None) -> list[GameObject]:
                     record["name"] = edit.free_name(record.get("name", "GameObject"))
         tops = edit.insert(records, fresh_ids=clash)
         if parent is not None:
-            for top in filter(None, tops):
-                edit.move(top, parent)
+            with edit.moving_many():
+                for top in filter(None, tops):
+                    edit.move(top, parent)
     document.selection.set(filter(None, tops))
     return tops

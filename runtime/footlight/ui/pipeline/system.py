@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -212,6 +213,16 @@ class UISystem:
                 self._catch_up()
         finally:
             self._busy = False
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Catch up, and then not again within the block, however often it is asked to."""
+        self.update()
+        busy, self._busy = self._busy, True
+        try:
+            yield
+        finally:
+            self._busy = busy
 
     def _run_frame(self) -> None:
         elapsed = self.world.clock.now.unscaled_delta_time
