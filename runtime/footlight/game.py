@@ -200,6 +200,7 @@ class Game:
         self.world.service(ScriptReloader)
         director = self.world.service(Director)
         director.replaced.append(self._scene_replaced)
+        director.collector = self._collector
         if scene is not None:
             director.open_first(scene)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
@@ -21,6 +22,33 @@ if TYPE_CHECKING:
     from footlight.assets.database import AssetDatabase
 
 _WORKERS = 2
+_SWITCH_SECONDS = 0.0002
+
+
+class _GivingWay:
+    """While workers are busy, the game's thread gets the interpreter back without a long wait.
+
+    It has to ask after each of a frame's kernels, and Python would make it wait 5 ms each time.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._workers, self._usual = threading.Lock(), 0, 0.0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._workers:
+                self._usual = sys.getswitchinterval()
+                sys.setswitchinterval(min(self._usual, _SWITCH_SECONDS))
+            self._workers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._workers -= 1
+            if not self._workers:
+                sys.setswitchinterval(self._usual)
+
+
+_giving_way = _GivingWay()
 
 
 class Loading(Future):
@@ -144,7 +172,8 @@ class Loader:
         def guarded(step: Callable[..., None], *arguments: Any) -> None:
             try:
                 if not loading.done():
-                    step(*arguments)
+                    with _giving_way:
+                        step(*arguments)
             except BaseException as error:
                 with suppress(InvalidStateError):
                     loading.set_exception(error)

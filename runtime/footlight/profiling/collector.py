@@ -18,6 +18,8 @@ FRAME_SECONDS = 1 / 60
 _FREEZES_PER_SWEEP = 2 if sys.platform == "win32" else 8
 _EDITOR_OBJECTS_PER_FREEZE = 20_000
 _FEWEST_ALLOCATIONS_PER_CHECK = 100
+# A background load lets no more gather than a full collection gets through in a few milliseconds.
+_LOADED_OBJECTS_PER_FREEZE, _LOADED_OBJECTS_PER_SWEEP = 10_000, 500_000
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,8 @@ class Collector:
         self._frozen = self._loaded = False
         self._frame_began = 0.0
         self._young_at_frame_end: int | None = None
-        self._editor_total = 0
+        self._editor_total = self._frozen_by_loads = 0
+        self._loading = False
         if self.settings.thresholds:
             gc.set_threshold(*self.settings.thresholds)
         if _heap.confiners:
@@ -158,10 +161,28 @@ class Collector:
         self._loaded = True
         self._young_at_frame_end = gc.get_count()[0]
 
+    def begin_loading(self) -> None:
+        """Before a background load: free the cycles of earlier ones, if they may be many."""
+        if self._frozen_by_loads > _LOADED_OBJECTS_PER_SWEEP:
+            self._sweep()
+            self._freeze()
+
+    def go_on_loading(self) -> None:
+        """After a frame's share of a background load: freeze what has gathered."""
+        self._loading = True
+        held = len(gc.get_objects()) if self.settings.freeze_after_load else 0
+        if held > _LOADED_OBJECTS_PER_FREEZE:
+            self._profiler.begin(marker("Collect while loading", "Garbage collection"))
+            _heap.collect(1)
+            self._profiler.end()
+            self._freeze()
+            self._frozen_by_loads += held
+
     def begin_frame(self) -> None:
         """Call it just before `Profiler.begin_frame`."""
         if _heap.confiners and threading.current_thread() is threading.main_thread():
-            self._clear_editors_objects()
+            if not self._loading:  # What was made since the last frame is then the load's.
+                self._clear_editors_objects()
             sink = self._profiler.recorder
             if sink is not None:
                 lane = _heap.alarm_lane = sink.counting.lane()
@@ -169,7 +190,7 @@ class Collector:
                     lane.words[native.ALARM] = immortal(native.call_alarm).address
                     lane.words[native.ALARM_ARGUMENT] = id(immortal(_on_alarm))
                 _wind_alarm(lane)
-        self._frame_began = time.perf_counter()
+        self._frame_began, self._loading = time.perf_counter(), False
 
     def end_frame(self) -> None:
         """Call it just before `Profiler.end_frame`."""
@@ -209,6 +230,7 @@ class Collector:
         category = "Editor" if _heap.confiners else "Garbage collection"
         self._profiler.begin(marker("Collect after loading", category))
         _heap.sweep()
+        self._frozen_by_loads = 0
         self._profiler.end()
 
     def _silence_alarm(self) -> None:

@@ -12,12 +12,13 @@ from time import perf_counter
 
 from footlight.assets.paths import asset_path
 from footlight.errors import FootlightError
+from footlight.profiling import Collector
 from footlight.scenes.asset import SceneAsset
 from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData
 from footlight.scenes.operations import PERSISTENT, READY, LoadSceneMode, Scene, SceneOperation
 from footlight.scenes.prefabs import expand_scene, follow_scene
-from footlight.scenes.prefabs.following import forget_scene
+from footlight.scenes.prefabs.following import forget_scene, mark_scene
 from footlight.scenes.staging import Stage, tear_down
 from footlight.scripting.events import Event
 from footlight.world import GameObject, Phase, World
@@ -48,6 +49,7 @@ class Director:
         self.unloaded: Event[[Scene]] = Event("scene_unloaded")
         #: The engine's own listeners for a scene that has taken the place of all others.
         self.replaced: list[Callable[[Scene], None]] = []
+        self.collector: Collector | None = None
 
     @property
     def active(self) -> Scene:
@@ -78,6 +80,7 @@ class Director:
         for record in expanded.records:
             builder.add_object(record)
         builder.link()
+        deque(mark_scene(world, data, builder.objects), 0)
         follow_scene(world, data, expanded, builder.objects, scene.handle)
         builder.wake()
         self._announce(scene, LoadSceneMode.SINGLE)
@@ -129,6 +132,8 @@ class Director:
                 operation.budget_ms, operation.allow_scene_activation = None, True
             deadline = began + (operation.budget_ms or math.inf) / 1000
             if not self._advance(operation, deadline):
+                if self.collector and not operation.scene.is_loaded and operation.progress < READY:
+                    self.collector.go_on_loading()
                 return
             self._queue.popleft()
 
@@ -154,6 +159,8 @@ class Director:
         self, operation: SceneOperation, mode: LoadSceneMode
     ) -> Generator[bool, None, None]:
         world, scene = self._world, operation.scene
+        if self.collector and mode is LoadSceneMode.ADDITIVE:
+            self.collector.begin_loading()
         if operation.budget_ms is not None and scene._data is None and scene.path:
             reading = world.assets.load_async(scene.path, SceneAsset)
             while not reading.done() and operation.budget_ms is not None:

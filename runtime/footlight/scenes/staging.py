@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData
 from footlight.scenes.prefabs import expand_scene, follow_scene
+from footlight.scenes.prefabs.following import mark_scene
 from footlight.world import World
 from footlight.world.component import Stored
 from footlight.world.entities import ACTIVE_SELF, ROOT
@@ -47,7 +48,9 @@ class Stage:
         total = 0
         for left in self.builder.link_in_steps():
             total = total or left + 1
-            yield 1 - 0.5 * left / total
+            yield 0.95 - 0.45 * left / total
+        for _ in mark_scene(self._world, self._data, self.builder.objects):
+            yield 0.95
 
     def take_ids(self) -> Iterator[None]:
         """Give the objects the ids of their file, where no other object has them."""

@@ -1,4 +1,7 @@
+import gc
+import sys
 import time
+import weakref
 
 import pytest
 
@@ -278,3 +281,25 @@ def test_prefab_instances_are_built_and_sprites_are_drawn_only_once_shown(game, 
     operation.allow_scene_activation = True
     step_until(game, operation.done)
     assert game.render(32, 32)[16, 16, 0] == 255
+
+
+def test_what_background_loads_freeze_is_freed_by_a_later_one(game, folder, monkeypatch):
+    def stream():
+        loading = fl.SceneManager.load_scene_async("big", "additive", budget_ms=1)
+        step_until(game, loading.done)
+
+    class Knot:
+        pass
+
+    monkeypatch.setattr("footlight.profiling.collector._LOADED_OBJECTS_PER_FREEZE", 100)
+    monkeypatch.setattr("footlight.profiling.collector._LOADED_OBJECTS_PER_SWEEP", 200)
+    folder.scene(*({"id": f"n{number}"} for number in range(500)), name="big.scene")
+    game.world.assets.refresh(["assets/big.scene"])
+    knot, interval = Knot(), sys.getswitchinterval()
+    knot.itself, alive = knot, weakref.ref(knot)
+    stream()
+    del knot
+    gc.collect()
+    assert alive() and sys.getswitchinterval() == pytest.approx(interval, abs=1e-5)
+    stream()
+    assert not alive()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -35,6 +36,12 @@ def follow_scene(
     """Have the objects that were built from a scene follow its file and its prefabs."""
     if world.project.root is not None:
         world.service(Follower).add_scene(scene, expanded.records, objects, handle)
+
+
+def mark_scene(world: World, scene: SceneData, objects: dict[str, GameObject]) -> Iterator[None]:
+    """Note which of a scene's objects each one is, as `follow_scene` needs. One at a step."""
+    if world.project.root is not None:
+        yield from world.service(Follower).mark_scene(scene, objects)
 
 
 def forget_scene(world: World, handle: int) -> None:
@@ -101,19 +108,25 @@ class Follower:
         if scene.path in self._world.assets.index.files:
             file.asset = self._world.assets.resolve({"path": scene.path}, SceneAsset)
             file.saved = file.asset.data
-        self._mark(file, built)
+
+    def mark_scene(self, scene: SceneData, built: dict[str, GameObject]) -> Iterator[None]:
+        return self._marking(self._scenes.setdefault(scene.path, _Scene()), built)
 
     def remove_scene(self, handle: int) -> None:
         for file in self._scenes.values():
             file.copies.pop(handle, None)
 
     def _mark(self, file: _File, built: Mapping[str, GameObject]) -> None:
-        column, origins = self._world.entities.origin, file.origins
+        deque(self._marking(file, built), 0)
+
+    def _marking(self, file: _File, built: Mapping[str, GameObject]) -> Iterator[None]:
+        entities, origins = self._world.entities, file.origins
         for object_id, owner in built.items():
             if object_id not in origins:
                 origins[object_id] = self._last_origin = self._last_origin + 1
             if owner:
-                column[owner._entity] = origins[object_id]
+                entities.origin[owner._entity] = origins[object_id]
+            yield
 
     def _follow(self, changes: Changes) -> None:
         endings = {path.lower().rpartition(".")[2] for path in changes.paths}
