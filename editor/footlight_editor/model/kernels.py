@@ -1,5 +1,7 @@
 """Getting the engine's native code ready without holding up the window."""
 
+from importlib import import_module
+
 from PySide6.QtCore import QObject, Signal
 
 from footlight import jobs
@@ -13,6 +15,8 @@ _FIRST = (
     "footlight.particles.particle_source",
     "footlight.profiling",
 )
+# Imported on first use, which in the editor would wait for their kernels to compile.
+_SOON_NEEDED = ("footlight.ui.pipeline.system", "footlight.ui.events.system")
 
 
 class Kernels(QObject):
@@ -53,6 +57,8 @@ class Kernels(QObject):
             self._finish()
 
     def _go_on(self, _: None) -> None:
+        for name in _SOON_NEEDED:
+            import_module(name)
         self.catch_up("Compiling the rest of the engine (first run only)")
         self._finish()
 
