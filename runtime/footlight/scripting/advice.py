@@ -89,7 +89,7 @@ def explain(error: BaseException) -> str:
 def _methods(cls: type) -> Iterator[tuple[str, tuple[type, FunctionType]]]:
     """The user's own methods of a class, those that win last."""
     for owner in reversed(cls.__mro__):
-        for name, value in vars(owner).items():
+        for name, value in () if owner.__module__.startswith("footlight.") else vars(owner).items():
             if isinstance(value, FunctionType):
                 function = inspect.unwrap(value)
                 code = getattr(function, "__code__", None)

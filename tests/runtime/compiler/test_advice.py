@@ -38,6 +38,18 @@ def test_only_classes_that_would_compile_are_named(monkeypatch):
     assert titles() == []
 
 
+def test_among_many_classes_the_costly_one_is_named(monkeypatch):
+    monkeypatch.setattr("footlight.profiling.findings._WORTH_COMPILING_MS", 0)
+    with fl.Game() as game:
+        for number in range(40):
+            fl.GameObject().add_component(type(f"Rare{number}", (Unfit,), {}))
+        for _ in range(300):
+            fl.GameObject().add_component(Fit)
+        game.profiler.enabled = True
+        game.step(40)
+    assert "Fit would compile" in [each.title for each in find_faults(game.profiler.frames)]
+
+
 def test_the_swarm_flies_alike_either_way_and_without_the_decorator(tmp_path, qapp):
     source = Path(__file__).parents[3] / "projects" / "swarm"
     root = shutil.copytree(source, tmp_path / "swarm", ignore=shutil.ignore_patterns(".footlight"))
