@@ -14,6 +14,7 @@ from footlight.world.component import suggestion
 from footlight.world.time import TIME_SLACK
 
 _MARKER = marker("Tweens", "Animation")
+_EASINGS = {name for name in vars(easing) if name.startswith(("in_", "out_", "linear"))}
 
 
 class Tween(CustomYieldInstruction):
@@ -28,6 +29,8 @@ class Tween(CustomYieldInstruction):
         self._to, self._seconds, self._ease, self._unscaled = to, seconds, ease, unscaled
         self._from: Any = None
         self._elapsed = 0.0
+        self._between = _BLENDS.get(type(to), _whole_number)
+        self._mortal = isinstance(target, Referable)
         self._owner = target.game_object if isinstance(target, Component | Transform) else None
 
     @property
@@ -45,16 +48,17 @@ class Tween(CustomYieldInstruction):
             setattr(self.target, self.name, self._to)
 
     def _advance(self, seconds: float) -> None:
-        self._elapsed += seconds
-        if isinstance(self.target, Referable) and not self.target:
+        target = self.target
+        elapsed = self._elapsed = self._elapsed + seconds
+        if self._mortal and not target:
             self.done = True
-        elif self._elapsed >= self._seconds - TIME_SLACK:
+        elif elapsed >= self._seconds - TIME_SLACK:
             self.finish()
-        elif self._elapsed >= 0:
+        elif elapsed >= 0:
             if self._from is None:
-                self._from = _like(self._to, getattr(self.target, self.name))
-            share = self._ease(self._elapsed / self._seconds)
-            setattr(self.target, self.name, _between(self._from, self._to, share))
+                self._from = _like(self._to, getattr(target, self.name))
+            share = self._ease(elapsed / self._seconds)
+            setattr(target, self.name, self._between(self._from, self._to, share))
 
 
 class Tweens:
@@ -124,9 +128,8 @@ def tween(
     or goes back to a pool. `ease` is a function of `fl.Ease` or its name.
     """
     if isinstance(ease, str):
-        names = [each for each in vars(easing) if each.startswith(("in_", "out_", "linear"))]
-        if ease not in names:
-            raise ValueError(f"There is no easing {ease!r}.{suggestion(ease, names)}")
+        if ease not in _EASINGS:
+            raise ValueError(f"There is no easing {ease!r}.{suggestion(ease, _EASINGS)}")
         curve = getattr(easing, ease)
     elif callable(ease):
         curve = ease
@@ -153,8 +156,24 @@ def _like(model: Any, value: Any) -> Any:
     return to_vec2(value) if len(model) == 2 else to_color(value)
 
 
-def _between(start: Any, end: Any, share: float) -> Any:
-    if isinstance(end, Color):
-        return Color(*(mathf.clamp01(a + (b - a) * share) for a, b in zip(start, end, strict=True)))
-    value = start + (end - start) * share
-    return round(value) if isinstance(end, int) else value
+def _number(start: float, end: float, share: float) -> float:
+    return start + (end - start) * share
+
+
+def _whole_number(start: int, end: int, share: float) -> int:
+    return round(start + (end - start) * share)
+
+
+def _point(start: Vec2, end: Vec2, share: float) -> Vec2:
+    return Vec2(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
+
+
+def _color(start: Color, end: Color, share: float) -> Color:
+    r, g, b, a = start.r, start.g, start.b, start.a
+    r, g = r + (end.r - r) * share, g + (end.g - g) * share
+    b, a = b + (end.b - b) * share, a + (end.a - a) * share
+    # An easing that overshoots would leave the range of colours.
+    return Color(r, g, b, a) if 0 <= share <= 1 else Color(*map(mathf.clamp01, (r, g, b, a)))
+
+
+_BLENDS: dict[type, Any] = {float: _number, Vec2: _point, Color: _color}

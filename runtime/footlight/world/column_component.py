@@ -162,13 +162,20 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
     def get_vector(view: Any) -> Any:
         table = view._fl_table
         start = table.row_of[view._fl_entity] * width
-        return vector(*table.cells[name][start : start + width])
+        cells = table.cells[name]
+        if width == 2:
+            return Vec2(cells[start], cells[start + 1])
+        return Color(cells[start], cells[start + 1], cells[start + 2], cells[start + 3])
 
     def set_vector(view: Any, value: Any) -> None:
         table = view._fl_table
-        cells = table.cells[name]
-        for index, number in enumerate(checked(view, value), table.row_of[view._fl_entity] * width):
-            cells[index] = number
+        cells, at = table.cells[name], table.row_of[view._fl_entity] * width
+        value = value if type(value) is vector else checked(view, value)
+        if width == 2:
+            cells[at], cells[at + 1] = value.x, value.y
+        else:
+            cells[at], cells[at + 1] = value.r, value.g
+            cells[at + 2], cells[at + 3] = value.b, value.a
 
     def get_listed(view: Any) -> Any:
         table = view._fl_table
