@@ -1,7 +1,8 @@
 """What the benchmarks share: interleaved timing, and a table of ratios.
 
 A benchmark is a file `bench_NAME.py` beside this one, with a function `run(options)` that yields
-`Row`s. It checks its own results, and raises if they are wrong.
+`Row`s. It checks its own results, and raises if they are wrong. One that yields rows of another
+kind has a `table` of its own.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -74,12 +75,16 @@ def interleave(contenders: Mapping[str, Callable[[], T]], rounds: int) -> dict[s
     return results
 
 
+def figure(value: float) -> str:
+    """Three digits, or all those before the point."""
+    return f"{value:.3g}" if value < 999.5 else f"{value:.0f}"
+
+
 def _spread(values: Sequence[float], unit: str = "") -> str:
     if not values:
         return ""
-    middle = f"{median(values):.3g}" if median(values) < 1000 else f"{median(values):.0f}"
     ends = f" ({min(values):.3g} to {max(values):.3g})" if len(values) > 1 else ""
-    return f"{middle} {unit}".strip() + ends
+    return f"{figure(median(values))} {unit}".strip() + ends
 
 
 def _cells(row: Row) -> list[str]:
@@ -96,7 +101,12 @@ def _cells(row: Row) -> list[str]:
 
 def table(rows: Iterable[Row]) -> str:
     """A Markdown table of medians, each with the lowest and highest of its rounds."""
-    lines = [["Case", "Footlight", "Baseline", "Its figure", "Ratio", "Target"], *map(_cells, rows)]
+    header = ["Case", "Footlight", "Baseline", "Its figure", "Ratio", "Target"]
+    return markdown(header, map(_cells, rows))
+
+
+def markdown(header: Sequence[str], body: Iterable[Sequence[str]]) -> str:
+    lines = [header, *body]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

@@ -40,8 +40,9 @@ def main():
     arguments = parse()
     if arguments.here:
         options = Options(arguments.rounds, arguments.only, arguments.peers, arguments.peers_python)
-        rows = list(importlib.import_module(f"bench_{arguments.here}").run(options))
-        print(f"\n## {arguments.here}\n\n{table(rows)}", flush=True)
+        bench = importlib.import_module(f"bench_{arguments.here}")
+        text = getattr(bench, "table", table)(list(bench.run(options)))
+        print(f"\n## {arguments.here}\n\n{text}", flush=True)
         return 0
     screenless = sys.platform == "linux" and not os.environ.get("DISPLAY")
     prefix = VIRTUAL_SCREEN if screenless and shutil.which("xvfb-run") else []

@@ -1,0 +1,1 @@
+"""The cases of `run.py wide`, by area."""
