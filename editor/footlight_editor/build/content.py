@@ -67,6 +67,8 @@ class _Stager:
         self._mentions = Mentions()
         #: The files that go in only if something names them.
         self._waiting: set[str] = set()
+        #: The files that baked ones were made from, such as a map's tilesets.
+        self._baked_in: set[str] = set()
         #: Plugins, and the helpers beside the project's, that are not carried yet.
         self._spare = {plugin.module_name: plugin for plugin in self._plugins}
         for path in (self._root / FOLDER).glob("_*"):
@@ -101,7 +103,9 @@ class _Stager:
         own = {PurePosixPath(p).parts[1].partition(".")[0] for p in content.paths if _is_script(p)}
         own = (own - sys.stdlib_module_names) | {"footlight", "__future__", EDITOR, PACKAGE}
         content.imports |= {name for name in mentions.imports if name.partition(".")[0] not in own}
-        if left := sorted(path for path in self._waiting if path.startswith(f"{ASSETS}/")):
+        if left := sorted(
+            path for path in self._waiting - self._baked_in if path.startswith(f"{ASSETS}/")
+        ):
             more = f" and {len(left) - _MOST_NAMED} more" * (len(left) > _MOST_NAMED)
             text = f"Left out, as nothing names them: {', '.join(left[:_MOST_NAMED])}{more}."
             hint = "List any that the game needs as `include` under [build] in footlight.toml."
@@ -122,11 +126,15 @@ class _Stager:
         source = Source(self._root / path, path, assets.index.files[path].meta, assets)
         willing = (i for i in assets.importers_for(path) if not i.accepts or i.accepts(source))
         importer = next(willing, None)
+        needed = importer.needs(source.file) if importer and importer.needs else []
+        inside = {f.relative_to(self._root).as_posix() for f in needed if self._root in f.parents}
         if importer is not None and importer.bake is not None:
+            self._baked_in |= inside
             if baked := importer.bake(source):
                 self._add_baked(path, baked)
         elif _is_script(path) or (importer and importer.read is not read_text_asset):
             self._copy(path)
+            self._mentions.words |= inside
             self._carry_owner_of(importer)
         else:
             self._waiting.add(path)
@@ -157,7 +165,7 @@ class _Stager:
             path
             for path in self._waiting
             if (path in files and files[path].id in mentions.words)
-            or mentions.name_file(path, PurePosixPath(path).suffix.lower() not in _SOURCES)
+            or mentions.name_file(path, not self._is_source(path))
         ]
         used = [
             plugin
@@ -170,6 +178,9 @@ class _Stager:
         for plugin in used:
             self._carry(plugin)
         return bool(named or used)
+
+    def _is_source(self, path: str) -> bool:
+        return path in self._baked_in or PurePosixPath(path).suffix.lower() in _SOURCES
 
     def _carry(self, plugin: Plugin) -> None:
         if self._spare.pop(plugin.module_name, None) is None:

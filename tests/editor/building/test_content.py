@@ -168,6 +168,22 @@ def test_a_plugins_files_are_baked_or_else_it_is_carried(write, stage, tmp_path,
         assert not game.errors
 
 
+def test_a_tiled_map_needs_neither_its_plugin_nor_its_tileset(write, stage, tmp_path):
+    sizes = 'tilewidth="4" tileheight="4"'
+    tileset = f"""<tileset name="t" {sizes} tilecount="2" columns="2">
+        <image source="t.svg" width="8" height="4"/></tileset>"""
+    level = f"""<map version="1.10" orientation="orthogonal" width="2" height="1" {sizes}>
+        <tileset firstgid="1" source="t.tsx"/>
+        <layer id="1" name="t" width="2" height="1"><data encoding="csv">1,2</data></layer></map>"""
+    write({"assets/t.svg": SQUARE, "assets/t.tsx": tileset, "assets/level.tmx": level})
+    content = stage()
+    assert "assets/t.tsx" not in content.files
+    assert not (content.manifest.plugins or content.imports or content.warnings)
+    with fl.Game(open_built(tmp_path / "staged")) as game:
+        assert fl.instantiate(fl.load("level.tmx")).get_component_in_children(fl.Tilemap)
+        assert not game.errors
+
+
 @pytest.mark.parametrize("used", [True, False])
 def test_a_projects_plugin_is_carried_if_its_component_is_used(
     write, stage, scene_with, tmp_path, used
