@@ -128,7 +128,7 @@ def _inflated(data: bytes, size: int) -> bytes:
 
 
 def _unzstd(data: bytes, size: int) -> bytes:
-    import zstd
+    import zstd  # type: ignore[import-untyped]
 
     if _zstd_bound(data) > 2 * size + 4 * _ZSTD_BLOCK:
         raise Fault("Its compressed data holds more cells than its size allows")

@@ -1,6 +1,5 @@
 """`footlight import MAP PROJECT`."""
 
-import json
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
@@ -22,7 +21,7 @@ from footlight.sdk import (
     still_to_copy,
     write_atomic,
 )
-from footlight_editor.cli import FINE, printable
+from footlight_editor.cli import FINE, create_project, printable
 from footlight_tiled.files import Files
 from footlight_tiled.importer import convert
 from footlight_tiled.reading import Map
@@ -46,7 +45,8 @@ def run(arguments: Namespace) -> int:
     Map(file, Files())
     # A map that cannot be used is refused before the project is touched.
     with TemporaryDirectory() as folder:
-        trial = _new_project(Path(folder))
+        write_atomic(Path(folder, PROJECT_FILE), 'format = 1\nname = "Trial"\n')
+        trial = _opened(Path(folder))
         with closing(trial.assets):
             layout = linked_layout(trial.assets, [file]) or {file.name: file}
             try:
@@ -77,19 +77,12 @@ def _opened(root: Path) -> Project:
     return project
 
 
-def _new_project(root: Path, scene: Scene | None = None) -> Project:
-    if root.is_file() or (root.is_dir() and any(each.name[0] != "." for each in root.iterdir())):
-        raise FootlightError(f"This has no {PROJECT_FILE}, and is not an empty folder.", root)
-    name = json.dumps(root.resolve().name, ensure_ascii=False)
-    text = f'format = 1\nname = {name}\nstart_scene = "assets/main.scene"\n'
-    if scene is not None:
-        small = scene.level.facts["tilewidth"] <= _PIXEL_ART and scene.parts.tiles
-        text += f"\n[assets]\npixels_per_unit = {scene.unit}\n" + 'filter = "nearest"\n' * bool(
-            small
-        )
-    write_atomic(root / PROJECT_FILE, text)
-    if not (root / ".gitignore").exists():
-        write_atomic(root / ".gitignore", ".footlight/\n__pycache__/\n")
+def _new_project(root: Path, scene: Scene) -> Project:
+    project = Project.open(create_project(root, "empty"))
+    project.settings.assets.pixels_per_unit = scene.unit
+    if scene.level.facts["tilewidth"] <= _PIXEL_ART and scene.parts.tiles:
+        project.settings.assets.filter = "nearest"
+    project.save()
     return _opened(root)
 
 

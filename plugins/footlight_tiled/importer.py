@@ -12,7 +12,6 @@ from footlight_tiled.reading import Map
 from footlight_tiled.scene import Scene, Style, transform
 from footlight_tiled.shapes import pair
 from footlight_tiled.sniffing import is_map
-from footlight_tiled.values import Fault
 
 #: Of the files that a map names, only such as a game uses are brought in with it.
 _BROUGHT = (*IMAGE_ENDINGS, ".wav", ".ogg", ".mp3", ".flac")
@@ -41,10 +40,6 @@ def convert(source: Source) -> Scene:
     level = Map(Path(os.path.abspath(source.file)), files)
     facts = level.facts
     with blaming(source.path):
-        if facts["orientation"] != "orthogonal":
-            raise Fault(
-                f"This map is {facts['orientation']:.40}, and Footlight draws only orthogonal ones"
-            )
         scene = Scene(level, files)
         size = Vec2(facts["width"] * facts["tilewidth"], facts["height"] * facts["tileheight"])
         described = scene.described(facts["class"], level.properties, size=pair(size / scene.unit))

@@ -34,7 +34,7 @@ from footlight_tiled.values import (
 
 #: A gid is a tile's number below these bits, and its flips from FLIPS up.
 NUMBER, FLIPS = (1 << 28) - 1, 29
-MOST_OBJECTS = 50_000
+MOST_OBJECTS, MOST_POINTS = 50_000, 1_000_000
 
 
 @dataclass(eq=False)
@@ -77,9 +77,11 @@ class Map:
         self.object_ids: set[int] = set()
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, tuple[Data, TileRef | None]] = {}
-        self._cell_count = self._object_count = 0
+        self._cell_count = self._object_count = self._point_count = 0
         with files.opened(file, "map") as data:
             self.facts = facts = tidy(data, defaults.MAP)
+            if (name := facts["orientation"]) != "orthogonal":
+                raise Fault(f"This map is {name:.40}, and Footlight draws only orthogonal ones")
             if min(facts["tilewidth"], facts["tileheight"]) < 1:
                 raise Fault("A Tiled map has a tilewidth and a tileheight of 1 or more")
             color = color_text(facts["backgroundcolor"], "backgroundcolor")
@@ -190,6 +192,9 @@ class Map:
                 self._count_object()
             named = {"type": data["class"]} if "class" in data else {}
             known = _tidy_object(base | data | named)
+            self._point_count += len(known["polygon"]) + len(known["polyline"])
+            if self._point_count > MOST_POINTS:
+                raise Fault(f"The map's shapes have over {MOST_POINTS:,} points, the limit")
             known["properties"] = base.get("properties", {}) | self._properties(data, file)
         except Fault as fault:
             raise Fault(f"Object {own['id']}: {fault}") from None

@@ -24,9 +24,11 @@ def is_map(file: Path) -> bool:
             text = stream.read(_ENOUGH)
             stream.seek(max(stream.tell(), file.stat().st_size - _ENOUGH))
             text += stream.read(_ENOUGH)
+        return bool(
+            _SIGNS.search(text) and (_LAYERS.search(text) or _LAYERS.search(file.read_bytes()))
+        )
     except OSError:
         return False
-    return bool(_LAYERS.search(text) and _SIGNS.search(text))
 
 
 def accepts(source: "Source") -> bool:

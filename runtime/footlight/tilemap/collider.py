@@ -143,7 +143,7 @@ def _chains(tilemap: Tilemap, key: Key, forms: _Forms) -> Iterator[Chain]:
     places = places.reshape(codes.shape)
     whole = np.array([form == ((_WHOLE_CELL,), ()) for form in met])[places]
     boxes: list[Box] = [(start, y, end, y + 1, False) for y, start, end in _runs(whole)]
-    chains = []
+    chains: list[Any] = []
     for y, x in np.argwhere(np.array(list(map(any, met)))[places] & ~whole).tolist():
         form = met[places[y, x]]
         for left, bottom, right, top, one_way in form.boxes:

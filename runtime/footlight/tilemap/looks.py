@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.assets import Sprite
-from footlight.maths import to_color
+from footlight.maths import Color, ColorLike, to_color
 from footlight.render.draw_list import TextureSlots
 from footlight.render.pixels import pack_color
 from footlight.tilemap.codes import POSES
@@ -56,7 +56,7 @@ def overhang(boxes: Floats) -> Floats:
 
 def reach_of(tilemap: Tilemap) -> float:
     """The greatest overhang in the tile set. Chunks out of sight have not said which they use."""
-    tiles = tilemap.tile_set.tiles.values() if tilemap.tile_set else ()
+    tiles = list(tilemap.tile_set.tiles.values()) if tilemap.tile_set else []
     if tilemap.sizing == "stretch":
         tiles = [t for t in tiles if (t.offset, t.scale) != (_PLAIN.offset, _PLAIN.scale)]
     shown = [(tile, sprite) for tile in tiles for sprite in sprites_of(tile)]
@@ -146,7 +146,7 @@ def has_cases(tile: Tile | None) -> bool:
     return tile is not None and tile.mode == "auto" and len(sprites_of(tile)) == AUTO_SPRITES
 
 
-def _times(first: Sequence[float], second: Sequence[float]) -> Any:
+def _times(first: Color, second: ColorLike) -> Color:
     return to_color(tuple(a * b for a, b in zip(first, to_color(second), strict=True)))
 
 

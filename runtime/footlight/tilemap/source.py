@@ -89,6 +89,7 @@ class _Drawing:
         self._changed = tilemap.cells.watch()
         self._overview: Overview | None = None
         self._look: Any = None
+        self._span: tuple[range, range] | None = None
 
     def add(self, draw_list: DrawList, sight: Sight, axes: Any, matrix: Any, time: float) -> None:
         """Add the shapes and sources. `matrix` leads from cells to the list's coordinates."""
@@ -134,7 +135,7 @@ class _Drawing:
         self._leftwards = int(tilemap.sort_order.endswith("right"))
         self._downwards = int(tilemap.sort_order.startswith("top"))
         self._cased: dict[Key, Codes] = {}
-        self._span: tuple[range, range] | None = None
+        self._span = None
 
     def _gather(self, keys: Iterable[Key], codes_of: Callable[[Key], Codes]) -> None:
         across, up = 1 - 2 * self._leftwards, 1 - 2 * self._downwards

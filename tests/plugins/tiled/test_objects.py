@@ -49,6 +49,7 @@ def test_a_class_makes_its_prefab_and_properties_set_its_fields(studio):
         leads_to=("file", "maps/../next.tmx"),
         is_trigger=True,
         mood="grim",
+        **{"Box Collider.one_way": True},
     ).replace("<properties>", f"<properties>{lock}", 1)
     door = f'<object id="1" class="door" x="2" width="4" height="8">{values}</object>'
     studio.map(studio.objects(f'{door}<object id="9" name="Lever" x="1" y="3"><point/></object>'))
@@ -59,6 +60,7 @@ def test_a_class_makes_its_prefab_and_properties_set_its_fields(studio):
         assert (script.sign, script.leads_to) == (fl.load("sheet.png"), "assets/next.tmx")
         assert (script.lock.strength, script.lock.kind) == (5, "wood")
         assert (owner.transform.position, box.size, box.is_trigger) == ((2, -2), (2, 4), True)
+        assert box.one_way
         known = owner.get_component(fl.Properties)
         assert (known["mood"], known["switch"], known["lock"]) == ("grim", lever, {"strength": 5})
         assert lever.transform.position == (0.5, -1.5) and not game.errors

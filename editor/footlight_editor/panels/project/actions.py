@@ -16,6 +16,7 @@ from footlight.assets.linked_files import linked_layout, still_to_copy
 from footlight.assets.paths import ASSETS, is_within, parent_of
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.errors import FootlightError
+from footlight.scenes import Prefab
 from footlight_editor.model import asset_edits, asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
@@ -193,6 +194,9 @@ def _copy(
     def finish(_: None) -> None:
         assets.refresh(copies)
         file_steps.note_made(context, f"{verb} Assets", new)
+        for path in copies:
+            if assets.kind_of(path) is Prefab:  # So that one which cannot be used says so now.
+                assets.resolve({"path": path}, Prefab)
         if then:
             then(list(copies))
         elif copies:

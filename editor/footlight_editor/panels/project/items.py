@@ -25,6 +25,8 @@ _LOOKS = {
     ".prefab": ("cube", theme.ACCENT),
     ".atlas": ("view-dashboard", "#c792ea"),
     ".asset": ("database", "#5fd0c0"),
+    **dict.fromkeys((".tmx", ".tmj"), ("map", theme.ACCENT)),
+    **dict.fromkeys((".tsx", ".tsj"), ("view-grid", theme.DIM)),
     **dict.fromkeys(IMAGE_ENDINGS, ("image-outline", theme.DISABLED)),
     **dict.fromkeys((".txt", ".csv", ".md", ".json"), ("file-document-outline", theme.DIM)),
     **dict.fromkeys((".wav", ".ogg", ".mp3", ".flac"), ("music-note", theme.PLAYING)),

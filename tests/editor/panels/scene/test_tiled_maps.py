@@ -57,6 +57,23 @@ def test_a_map_is_never_written_to(editor, mouse, outside, qtbot):
     assert (editor.context.root / PATH).read_text() == outside[0].read_text()
 
 
+def test_a_variant_of_a_map_takes_changes(editor, outside, qtbot):
+    assets = editor.context.project.assets
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: PATH in assets.index.files)
+    variant = editor.context.call("prefab.create_variant", path=PATH)
+    editor.run("prefab.instantiate", path=variant)
+    editor.document.set(ground(editor), "sorting_order", 77)
+    editor.context.call("prefab.apply_all")
+    assert '"value": 77' in assets.file_of(variant).read_text()
+
+
+def test_a_map_that_cannot_be_drawn_says_so_when_it_is_dropped(editor, outside, qtbot, console):
+    outside[0].write_text('<map orientation="isometric"/>')
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: "This map is isometric" in "".join(console(editor, "error")))
+
+
 def test_to_keep_both_versions_the_new_one_gets_a_folder(editor, outside, qtbot):
     files = editor.context.project.assets.index.files
     editor.run("assets.import", files=[outside[0]], folder="assets")
