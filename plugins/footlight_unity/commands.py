@@ -36,15 +36,15 @@ def import_into(
     source: Path, folder: Path, progress: Progress | None = None
 ) -> tuple[Result, Path]:
     """Import into a project, which is made if need be. Also returns the report's file."""
+    folder = folder.expanduser()
     is_new = not (folder / PROJECT_FILE).is_file()
     project = None if is_new else Project.open(folder)
     work = Import(source, folder, progress)
     if project is None:
         project = Project.open(create_project(folder))
-    sample_scene = project.settings.start_scene
+        if work.first_scene:  # It takes the place of the template's.
+            (folder / str(project.settings.start_scene)).unlink()
     result = work.write(project, is_new)
-    if is_new and sample_scene and project.settings.start_scene != sample_scene:
-        (result.project / sample_scene).unlink()
     names = (f"{result.source.stem}{f' {n}' * (n > 1)}.txt" for n in count(1))
     reports = (result.project / REPORTS / name for name in names)
     report = next(each for each in reports if not each.exists())

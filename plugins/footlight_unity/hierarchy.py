@@ -254,4 +254,4 @@ def _listed(fields: Fields, name: str) -> list[Any]:
 
 
 def _insert(items: list[Any], item: Any, place: tuple[int, int] | None) -> None:
-    items.insert(place[0] if place and place[0] >= 0 else len(items), item)
+    items.insert(place[0] if place and 0 <= place[0] < len(items) else len(items), item)

@@ -46,7 +46,7 @@ class Import:
         self._progress = progress or (lambda title, done, total: None)
         self._progress("Finding the files", 0, 0)
         self._source = UnityProject(source, [])
-        self._folder = folder.expanduser().resolve()
+        self._folder = folder.resolve()
         self._refuse_overlap(folder)
         self._assets = Assets(self._source, Output(self._folder))
         self._convert(only)
@@ -54,16 +54,18 @@ class Import:
             self._refuse_file()
         if not self._assets.output.files:
             raise self._nothing_found()
+        scenes = [*self._assets.settings.scenes_in_build(), *self._source.chosen]
+        paths = (self._path(each) for each in scenes if each.ending == ".unity")
+        #: The path of the scene that a new project starts with, if there is one.
+        self.first_scene = next(filter(None, paths), "")
 
     def write(self, project: Project, is_new: bool) -> Result:
         """Put it into the project, which is in the folder that was given."""
         assets, output = self._assets, self._assets.output
         paths = output.write(self._progress)
         assets.settings.apply(project, is_new)
-        scenes = [*assets.settings.scenes_in_build(), *self._source.chosen]
-        first = next((self._path(each) for each in scenes if self._is_scene(each)), None)
-        if first and (is_new or not project.settings.start_scene):
-            project.settings.start_scene = first
+        if self.first_scene and (is_new or not project.settings.start_scene):
+            project.settings.start_scene = self.first_scene
         project.save()
         scripts = [each for each in assets.scripts.by_name.values() if each.base]
         notes = list(dict.fromkeys(assets.notes + output.notes))
@@ -117,9 +119,6 @@ class Import:
     def _path(self, asset: SourceAsset) -> str:
         output = self._assets.output
         return output.paths[asset.guid] if asset.guid in output.files else ""
-
-    def _is_scene(self, asset: SourceAsset) -> bool:
-        return asset.ending == ".unity" and bool(self._path(asset))
 
     def _main(self) -> str:
         return next(filter(None, map(self._path, self._source.chosen)), "")

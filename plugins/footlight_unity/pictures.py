@@ -84,20 +84,21 @@ def converted(file: Path) -> tuple[bytes, tuple[int, int]] | None:
 def resized(content: Content, rect: Box, border: Box, size: tuple[int, int], tiled: bool) -> bytes:
     """A nine-slice sprite at another size, its middles stretched or repeated."""
     from PySide6.QtCore import QRect
-    from PySide6.QtGui import QImage, QPainter
+    from PySide6.QtGui import QImage, QPainter, QTransform
 
-    # Drawn upside down, since repeats begin at the bottom left.
-    sprite = QImage.fromData(bytes_of(content)).copy(*rect).mirrored(False, True)
-    result = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-    result.fill(0)
-    left, bottom, right, top = border
-    rows = list(_spans(rect[3], bottom, top, size[1], tiled))
-    with QPainter(result) as painter:
-        for x, width, to_x, to_width in _spans(rect[2], left, right, size[0], tiled):
-            for y, height, to_y, to_height in rows:
-                target = QRect(to_x, to_y, to_width, to_height)
-                painter.drawImage(target, sprite, QRect(x, y, width, height))
-    return png_of(result.mirrored(False, True))
+    image = QImage.fromData(bytes_of(content)).copy(*rect)
+    # One axis at a time. The turn brings the bottom, where repeats begin, to the left.
+    for axis, turn in enumerate((90, -90)):
+        height = image.height()
+        wider = QImage(size[axis], height, QImage.Format.Format_ARGB32_Premultiplied)
+        wider.fill(0)
+        spans = _spans(image.width(), border[axis], border[axis + 2], size[axis], tiled)
+        with QPainter(wider) as painter:
+            for x, width, to_x, to_width in spans:
+                target = QRect(to_x, 0, to_width, height)
+                painter.drawImage(target, image, QRect(x, 0, width, height))
+        image = wider.transformed(QTransform().rotate(turn))
+    return png_of(image)
 
 
 def cut_out(content: Content, outlines: Iterable[list[tuple[float, ...]]], zoom: int) -> bytes:

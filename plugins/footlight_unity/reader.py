@@ -7,6 +7,7 @@ share one value, so nothing that is read here may be changed in place.
 from __future__ import annotations
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +17,9 @@ from footlight.sdk import MAX_NESTING, FootlightError, read_text, refuse_conflic
 
 _BOM = b"\xef\xbb\xbf"
 _HEADER = re.compile(r"!u!(-?\d{1,10}) &(-?\d{1,20})( stripped)? *(?:\n|\Z)")
-_TYPE = re.compile(r"\w+:")
-_NEXT_FIELD = re.compile(r"\n  (?=[^ \n-])")
+_FIELD = re.compile(r"\w+:(?: |\n|\Z)")
+_BLOCK = re.compile(r"(\w+):\n( {2,20})(?:(- )|(?=\w))")
+_LONGEST_KNOWN = 200
 _WORD = r"[\w.+-]+"
 _ONE_LINE = re.compile(
     rf"(\w[\w ]*):(?: \{{((?:\w+: {_WORD}, )*\w+: {_WORD})\}}| ([^\s'\"\[{{|>].*)| ?)"
@@ -108,33 +110,58 @@ def parse_yaml(text: str, shown: str = "", first_line: int = 1) -> Any:
 
 
 class _KnownFields(dict[str, tuple[str, Any]]):
-    """Each field's name and value by its text. Most of a scene is a few lines, repeated."""
+    """Each field's name and value by its text.
+
+    Most of a scene is a few lines, repeated. So blocks are cut into their fields here, and libyaml
+    is left the ones that are new and not plain.
+    """
 
     def split(self, body: str) -> tuple[str, dict[str, Any]] | None:
         """A document's type and fields, if it is laid out as Unity does it."""
-        head, *fields = _NEXT_FIELD.split(body.rstrip("\n"))
         try:
-            return (head[:-1], dict(map(self.__getitem__, fields))) if _is_type(head) else None
+            name, fields = self[body.rstrip("\n")]
         except FootlightError:
             return None
+        return (name, fields) if type(fields) is dict else None
 
     def __missing__(self, text: str) -> tuple[str, Any]:
+        field: tuple[str, Any]
         if plain := _ONE_LINE.fullmatch(text):
             name, pairs, value = plain.groups()
             if pairs:
                 field = name, dict(pair.split(": ") for pair in pairs.split(", "))
             else:
                 field = name, value.rstrip(" ") if value else ""
+        elif block := _BLOCK.match(text):
+            name, indent, dash = block.groups()
+            rest = text[block.end() :]
+            if dash:
+                field = name, [self._item(each, indent) for each in rest.split(f"\n{indent}- ")]
+            else:
+                field = name, self._mapping(rest, indent)
         else:
-            parsed = parse_yaml("  " + text)
+            parsed = parse_yaml(text)
             if type(parsed) is not dict or len(parsed) != 1:
                 raise FootlightError("This is not one field.")
             field = parsed.popitem()
-        self[text] = field
+        if len(text) < _LONGEST_KNOWN:
+            self[text] = field
         return field
 
+    def _mapping(self, text: str, indent: str) -> dict[str, Any]:
+        return dict(map(self.__getitem__, _field_starts(indent).split(text)))
 
-_is_type = _TYPE.fullmatch
+    def _item(self, text: str, indent: str) -> Any:
+        if _FIELD.match(text):
+            return self._mapping(text, f"{indent}  ")
+        if text.startswith("{"):
+            return self[f"item: {text}"][1]
+        return parse_yaml(f"{indent}- {text}")[0]
+
+
+@cache
+def _field_starts(indent: str) -> re.Pattern[str]:
+    return re.compile(rf"\n{indent}(?=[^ \n-])")
 
 
 def _whole_document(body: str, shown: str, line: int) -> tuple[str, dict[str, Any]]:

@@ -16,6 +16,7 @@ from footlight_unity.reader import Document, parse_yaml, read_documents
 
 _FOLDERS = ("Assets", "Packages")
 _PACKAGE_CACHE = "Library/PackageCache"
+_PACKAGE_LISTS = ("Packages/manifest.json", "Packages/packages-lock.json")
 _GUID = re.compile(rb"^guid: *['\"]?([0-9a-fA-F]{32})", re.MULTILINE)
 
 
@@ -77,7 +78,8 @@ class UnityProject:
         self.root = root or _top_with_meta(source)
         if root is not None:
             tops = [root / name for name in _FOLDERS]
-            self.assets = [asset for top in tops for asset in self._walk(top)]
+            found = (asset for top in tops for asset in self._walk(top))
+            self.assets = [each for each in found if each.path not in _PACKAGE_LISTS]
         else:
             deep = source.is_dir() or Path(f"{source}.meta").exists()
             self.assets = list(self._walk(self.root, deep))
