@@ -60,7 +60,7 @@ class BuildDialog(QDialog):
         self._context = context
         self.session = context.service(BuildSession)
         self.setWindowTitle("Build")
-        self.resize(620, 330)
+        self.resize(620, 370)
         self._picture, self._name, self._about = QLabel(), ElidedLabel(), ElidedLabel("", theme.DIM)
         chosen = self._folders().get(str(context.root))
         self.folder = QLineEdit(str(chosen or options.default_folder(context.project)))
@@ -159,7 +159,7 @@ class BuildDialog(QDialog):
         self._list(result.problems if result else [])
         # The list gets the room that the details do not need.
         lines = sum(1 + len(line) // _LETTERS_IN_A_LINE for line in details.split("\n"))
-        needed = (lines + 1) * self.details.fontMetrics().lineSpacing()
+        needed = round((1.25 * lines + 1) * self.details.fontMetrics().lineSpacing())
         self.details.setMaximumHeight(needed if self.problems.count() else _ANY_HEIGHT)
         if progress and self.build_button.isEnabled():
             self.details.setFocus()  # Or it would go to Cancel, where a stray key would press it.
