@@ -4,9 +4,11 @@ import json
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
 from footlight.files import write_atomic
+from footlight.profiling.collector import confine_to_main_thread, release_main_thread
 from footlight.render import ScreenSize
 from footlight.ui.analysis import Subject, read_subject
 from footlight.ui.analysis.hidden import activate
@@ -38,7 +40,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with read_subject(arguments.file) as subject:
+    with ExitStack() as opened:
+        confine_to_main_thread()  # Collections would take a third of a large file's time.
+        opened.callback(release_main_thread)
+        subject = opened.enter_context(read_subject(arguments.file))
         if arguments.screen:
             screen = subject.world.service(ScreenSize)
             screen.width, screen.height = arguments.screen

@@ -20,8 +20,9 @@ _LIKELY_SIZE = 400, 100
 def put_on_a_canvas(top: fl.GameObject, screen: ScreenSize) -> Iterator[str]:
     """Give a prefab that is made to lie on a canvas one of the screen's size."""
     rect, own = top.get_component(fl.ui.RectTransform), top.get_component(fl.ui.Canvas)
-    if rect is None or (own and not (own.render_mode == "world_space" and _stretches(rect))):
+    if not _needs_a_canvas(top):
         return
+    rect = rect or top.add_component(fl.ui.RectTransform)
     host = fl.GameObject(top.name if own is None else "Canvas")
     host.add_component(fl.ui.Canvas)
     position = rect.anchored_position
@@ -41,6 +42,19 @@ def put_on_a_canvas(top: fl.GameObject, screen: ScreenSize) -> Iterator[str]:
         middle = top.transform.position - rect.transform.transform_point(rect.rect.center)
         fl.ui.force_update_canvases()
         top.transform.position = fl.Vec2(screen.width, screen.height) / 2 + middle
+
+
+def _needs_a_canvas(top: fl.GameObject) -> bool:
+    """A canvas with no scaler, within a rectangle or stretched in the world, is a nested one."""
+    rect, own = top.get_component(fl.ui.RectTransform), top.get_component(fl.ui.Canvas)
+    if own:
+        return own.render_mode == "world_space" and _stretches(own.rect_transform)
+    homes = (each.canvas for each in top.get_components_in_children(fl.ui.Graphic, True))
+    return any(not home or (rect and not _is_scaled(home)) for home in homes)
+
+
+def _is_scaled(canvas: fl.ui.Canvas) -> bool:
+    return canvas.root_canvas.get_component(fl.ui.CanvasScaler) is not None
 
 
 def _stretches(rect: fl.ui.RectTransform, *axes: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from footlight import fields
@@ -21,11 +22,17 @@ Modes = dict[tuple[str, ...], tuple[str, ...]]
 
 def ui_system(world: World) -> UISystem:
     """A world's UI. It is imported on first use, so that other games never load its kernels."""
+    events, system = _services()
+    world.service(events)
+    return world.service(system)
+
+
+@cache  # Qt's hook on imports makes each one cost microseconds.
+def _services() -> tuple[Any, type[UISystem]]:
     from footlight.ui.events.system import EventSystem
     from footlight.ui.pipeline.system import UISystem
 
-    world.service(EventSystem)
-    return world.service(UISystem)
+    return EventSystem, UISystem
 
 
 def events_last(values: Mapping[str, Any]) -> dict[str, Any]:

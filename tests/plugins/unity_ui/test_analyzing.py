@@ -122,6 +122,14 @@ def test_a_hidden_prefab_with_no_canvas_and_no_size_is_shown(unity):
     assert status == 2 and "Did you mean Badge?" in err
 
 
+def test_a_prefab_whose_canvas_is_below_its_top_keeps_that_canvas(unity):
+    top, canvas = unity.object("Manager"), unity.canvas()
+    canvas.rect.fields["m_Father"], top.rect.fields["m_Children"] = top.rect, [canvas.rect]
+    unity.object("Sky", canvas, size=(0, 0), m_AnchorMin=(0, 0), m_AnchorMax=(1, 1)).add("Image")
+    report = unity.analyze(name="Manager.prefab")
+    assert report["canvases"][0]["name"] == "Canvas" and report["overdraw"]["mean"] == 1
+
+
 def test_a_canvas_in_the_world_is_framed(unity):
     top = unity.object("Health", at=(50, 7), m_LocalScale=(0.01, 0.01, 0.01))
     top.add("Canvas", m_RenderMode=2)

@@ -128,3 +128,36 @@ def test_images_are_drawn_with_their_fill_and_effects_and_the_rest_is_reported(u
         assert row[145] == row[320] == (255, 0, 0) != row[95]
         assert (row[267], row[385]) == ((51, 0, 0), (153, 0, 0))
         assert "can have only one" in notes and "m_Unheard is 7" in notes
+
+
+def test_an_input_field_and_a_dropdown_work_with_their_texts(unity):
+    canvas = unity.canvas()
+    owner, menu = unity.object("Age", canvas), unity.object("Menu", canvas, at=(200, 0))
+    typed, caption = (unity.object("Text", each).add("TMP") for each in (owner, menu))
+    options = {"m_Options": [{"m_Text": "Low"}, {"m_Text": "High"}]}
+    menu.add(
+        "7b743370ac3e4ec2a1668f5455a8ef8a", m_CaptionText=caption, m_Options=options, m_Value=1
+    )
+    owner.add(
+        "2da0c512f12947e489f739169773d7ca",
+        m_TextComponent=typed,
+        m_ContentType=2,
+        m_OnValueChanged=event(call(caption, "set_text", 0)),
+    )
+    with played(unity) as (game, _):
+        label = find("Menu", fl.ui.Dropdown).caption_text
+        assert label.text == "High"
+        click(game, "Age")
+        game.input.type_text("4")
+        game.input.type_text("x")
+        game.step()
+        assert label.text == find("Age", fl.ui.InputField).text == "4"
+
+
+def test_text_mesh_pro_in_the_world_is_drawn_at_a_tenth_of_its_size(unity):
+    owner = unity.object("Sign", size=(20, 5))
+    owner.add("9541d86e2fd84c1d9990edf0852d74ab", m_text="H", m_fontSize=30, m_textAlignment=514)
+    with played(unity) as (game, _):
+        fl.GameObject("Camera").add_component(fl.Camera, orthographic_size=5, background=(0, 0, 0))
+        units = (game.render()[..., 0] > 200).any(axis=1).sum() / 36
+        assert 1.8 < units < 2.4  # A capital is about 0.7 of the size.

@@ -43,6 +43,14 @@ def test_bold_tags_match_the_bold_style_and_other_tags_stay_text(stage):
         assert width(text, rich_text=True) == width(text)
 
 
+def test_letter_spacing_and_margins_add_to_the_preferred_size(stage):
+    plain, spaced = label(stage, "HHHH"), label(stage, "HHHH", letter_spacing=0.5)
+    inset = label(stage, "HHHH", margin=(10, 1, 20, 2))
+    assert spaced.preferred_width == pytest.approx(plain.preferred_width + 80)
+    assert inset.preferred_width == pytest.approx(plain.preferred_width + 30)
+    assert inset.preferred_height == pytest.approx(plain.preferred_height + 3)
+
+
 def test_what_a_player_types_is_never_markup(stage):
     field = fl.ui.create("input_field", stage.canvas, text="<b></b>")
     field.text_component.rich_text = True

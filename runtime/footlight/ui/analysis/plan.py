@@ -14,7 +14,7 @@ from footlight.ui.image import Image
 from footlight.world import Component, GameObject, destroy_immediate
 
 _MOST_ROUNDS = 20
-_ELEMENTS_TRIED = 6_000
+_ELEMENTS_TRIED = 20_000
 
 
 def follow_advice(analysis: Analysis, advice: list[Advice], dialect: Dialect) -> Iterator[Advice]:

@@ -122,7 +122,7 @@ class EventSystem:
                     (self._press if stroke.kind == "down" else self._release)(stroke)
             if state.mouse_seen:
                 self._move(state.mouse_position)
-            if state.scroll_delta != Vec2.zero and self._hovered:
+            if self._hovered and (state.scroll_delta.x or state.scroll_delta.y):
                 event = self._event(state.mouse_position)
                 event.scroll_delta = state.scroll_delta
                 send(handler_of(event.pointer_enter, "on_scroll"), "on_scroll", event)

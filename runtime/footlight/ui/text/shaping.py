@@ -188,9 +188,9 @@ class Shaper:
         font.setPixelSize(round(EM * span.scale))
         look, found = QTextCharFormat(), QTextLayout.FormatRange()
         look.setFont(font)
-        for name, value in (("start", span.start), ("length", span.end - span.start)):
+        values = {"start": span.start, "length": span.end - span.start, "format": look}
+        for name, value in values.items():  # PySide's stubs lack these.
             setattr(found, name, value)
-        found.format = look
         return found
 
     def _lines(
