@@ -30,7 +30,11 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-@pytest.mark.parametrize("name", [n for n, code in EXAMPLES.items() if "import footlight" in code])
+# The first game's scripts import each other, so they run in a test that follows that page.
+WHOLE = [n for n, code in EXAMPLES.items() if "import footlight" in code and "first-game" not in n]
+
+
+@pytest.mark.parametrize("name", WHOLE)
 def test_a_whole_example_runs_with_no_error(name, tmp_path, capsys):
     (file := tmp_path / "example.py").write_text(EXAMPLES[name], encoding="utf-8")
     runpy.run_path(str(file))

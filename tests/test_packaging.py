@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_wheel_makes_projects_away_from_the_checkout_and_holds_no_caches(tmp_path):
     source = tmp_path / "source"
-    for folder in ("runtime", "editor", "projects"):
+    for folder in ("runtime", "editor", "projects", "docs"):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
@@ -24,6 +24,7 @@ def test_the_wheel_makes_projects_away_from_the_checkout_and_holds_no_caches(tmp
     [wheel] = WheelBuilder(str(source)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         assert not [name for name in archive.namelist() if "private" in name]
+        assert "footlight_editor/docs/first-game.md" in archive.namelist()
         archive.extractall(tmp_path / "site")
     (tmp_path / "site/footlight_editor/templates/empty/from-the-wheel").write_text("")
     command = [sys.executable, "-m", "footlight_editor", "new", "game"]

@@ -18,16 +18,19 @@ from footlight_editor.model.preferences import Preferences
 from footlight_editor.model.projects import create_project
 from footlight_editor.model.scripts import TRUSTED
 
+_WELCOME = "This is a sample. Press Play to try it, or choose Help > Your First Game."
+
 
 def launch(root: Path | None, run_scripts: bool) -> None:
     """Open a project, or else the last one or a sample, and run until the window is closed."""
+    first_run = False
     if root is None:
         preferences = Preferences.of_user()
         if recent := recent_projects(preferences):
             root = recent[0]
             run_scripts &= root in preferences.paths(TRUSTED)
         else:
-            root = _sample()
+            root, first_run = _sample(), True
     # This runs as the window first appears, and spares it a collection that would find nothing.
     QTimer.singleShot(0, gc.freeze)
     with Editor(root, interactive=True, run_scripts=run_scripts) as editor, ExitStack() as cleanup:
@@ -45,6 +48,8 @@ def launch(root: Path | None, run_scripts: bool) -> None:
         sys.excepthook = report
         for number, handler in ((signal.SIGINT, interrupt), (signal.SIGTERM, terminate)):
             cleanup.callback(signal.signal, number, signal.signal(number, handler))
+        if first_run:
+            editor.context.log.info(_WELCOME)
         gc.freeze()  # What starting made is there to stay.
         cleanup.callback(gc.unfreeze)
         if editor.window.isVisible():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,21 +15,16 @@ from footlight.assets.paths import ASSETS, is_ignored, is_within, parent_of
 from footlight.assets.schema import to_json
 from footlight.assets.sheet import image_path
 from footlight.errors import FootlightError
-from footlight.files import TEMPORARY_SUFFIX, new_id, parse_json, read_text
-
-# Refused everywhere, so that a project can be checked out on Windows.
-_UNPORTABLE = re.compile(
-    r'[\0-\x1f<>:"/\\|?*]|^\s|[\s.]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE
-)
+from footlight.files import TEMPORARY_SUFFIX, UNSAFE_NAME, new_id, parse_json, read_text
 
 
 def check_name(name: str) -> None:
     """Raise unless a file or folder may have this name."""
-    if not name or _UNPORTABLE.search(name):
-        marks = '< > : " / \\ | ? *'
-        raise FootlightError(f"{name!r} is no file name on every system. Avoid {marks} in it.")
     if is_ignored(name) or name.lower().endswith(META):
         raise FootlightError(f"A file called {name!r} would be hidden. Choose another name.")
+    if not name or UNSAFE_NAME.search(name):  # Everywhere, so that Windows can check it out.
+        marks = '< > : " / \\ | ? *'
+        raise FootlightError(f"{name!r} is no file name on every system. Avoid {marks} in it.")
 
 
 def free_path(

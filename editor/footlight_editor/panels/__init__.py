@@ -21,5 +21,6 @@ BUILT_IN = (
     "footlight_editor.panels.runtime",
     "footlight_editor.panels.tiles",
     "footlight_editor.panels.history",
+    "footlight_editor.panels.manual",
     "footlight_editor.panels.plugins",
 )

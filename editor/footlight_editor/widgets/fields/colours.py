@@ -51,8 +51,8 @@ class ColourEditor(FieldEditor):
         self._gesture = object()
         self.swatch.clicked.connect(self._open)
         self.box.entered.connect(self._read)
-        self.cells.addWidget(self.swatch, 1)
-        self.cells.addWidget(self.box, 1)
+        self.cells.addWidget(self.swatch, 2)
+        self.cells.addWidget(self.box, 3)
         self.setFocusProxy(self.box)
 
     def accepts(self, data: Any) -> bool:

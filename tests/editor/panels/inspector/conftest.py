@@ -171,3 +171,9 @@ def inspect(open_editor, with_actor):
         return user
 
     return begin
+
+
+@pytest.fixture
+def user_of():
+    """`user_of(editor)` sits a user at any editor."""
+    return User
