@@ -26,6 +26,7 @@ from footlight.world import World
 from footlight.world.matrices import ParentMatrices
 
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_QUADS, _BATCHES = attrgetter("count"), attrgetter("batch_count")
 _EVERYWHERE = (0.0, 0.0, math.inf, math.inf)
 
 
@@ -109,7 +110,8 @@ class Renderer:
         views = [each.view for each in self.cameras()] if view is None else [view]
         self.background = pack_color(views[0].background, opaque=True) if views else BLACK
         lists[:] = [each for each in lists if each is not self._screen_list][: len(views)]
-        lists += (DrawList(self._slots) for _ in range(len(lists), len(views)))
+        while len(lists) < len(views):
+            lists.append(DrawList(self._slots))
         size = max(width, 1), max(height, 1)
         for each, draw_list in zip(views, lists, strict=True):
             draw_list.clear()
@@ -129,8 +131,7 @@ class Renderer:
                 profiler.end()
         if self.overlay is not None and view is None:
             lists.append(self._prepare_screen(self.overlay, size, matrices))
-        batches = sum(each.batch_count for each in lists)
-        self.stats = Stats(len(views), sum(each.count for each in lists), batches)
+        self.stats = Stats(len(views), sum(map(_QUADS, lists)), sum(map(_BATCHES, lists)))
 
     def _prepare_screen(
         self, overlay: Overlay, size: tuple[int, int], matrices: NDArray[np.float64]

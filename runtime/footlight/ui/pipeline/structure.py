@@ -2,19 +2,55 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from footlight.jobs.arrays import I32, I64
+from footlight.jobs import kernel
+from footlight.jobs.arrays import I32, I64, U8, I32Rows
 from footlight.ui import nodes as bits
 from footlight.ui.canvas import Canvas
 from footlight.ui.changes import Dirty
-from footlight.ui.pipeline import placing
 from footlight.ui.pipeline.canvas_state import CanvasState
+from footlight.ui.pipeline.placing import walk
 
 if TYPE_CHECKING:
     from footlight.ui.pipeline.system import UISystem
+
+
+class Trees(NamedTuple):
+    """The active canvases, and their sizes, trees and handles end to end, as they were last."""
+
+    active: list[int]
+    arrays: tuple[I32, I32Rows, I64]
+
+
+@kernel
+def _unchanged(
+    sizes: I32,
+    trees: I32Rows,
+    handles: I64,
+    generations: I32,
+    first_child: I32,
+    following: I32,
+    parent: I32,
+    active: U8,
+    canvas_rows: I32,
+    found: I32Rows,
+) -> bool:
+    start = 0
+    for size in sizes:
+        top = trees[0, start]
+        if walk(top, first_child, following, parent, active, canvas_rows, found) != size:
+            return False
+        for place in range(size):
+            if generations[found[0, place]] != handles[start + place] >> 32:
+                return False
+            for row in range(3):
+                if found[row, place] != trees[row, start + place]:
+                    return False
+        start += size
+    return True
 
 
 def follow_hierarchy(ui: UISystem) -> None:
@@ -25,13 +61,19 @@ def follow_hierarchy(ui: UISystem) -> None:
     world, entities = ui.world, ui.world.entities
     ui.nodes.reserve(entities.capacity)
     table, links = world.table(Canvas), entities.arrays
-    active = [each for each in table.arrays.entity[: table.count].tolist() if entities.active[each]]
+    owners, found = table.arrays.entity[: table.count], np.empty((3, entities.count), np.int32)
+    active = owners[links.active.take(owners) != 0].tolist()
+    walking = links.first_child, links.next, links.parent, links.active, table.rows, found
+    if (known := ui.trees) and known.active == active:
+        generations = links.generation.view(np.int32)
+        if _unchanged(*known.arrays, generations, *walking):
+            return
     waiting: list[tuple[int, CanvasState | None, int]] = [
         (entity, None, 0)
         for entity in reversed(active)
         if not any(above in table for above in entities.ancestry(entities.parent[entity]))
     ]
-    found, canvases, changed = np.empty((3, entities.count), np.int32), [], []
+    canvases, changed = [], []
     while waiting:
         entity, parent, place = waiting.pop()
         canvas, state = world.object(entity).get_component(Canvas), ui.by_entity.get(entity)
@@ -43,9 +85,7 @@ def follow_hierarchy(ui: UISystem) -> None:
         if parent:
             parent.children.append(state)
         canvases.append(state)
-        count = placing.walk(
-            entity, links.first_child, links.next, links.parent, links.active, table.rows, found
-        )
+        count = walk(entity, *walking)
         tree = found[:, :count]
         handles = links.generation.take(tree[0]).astype(np.int64) << 32 | tree[0]
         if not (np.array_equal(handles, state.handles) and np.array_equal(tree, state.tree)):
@@ -55,6 +95,12 @@ def follow_hierarchy(ui: UISystem) -> None:
             waiting += [(int(tree[0, i]), state, i) for i in nested if int(tree[0, i]) in table]
     if changed or canvases != ui.canvases:
         _adopt(ui, canvases, changed)
+    if canvases:
+        sizes = np.array([len(state.nodes) for state in canvases], np.int32)
+        trees = np.concatenate([state.tree for state in canvases], axis=1)
+        ui.trees = Trees(active, (sizes, trees, np.concatenate([s.handles for s in canvases])))
+    else:
+        ui.trees = None
 
 
 def _adopt(

@@ -24,7 +24,7 @@ from footlight.ui.meshes import MeshPool
 from footlight.ui.nodes import Nodes
 from footlight.ui.pipeline import emitting, placing
 from footlight.ui.pipeline.canvas_state import CanvasState
-from footlight.ui.pipeline.structure import follow_hierarchy
+from footlight.ui.pipeline.structure import Trees, follow_hierarchy
 from footlight.ui.rect_transform import RectTransform
 from footlight.world import Phase, World
 from footlight.world.table import Palette
@@ -53,6 +53,7 @@ class UISystem:
         #: The active canvases, each before those nested in it.
         self.canvases: list[CanvasState] = []
         self.by_entity: dict[int, CanvasState] = {}
+        self.trees: Trees | None = None
         self.history: deque[Rebatch] = deque(maxlen=REBATCHES_KEPT)
         #: Entities whose components have something new to say, and those whose layout may change.
         self.unpublished: set[int] = set()
@@ -66,6 +67,8 @@ class UISystem:
         self._typesetter: Typesetter | None = None
         self._hierarchy_version, self._revision = -1, revision()
         self._fitted_to: Hashable = None
+        #: Canvases that were moved or fitted anew, which may change nothing within them.
+        self._stirred: set[CanvasState] = set()
         self._watched = self._moved = np.zeros(0, np.int32)
         self._pose_bits = world.entities.poses.view(np.int64)
         self._pending = self._busy = False
@@ -82,6 +85,7 @@ class UISystem:
         return self._typesetter
 
     def close(self) -> None:
+        self._stirred.clear()
         for holder in (self.canvases, self.by_entity, self.history, self.followers, self.tickers):
             holder.clear()
         self.meshes, self._typesetter = MeshPool(), None
@@ -121,7 +125,7 @@ class UISystem:
 
     def touch_canvas(self, component: UIComponent, name: str) -> None:
         """Note a change to a canvas or its scaler."""
-        self._fitted_to, self._pending = None, True
+        self._fitted_to, self._pending, self.trees = None, True, None
         self.unpublished.add(component._entity)
         state = self.by_entity.get(component._entity)
         if name == "added" and state is None and (outer := self.state_of(component._entity)):
@@ -195,6 +199,7 @@ class UISystem:
         if self._fitted_to == (size := (screen.width, screen.height, screen.dpi)):
             return
         self._fitted_to, self._pending = size, True
+        self._stirred.update(self.canvases)
         table = self.world.table(Canvas)
         for entity in filter(None, table.arrays.entity[: table.count].tolist()):
             if canvas := self.world.object(entity).get_component(Canvas):
@@ -246,7 +251,7 @@ class UISystem:
         if count := placing.find_moved(self._watched, self._pose_bits, seen, self._moved):
             self._follow_moves(self._moved[:count].tolist())
         for state in self.canvases:
-            if state.parent is None and state.canvas._held and state.canvas.transform.parent:
+            if state.canvas._held and state.parent is None and state.canvas.transform.parent:
                 self._fitted_to = None if _has_drifted(state) else self._fitted_to
         self.fit_roots()
 
@@ -259,6 +264,7 @@ class UISystem:
                 rect._follow_transform()
                 self.reassert(rect)
             if entity == state.entity:
+                self._stirred.add(state)
                 continue  # Its own space is the same as before, unless `inherit` finds otherwise.
             if not (entity in self.unpublished or state.needs_batching):
                 self.note(state, entity, "Transform", Dirty.BATCH)
@@ -326,8 +332,13 @@ class UISystem:
                     component._publish(nodes)
 
     def _place(self) -> None:
+        stirred, self._stirred = self._stirred, set()
+        rects, parents = self.world.table(RectTransform), self.world.entities.parent
         for state in self.canvases:
             canvas, parent = state.canvas, state.parent
+            from_above = parent.needs_batching if parent else parents[state.entity] in rects
+            if not (from_above or state.needs_placing or state in stirred):
+                continue
             scaling = (
                 parent.scaling
                 if parent
