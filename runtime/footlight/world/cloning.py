@@ -119,14 +119,17 @@ def instantiate_many(
         if first in table:
             table.add_many(rest, first)
     world.profiler.count("Instantiated", len(rest))
+    index = index_of(rest)
     if points is not None:
         if parent is not None:
             frame = parent.transform
             axes = [frame.inverse_transform_vector(axis) for axis in ((1, 0), (0, 1))]
             points = (points - np.array(frame.position)) @ np.array(axes)
         places, given = as_items(entities.poses[:, :2]), as_items(np.ascontiguousarray(points))
-        places[first], places[index_of(rest)] = given[0], given[1:]
-    handles = np.concatenate([[entities.handle(first)], entities.handles(rest, index_of(rest))])
+        places[first], places[index] = given[0], given[1:]
+    handles = np.empty(count, np.int64)
+    handles[0] = entities.handle(first)
+    entities.handles(rest, index, out=handles[1:])
     return Crowd(world, name, handles)
 
 
@@ -162,7 +165,6 @@ def _copy_tree(
     world, top = source._world, source._entity
     entities = world.entities
     rows = entities.subtree(top) if entities.first_child[top] else (top,)
-    poses = entities.pose_cells
     copied_rows = {entities.parent[top]: above}
     copies: dict[int, Any] = {}
     pairs = []
@@ -170,9 +172,9 @@ def _copy_tree(
         for row in rows:
             name = f"{entities.names[row]}(Clone)" if row == top else entities.names[row]
             parent, active = copied_rows[entities.parent[row]], entities.flags[row] & ACTIVE_SELF
-            entity = copied_rows[row] = entities.create(name, parent, active, world.active_scene)
-            start, origin = entity * POSE_WIDTH, row * POSE_WIDTH
-            poses[start : start + POSE_WIDTH] = poses[origin : origin + POSE_WIDTH]
+            pose = entities.pose_cells[row * POSE_WIDTH : (row + 1) * POSE_WIDTH]
+            entity = entities.create(name, parent, active, world.active_scene, pose)
+            copied_rows[row] = entity
             entities.tags[entity], entities.layer[entity] = entities.tags[row], entities.layer[row]
             entities.origin[entity] = entities.origin[row]
             original = entities.objects[row] or world.object(row)

@@ -55,6 +55,16 @@ def _unlink(rows: I32, parent: I32, first_child: I32, following: I32, previous: 
         previous[later if later else first] = earlier
 
 
+def _lengthened(items: list[Any], length: int, filler: Any) -> list[Any]:
+    """The list itself with more items, or a new one where that is quicker to fill."""
+    if length <= 4 * len(items):
+        items.extend(repeat(filler, length - len(items)))
+        return items
+    longer = [filler] * length
+    longer[: len(items)] = items
+    return longer
+
+
 class Entities(Columns):
     """Rows are reused but never move. A row's generation rises each time it is freed."""
 
@@ -89,9 +99,9 @@ class Entities(Columns):
         self.check_room(capacity)
         super().reserve(capacity)
         self.capacity = min(self.capacity, MAX_ENTITIES)
-        lists: list[list[Any]] = [self.names, self.tags, self.objects]
-        for labels, blank in zip(lists, ("", UNTAGGED, None), strict=True):
-            labels.extend(repeat(blank, self.capacity - len(labels)))
+        self.names = _lengthened(self.names, self.capacity, "")
+        self.tags = _lengthened(self.tags, self.capacity, UNTAGGED)
+        self.objects = _lengthened(self.objects, self.capacity, None)
         cells = self.cells
         self.generation, self.flags = cells["generation"], cells["flags"]
         self.active, self.layer, self.scene = cells["active"], cells["layer"], cells["scene"]
@@ -105,8 +115,10 @@ class Entities(Columns):
     def nbytes(self) -> int:
         return super().nbytes + self.poses[: self.count].nbytes
 
-    def create(self, name: str, parent: int, active: bool, scene: int) -> int:
-        """A new last child of `parent`, with the identity pose."""
+    def create(
+        self, name: str, parent: int, active: bool, scene: int, pose: Any = IDENTITY_POSE
+    ) -> int:
+        """A new last child of `parent`."""
         if self._free:
             entity = self._free.pop()
         else:
@@ -115,7 +127,7 @@ class Entities(Columns):
                 self.reserve(entity + 1)
             self.count = entity + 1
         start = entity * POSE_WIDTH
-        self.pose_cells[start : start + POSE_WIDTH] = IDENTITY_POSE
+        self.pose_cells[start : start + POSE_WIDTH] = pose
         self.names[entity] = name
         self.scene[entity] = scene
         flags = ALIVE | ACTIVE_SELF if active else ALIVE
@@ -136,12 +148,15 @@ class Entities(Columns):
         reused = sorted(self._free[kept:])
         start, stop = self.count, self.count + count - len(reused)
         self.check_room(stop)
-        names, tags, tag = self.names, self.tags, self.tags[like]
-        for labels, label in ((names, name), (tags, tag)):
-            known = min(stop, len(labels))
-            labels[start:known] = [label] * (known - start)
-            labels.extend(repeat(label, stop - known))
-        self.reserve(stop)
+        tag = self.tags[like]
+        if stop > start:
+            known = min(stop, len(self.names))
+            self.names[start:known] = [name] * (known - start)
+            self.tags[start:known] = [tag] * (known - start)
+            self.names = _lengthened(self.names, stop, name)
+            self.tags = _lengthened(self.tags, stop, tag)
+            self.reserve(stop)
+        names, tags = self.names, self.tags
         del self._free[kept:]
         self.count = stop
         made = np.arange(stop - count, stop, dtype=np.int32)
@@ -308,11 +323,14 @@ class Entities(Columns):
         """A number for this entity that no later user of its row will have."""
         return self.generation[entity] << 32 | entity
 
-    def handles(self, entities: NDArray[np.int32], index: Any = None) -> NDArray[np.int64]:
+    def handles(
+        self, entities: NDArray[np.int32], index: Any = None, out: Any = None
+    ) -> NDArray[np.int64]:
         """The handle of each entity. `index` picks the same rows, if there is a quicker way."""
         generations = self.arrays.generation[entities if index is None else index]
-        handles = entities.astype(np.int64)
-        if generations.any():
+        handles = np.empty(len(entities), np.int64) if out is None else out
+        handles[:] = entities
+        if np.count_nonzero(generations):
             handles |= generations.astype(np.int64) << 32
         return handles
 

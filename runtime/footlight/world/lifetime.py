@@ -208,13 +208,17 @@ class Reaper:
         """Which of these entities have neither children nor a Python object."""
         entities = self._entities
         plain = entities.arrays.first_child.take(rows) == 0
-        owners = map(entities.objects.__getitem__, rows.data)
+        objects = entities.objects
+        owners = [objects[row] for row in rows.tolist()]
+        if owners.count(None) == len(owners):
+            return plain
         return plain & np.frombuffer(bytes(map(is_, owners, itertools.repeat(None))), np.bool_)
 
     def _remove_crowds(self) -> None:
         world, entities = self._world, self._entities
         crowds, self._crowds = self._crowds, []
-        handles, plain = map(np.concatenate, zip(*crowds, strict=True))
+        joined = map(np.concatenate, zip(*crowds, strict=True))
+        handles, plain = crowds[0] if len(crowds) == 1 else joined
         rows = handles.astype(np.int32)
         alive = entities.arrays.generation.take(rows) == handles >> 32
         world.profiler.count("Destroyed", int(np.count_nonzero(alive)))
@@ -224,7 +228,7 @@ class Reaper:
         with entities.freeing_in_order():
             if len(rows):
                 rows.sort()
-                if (repeated := rows[1:] == rows[:-1]).any():
+                if np.count_nonzero(repeated := rows[1:] == rows[:-1]):
                     rows = rows[np.append(True, ~repeated)]
                 for table in world.tables.values():
                     table.remove_many(rows)

@@ -206,7 +206,8 @@ class Table(Columns):
 
     def _make_room(self, rows: int) -> None:
         self.tidy()
-        self.reserve(self.count + rows)
+        if self.count + rows > self.capacity:
+            self.reserve(self.count + rows)
 
     def _cover(self, entity: int) -> None:
         if entity >= len(self.rows):
