@@ -1,5 +1,6 @@
 """The persistent calls of a UnityEvent."""
 
+from collections.abc import Callable
 from typing import Any
 
 import footlight as fl
@@ -9,7 +10,7 @@ from footlight_unity.scripts import python_name
 from footlight_unity.ui.common import analyzing
 
 _OBJECT_MODE = 2
-_ARGUMENTS = {
+_ARGUMENTS: dict[int, tuple[Callable[[Fields, str], Any], str]] = {
     3: (Fields.integer, "m_IntArgument"),
     4: (Fields.number, "m_FloatArgument"),
     5: (Fields.text, "m_StringArgument"),

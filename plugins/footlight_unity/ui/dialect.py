@@ -65,7 +65,8 @@ class UnityDialect(Dialect):
         elif advice.kind == "invisible":
             how = f"Disable it or, if it is there to take clicks, {_KEEP_CLICKS}."
         elif advice.kind == "raycast":
-            how = "Untick Raycast Target on them: an object above each takes the same clicks."
+            names = listed([each.name for each in advice.objects])
+            how = f"Untick Raycast Target on {names}. A parent takes the same clicks."
         elif advice.kind == "overlap":
             how = "So slight an overlap forces an order of drawing. Move it clear by Pos X or Y."
         else:

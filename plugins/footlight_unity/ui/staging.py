@@ -86,7 +86,7 @@ def mark_depth(world: World) -> Iterator[str]:
             fl.destroy_immediate(saved)
         if owner.get_component(fl.ui.Canvas):
             z, tilted = 0.0, False
-        if (tilted or abs(z) > _SLIGHT) and owner.get_component(fl.ui.Graphic):
+        if (tilted or abs(z) > _SLIGHT) and owner.get_component(fl.ui.Graphic) is not None:
             owner.add_component(OffPlane)
             names.append(owner.name)
         waiting += [(child, z, tilted) for child in owner.children[::-1]]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from footlight.ui.analysis import Advice
     from footlight.ui.batching import Batching, Elements, Reason
     from footlight.ui.pipeline.canvas_state import CanvasState
+    from footlight.world.matrices import Matrix
 
 Role = Literal["push", "hidden push", "pop", "masked", "ordinary"]
 _ROLES: tuple[Role, ...] = ("push", "hidden push", "pop", "masked", "ordinary")
@@ -93,7 +94,7 @@ class Analysis:
     arrays: Elements | None = None
     batching: Batching | None = None
     #: From the canvas's space to the world, which for a screen canvas is the screen's pixels.
-    matrix: tuple[float, ...] = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+    matrix: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
     @cached_property
     def vertices(self) -> int:

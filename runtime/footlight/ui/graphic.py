@@ -48,7 +48,7 @@ class Graphic(UIComponent, requires=RectTransform):
         "removed": Dirty.BATCH | Dirty.LAYOUT,
     }
     _dirties_else = Dirty.VERTICES | Dirty.LAYOUT
-    _layout_rank = 0
+    _layout_rank: ClassVar[int | None] = 0
     #: Whether it draws though its rectangle is empty.
     _spills: ClassVar[bool] = False
 

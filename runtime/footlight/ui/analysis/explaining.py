@@ -72,11 +72,11 @@ def explain(batch: Batch, name_of: Callable[[Texture], str] = texture_name) -> s
         return f"Each canvas is batched by itself, and this is the first of {batch.canvas.name}."
     if batch.reason is Reason.CANVAS_INJECTION_INDEX:
         return f"The nested canvas {culprit.name} is drawn between this and what came before."
-    if culprit is not first.game_object and culprit.get_component(OffPlane):
+    if culprit is not first.game_object and culprit.get_component(OffPlane) is not None:
         return (
             f"{first.name} cannot be sorted past {culprit.name}, which is off the canvas's plane."
         )
-    if culprit is not first.game_object and first.game_object.get_component(OffPlane):
+    if culprit is not first.game_object and first.graphic.get_component(OffPlane) is not None:
         return f"{first.name} is off the canvas's plane, so it is not sorted into an earlier batch."
     if culprit is not first.game_object:
         return f"{first.name} would fit an earlier batch, but {culprit.name} is drawn in between."

@@ -79,6 +79,7 @@ class Typesetter:
                 boxes.append((box[0] + x, box[1] + y, box[2] + x, box[3] + y, x, y))
         if not inked:
             return EMPTY
+        origins: Any
         if len(inked) == 1:
             rows, bounds, origins = inked[0].copy(), boxes[0][:4], boxes[0][4:]
         else:
