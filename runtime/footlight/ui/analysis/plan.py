@@ -23,7 +23,7 @@ def follow_advice(analysis: Analysis, advice: list[Advice], dialect: Dialect) ->
     It changes the canvas's world for good, though no file.
     """
     canvas, elements = analysis.canvas, sum(len(batch.elements) for batch in analysis.batches)
-    for turn in range(max(1, min(_MOST_ROUNDS, _ELEMENTS_TRIED // max(elements, 1)))):
+    for turn in range(max(2, min(_MOST_ROUNDS, _ELEMENTS_TRIED // max(elements, 1)))):
         if turn:
             advice = advise(analyze(canvas), dialect=dialect, only_savings=True)
         best = next((each for each in advice if each.safe and each.saving > 0), None)
