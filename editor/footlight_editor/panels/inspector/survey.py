@@ -3,16 +3,28 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter, ne
 from typing import Any
+
+import numpy as np
 
 from footlight import fields
 from footlight.scenes import ScriptData, class_of, field_data
 from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform
+from footlight.world.column_access import column, rows_of
+from footlight.world.column_component import is_only_a_column
 from footlight_editor.widgets.fields.values import MIXED, Unreadable, brief, common
 
 #: A type's name, and which of an object's components of that type it is.
 Key = tuple[str, int]
+
+_OBJECTS_A_STEP, _FEWEST_WORTH_ARRAYS = 250, 16
+_PROPERTIES = {
+    "active": attrgetter("active_self"),
+    **{name: attrgetter(name) for name in ("name", "tag", "layer")},
+}
 
 
 @dataclass
@@ -35,32 +47,68 @@ class Survey:
     """Whether some components are left out, since not every object has them."""
 
     def read(self, objects: list[GameObject]) -> Iterator[None]:
-        """Take the objects in, pausing after each."""
-        for owner in filter(None, objects):
-            components = _keyed(owner)
-            if self.objects:
-                self._add(owner, components)
-            else:
-                self.properties = properties_of(owner)
-                self.groups = [_begin(key, each) for key, each in components.items()]
-            self.objects.append(owner)
+        """Take the objects in, pausing after every few."""
+        for start in range(0, len(objects), _OBJECTS_A_STEP):
+            some = list(filter(None, objects[start : start + _OBJECTS_A_STEP]))
+            if some and not self.objects:
+                self.properties = properties_of(some[0])
+                self.groups = [_begin(key, each) for key, each in _keyed(some[0]).items()]
+                self.objects.append(some.pop(0))
+            if some:
+                yield from self._add(some)
             yield
 
-    def _add(self, owner: GameObject, components: dict[Key, Component]) -> None:
-        self.properties = common(self.properties, properties_of(owner))
-        shared = [group for group in self.groups if group.key in components]
-        self.partial |= len(shared) < max(len(self.groups), len(components))
-        self.groups = shared
+    def _add(self, owners: list[GameObject]) -> Iterator[None]:
+        self.objects += owners
+        for name, data in self.properties.items():
+            if data is not MIXED and any(map(partial(ne, data), map(_PROPERTIES[name], owners))):
+                self.properties[name] = MIXED
+        found = list(map(_keyed, owners))
+        keys = set(found[0]).intersection(*found)
+        shared = [group for group in self.groups if group.key in keys]
+        self.partial |= len(shared) < max(len(self.groups), *map(len, found))
+        self.groups, unread = shared, []
         for group in shared:
-            component = components[group.key]
-            group.components.append(component)
-            for name, data in list(group.data.items()):
-                if data is not MIXED:
-                    group.data[name] = common(data, _shown(component, name))
+            components = [each[group.key] for each in found]
+            group.components += components
+            unread.append((group, _worth_reading(components, group.data)))
+        for group, by_name in unread:
+            for name, components in by_name.items():
+                for component in components:
+                    if component and group.data[name] is not MIXED:
+                        group.data[name] = common(group.data[name], _shown(component, name))
+                        yield
+
+
+def _worth_reading(components: list[Any], data: dict[str, Any]) -> dict[str, list[Component]]:
+    """For each field that is not mixed yet, components that stand for all of these."""
+    found = {name: components for name in data if data[name] is not MIXED}
+    world, cls = components[0].game_object._world, class_of(components[0])
+    in_columns = cls is Transform or (cls in world.tables and cls is not RectTransform)
+    plain = (
+        type(each) is not ScriptData and not (each._fl_stored and each._fl_stored.kept)
+        for each in components
+    )
+    if cls is None or not in_columns or len(components) < _FEWEST_WORTH_ARRAYS or not all(plain):
+        return found
+    rows = rows_of(world, cls, np.array([each.game_object._entity for each in components]))
+    for name in found:
+        if cls is Transform:
+            cells = rows * 0 if name == "enabled" else column(world, cls, name)[rows]
+        elif name in world.tables[cls].layout and is_only_a_column(cls, name, "fget"):
+            cells = getattr(world.tables[cls].arrays, name)[rows]
+        else:
+            continue
+        if cls is not Transform and name in world.tables[cls].palettes:
+            places = np.unique(cells, return_index=True)[1].tolist()
+        else:  # Each number is either the same in all, or differs first in one of these.
+            places = [0, *(cells != cells[0]).reshape(len(rows), -1).argmax(axis=0).tolist()]
+        found[name] = [components[place] for place in dict.fromkeys(places)]
+    return found
 
 
 def properties_of(owner: GameObject) -> dict[str, Any]:
-    return {"active": owner.active_self, "name": owner.name, "tag": owner.tag, "layer": owner.layer}
+    return {name: read(owner) for name, read in _PROPERTIES.items()}
 
 
 def read_field(component: Component, name: str) -> Any:

@@ -219,3 +219,12 @@ def test_a_large_selection_is_read_in_slices(inspect, qtbot):
     assert user.field("speed").box.placeholderText() == "—"
     user.enter(user.field("speed").box, "+=1")
     assert [user.data("speed", each) for each in ("actor0", "actor499")] == [2.0, 3.0]
+
+
+def test_one_odd_object_among_many_shows_as_mixed_in_just_that_number(inspect, qtbot):
+    user = inspect(count=300)
+    user.put("local_position", [0.0, 2.0], "actor280", "Transform")
+    qtbot.waitUntil(lambda: not user.panel.busy)
+    x, y = user.field("local_position", "Transform").boxes
+    assert (x.text(), y.text(), y.placeholderText()) == ("0", "", "—")
+    assert user.field("local_rotation", "Transform").box.text() == "0"
