@@ -56,11 +56,21 @@ class Tree(Scope):
             first = min(stranded, key=lambda each: each.line)
             reason = f"The parents of {first.name!r} form a circle."
             raise FootlightError(reason, asset.path, first.line)
+        if asset.ending == ".prefab" and self.roots[0].within is not None:
+            self._keep_ids_apart()
 
     def inner_id(self, object_id: str) -> str:
         """What an object of this prefab is called within any instance of it."""
         top = self.roots[0].id
         return "" if object_id == top else object_id.removeprefix(f"{top}/")
+
+    def _keep_ids_apart(self) -> None:
+        """What a variant adds shares one set of ids with what it has from its base."""
+        top = self.roots[0]
+        taken = {self.inner_id(o.id).partition("/")[0] for o in self.objects if o.within is top}
+        for each in self.objects:
+            while each.within is not top and each.id.partition("/")[0] in taken:
+                each.id = f"+{each.id}"
 
     def _add_own(self, documents: list[Document]) -> None:
         for document in documents:
@@ -183,7 +193,10 @@ class Tree(Scope):
             if owner.within is None and owner.id not in self._stand_ins:
                 self._order_components(owner)
         for component in sorted(added, key=lambda c: self._inserted.get(c.file_id, (0, _LAST))[1]):
-            _insert(component.owner.components, component, self._inserted.get(component.file_id))
+            others, place = component.owner.components, self._inserted.get(component.file_id)
+            while any(each.file_id == component.file_id for each in others):
+                component.file_id = f"+{component.file_id}"
+            _insert(others, component, place)
 
     def _order_components(self, owner: UnityObject) -> None:
         # The key of each item is "component", or before Unity 5.5 the class id.

@@ -7,6 +7,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -28,6 +29,8 @@ Content = str | bytes | Path | Callable[[], bytes]
 #: The key in a .meta file that tells whether the asset is still as an import left it.
 _FINGERPRINT = "imported"
 _NOT_SETTINGS = ("format", "id", "path", _FINGERPRINT)
+_CHANGED_IN_BOTH = "It has changed here and in Unity. Delete it and import again to get Unity's."
+_WRITERS = 8
 
 
 class _File(NamedTuple):
@@ -65,37 +68,44 @@ class Output:
     def write(self, progress: Callable[[str, int, int], None]) -> list[str]:
         """Write what is new or changed. Returns the paths of the assets that are now in place."""
         placed = []
-        for number, (asset_id, file) in enumerate(self.files.items()):
-            path = self.paths[asset_id]
-            progress(f"Writing {path}", number, len(self.files))
-            try:
-                content = bytes_of(file.content)
-            except OSError as error:
-                reason = f"{file.content} cannot be read: {error.strerror}."
-                self.notes.append(Note("refused", reason, path))
-                continue
-            mark = _fingerprint(content, file.settings)
-            if asset_id not in self._existing or self._may_replace(path, mark):
-                meta = meta_text(asset_id, path, file.settings | {_FINGERPRINT: mark})
-                # The id goes first, or an editor that is watching would make one up.
-                write_atomic(self.root / f"{path}.meta", meta, f"{path}.meta")
-                write_atomic(self.root / path, content, path)
-            placed.append(path)
+        # Most of the time goes on waiting for the disk, which takes several files at once.
+        pool = ThreadPoolExecutor(_WRITERS)
+        try:
+            for number, (path, note) in enumerate(pool.map(self._write, self.files)):
+                progress(f"Writing {path}", number, len(self.files))
+                self.notes += [note] if note else []
+                placed += [] if note and note.kind == "refused" else [path]
+        finally:
+            pool.shutdown(cancel_futures=True)
         return placed
 
-    def _may_replace(self, path: str, new_mark: str) -> bool:
+    def _write(self, asset_id: str) -> tuple[str, Note | None]:
+        path, file = self.paths[asset_id], self.files[asset_id]
+        try:
+            content = bytes_of(file.content)
+        except OSError as error:
+            return path, Note("refused", f"It cannot be read: {error.strerror}.", error.filename)
+        mark = _fingerprint(content, file.settings)
+        if asset_id in self._existing:
+            was, now = self._marks(path)
+            if was == mark:
+                return path, None
+            if was != now:
+                return path, Note("kept", _CHANGED_IN_BOTH, path)
+        meta = meta_text(asset_id, path, file.settings | {_FINGERPRINT: mark})
+        # The id goes first, or an editor that is watching would make one up.
+        write_atomic(self.root / f"{path}.meta", meta, f"{path}.meta")
+        write_atomic(self.root / path, content, path)
+        return path, None
+
+    def _marks(self, path: str) -> tuple[str | None, str]:
+        """An asset's fingerprint as an import left it, and as it is now."""
         try:
             meta = read_meta(self.root / f"{path}.meta", path)
-            if meta.get(_FINGERPRINT) == new_mark:
-                return False
             settings = {key: meta[key] for key in meta if key not in _NOT_SETTINGS}
-            if meta.get(_FINGERPRINT) == _fingerprint((self.root / path).read_bytes(), settings):
-                return True
+            return meta.get(_FINGERPRINT), _fingerprint((self.root / path).read_bytes(), settings)
         except (FootlightError, OSError):
-            pass
-        text = "It has changed both here and in Unity. Delete it and import again to get Unity's."
-        self.notes.append(Note("kept", text, path))
-        return False
+            return None, ""
 
     def _free_path(self, wanted: str) -> str:
         names = wanted.encode(errors="replace").decode().replace("\\", "_").split("/")

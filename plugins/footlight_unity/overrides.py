@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -147,7 +148,7 @@ def _defaults(type_name: str) -> dict[str, Any]:
             if isinstance(value, fl.Vec2 | fl.Color):
                 defaults[field.name] = tuple(map(float, value))
             elif value is None or type(value) in (bool, int, float, str):
-                defaults[field.name] = field.kind.encode(value, None)
+                defaults[field.name] = "inf" if value == math.inf else value
             elif value in ((), []):
                 defaults[field.name] = []
     return defaults

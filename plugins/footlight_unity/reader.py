@@ -7,6 +7,7 @@ share one value, so nothing that is read here may be changed in place.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -179,7 +180,8 @@ def _build(text: str, shown: str, first_line: int) -> Any:
     items = top
     outer: list[list[Any]] = []
     problem = ""
-    for event in iter(yaml.CBaseLoader(text).get_event, None):
+    events: Iterator[Any] = iter(yaml.CBaseLoader(text).get_event, None)
+    for event in events:
         kind = type(event)
         if kind is yaml.ScalarEvent:
             items.append(event.value)

@@ -17,7 +17,7 @@ from footlight_unity.reader import Document, parse_yaml, read_documents
 _FOLDERS = ("Assets", "Packages")
 _PACKAGE_CACHE = "Library/PackageCache"
 _PACKAGE_LISTS = ("Packages/manifest.json", "Packages/packages-lock.json")
-_GUID = re.compile(rb"^guid: *['\"]?([0-9a-fA-F]{32})", re.MULTILINE)
+_GUID = re.compile(rb"\bguid: *['\"]?([0-9a-fA-F]{32})")
 
 
 class SourceAsset:
@@ -126,6 +126,9 @@ class UnityProject:
     def _add(self, file: Path, present: bool) -> SourceAsset:
         path = file.relative_to(self.root).as_posix()
         guid = _guid_of(file)
+        if guid is None and os.path.exists(f"{file}.meta"):
+            text = "Its .meta file has no GUID, so what refers to it does not find it."
+            self.notes.append(Note("lost", text, path))
         if guid in self._by_guid and not path.startswith(_PACKAGE_CACHE):
             first = self._by_guid[guid]
             if present and not first.present:

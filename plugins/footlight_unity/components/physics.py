@@ -119,8 +119,8 @@ def composite_collider(c: Component) -> None:
 
 @converter(
     PLATFORM_EFFECTOR,
-    usual={"m_ColliderMask": _ALL_LAYERS, "m_SurfaceArc": "180", "m_SideArc": "1"},
-    ignore=("m_UseOneWay", "m_OneWay", "m_UseColliderMask"),
+    usual={"m_ColliderMask": _ALL_LAYERS, "m_SurfaceArc": "180"},
+    ignore=("m_UseOneWay", "m_OneWay", "m_UseColliderMask", "m_SideArc"),
 )
 def platform_effector(c: Component) -> None:
     """It makes its colliders one-way."""

@@ -125,11 +125,11 @@ def test_atlases_pack_the_images_that_a_scene_brings(unity, form):
         assert fl.load("Art/r.png").region.texture is fl.load("Art/g.png").region.texture
 
 
-def tilemap(unity, cells, layout=0, **lists):
+def tilemap(unity, cells, layout=0, own=(), **lists):
     rows = [{"first": (x, y, 0), "second": cell} for (x, y), cell in cells.items()]
     arrays = {f"m_Tile{k}Array": [{"m_Data": each} for each in v] for k, v in lists.items()}
     parts = (
-        ("Tilemap", {"m_Tiles": rows, **arrays}),
+        ("Tilemap", {"m_Tiles": rows, **arrays, **dict(own)}),
         ("TilemapRenderer", {}),
         ("TilemapCollider2D", {}),
     )
@@ -157,6 +157,19 @@ def test_a_tilemap_keeps_flips_turns_tints_names_and_colliders(unity):
         assert fl.GameObject.find("Map").get_component(fl.Tilemap).get_tile((0, 1)) == "Wall"
         assert fl.Physics.raycast((1, 0), (0, 1)).point.y == pytest.approx(2, abs=0.05)
         assert not fl.Physics.raycast((3, 0), (0, 1))
+
+
+def test_an_animated_tile_plays_at_the_maps_rate(unity):
+    frames = [unity.image(f"{c}.png", [c * 2] * 2) for c in "rg"]
+    animation = {"m_AnimatedSprites": frames, "m_AnimationSpeed": 2}
+    own = {
+        "m_AnimatedTiles": [{"first": (0, 0, 0), "second": animation}],
+        "m_AnimationFrameRate": 2,
+    }
+    assert show(unity, 1, tilemap(unity, {(0, 0): {}}, own=own, Sprite=frames)) == ["r"]
+    with unity.play() as game:
+        game.step(frames=3, delta_time=0.1)
+        assert unity.picture(1, game) == ["g"]
 
 
 def test_an_isometric_map_is_left_out_by_name(unity):

@@ -199,3 +199,16 @@ def test_a_loss_is_reported_in_the_prefab_and_not_in_each_instance(unity):
         ),
         ("Assets/Level.unity", "Lamp", "BoxCollider2D: m_Density is 4, which is not carried over."),
     }
+
+
+def test_additions_may_have_ids_that_the_base_uses(unity, enemy):
+    stripped = unity.stripped("Transform", 8, 7, 11), unity.stripped("GameObject", 9, 7, 10)
+    added = unity.doc("CircleCollider2D", 12, m_GameObject=unity.ref(9))
+    horn = unity.thing(20, "Horn", father=8)
+    unity.asset("Big.prefab", unity.instance(7, enemy), *stripped, added, horn)
+    unity.asset("Level.unity", unity.instance(7, "Big.prefab", (20, "m_Name", "Antler")))
+    unity.run()
+    assert not unity.problems()
+    with unity.play():
+        assert names(find("Enemy")) == ["Eye", "Gun", "Antler"]
+        assert all(map(find("Enemy").get_component, (fl.Rigidbody, fl.CircleCollider)))
