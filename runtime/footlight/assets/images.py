@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import threading
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,7 @@ MAX_IMAGE_FILE_BYTES = 256 << 20
 
 _SIGNATURE = re.compile(rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8)|(?P<webp>RIFF....WEBP)", re.DOTALL)
 _NO_IMAGE = "This is not a PNG, JPEG, WebP or SVG image, or it is damaged."
+_first_use = threading.Lock()
 
 
 def measure_image(file: Path, shown: str) -> Size:
@@ -35,10 +38,10 @@ def measure_image(file: Path, shown: str) -> Size:
 
 def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
     """An image as premultiplied 0xAARRGGBB, top row first, scaled to `size` if one is given."""
+    form = _format_of(file, shown)
     from PySide6.QtCore import QSize, Qt
     from PySide6.QtGui import QImage
 
-    form = _format_of(file, shown)
     if qt_reads(form):
         reader, natural = _open(file, shown, form)
         if form == "svg":
@@ -83,8 +86,15 @@ def refuse_oversize(size: Size, shown: str | None) -> None:
         )
 
 
+def prepare_decoder() -> None:
+    """Call it before workers decode. Qt takes the first thread that uses it for the main one."""
+    with _first_use:
+        _make_qt_types()
+
+
 def _format_of(file: Path, shown: str) -> str:
     """Found here and not by Qt, so that no other decoder of Qt's ever sees the file."""
+    prepare_decoder()
     try:
         with file.open("rb") as stream:
             signature = _SIGNATURE.match(stream.read(12))
@@ -101,6 +111,17 @@ def _format_of(file: Path, shown: str) -> str:
     except OSError as error:
         raise FootlightError(f"The file cannot be read: {error.strerror}.", shown) from None
     return "svg"
+
+
+@cache
+def _make_qt_types() -> object:
+    """PySide makes a type when it is first used, and crashes if two threads do so at once."""
+    from PySide6.QtCore import QSize, Qt
+    from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
+
+    QImageReader("", b"png").transformation(), QImage().size()
+    enums = QImage.Format, QImageIOHandler.Transformation, Qt.TransformationMode, Qt.AspectRatioMode
+    return enums, QSize, QGuiApplication.instance
 
 
 def qt_reads(form: str) -> bool:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from footlight.assets.asset import Asset, main_asset, note_change
 from footlight.assets.cache import Handle
+from footlight.assets.images import prepare_decoder
 from footlight.assets.live import Request
 from footlight.assets.paths import asset_path
 from footlight.assets.references import dependencies
@@ -162,6 +163,7 @@ class Loader:
         keep: Callable[[Asset], None],
         result: Callable[[dict[str, Asset]], Any],
     ) -> Loading:
+        prepare_decoder()
         loading = Loading()
         self._running.add(loading)
         loading.add_done_callback(self._running.discard)

@@ -2,6 +2,8 @@
 
 import base64
 import shutil
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -95,6 +97,16 @@ def test_a_path_of_another_computer_finds_the_file_by_its_name(studio):
     studio.map(studio.layer("1,2"))
     with studio.play() as game:
         assert studio.reds(game)[0] == [1, 2, 11, 12]
+
+
+def test_a_map_and_its_image_can_be_the_first_things_loaded_on_worker_threads(studio):
+    studio.map(studio.layer("1,2"))
+    code = "import footlight as fl, sys; sys.setswitchinterval(1e-5)\n"
+    code += "with fl.Game(sys.argv[1]): print(fl.load_async('map.tmx').result().name)"
+    done = subprocess.run(
+        [sys.executable, "-c", code, studio.root], capture_output=True, timeout=60
+    )
+    assert (done.returncode, done.stdout.strip()) == (0, b"map")
 
 
 def test_a_built_game_holds_the_map_baked(studio, tmp_path, request):
