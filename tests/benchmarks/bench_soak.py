@@ -3,6 +3,7 @@
 The shooter plays with the profiler open while another program saves a script, a helper, a compiled
 script, an image and a prefab, each first broken and then whole. Cases: "reloads" lasts a minute,
 "rounds" is 40 Plays, and "half-hour" runs only when named. Each prints its readings as it goes.
+Memory rises until the profiler's history is full, which takes five minutes at 60 frames a second.
 """
 
 import gc
@@ -131,7 +132,7 @@ def start_playing(editor):
     wait_until(lambda: probe.frames > 10, "the game's first frames")
 
 
-def reading(label):
+def reading(label, earlier):
     """Process MB, Python objects, threads, open files and widgets, after a full collection."""
     frozen = gc.get_freeze_count()
     gc.unfreeze()
@@ -148,8 +149,9 @@ def reading(label):
         "files": files,
         "widgets": len(QApplication.allWidgets()),
     }
-    grown = (kinds - getattr(reading, "kinds", kinds)).most_common(6)
-    reading.kinds = dict(kinds) and kinds
+    grown = (kinds - earlier).most_common(6) if earlier else []
+    earlier.clear()
+    earlier.update(kinds)
     print(label, *(f"{value:.0f} {unit}," for unit, value in now.items()), grown, file=sys.stderr)
     return now
 
@@ -167,6 +169,7 @@ def reloads(seconds, readings_wanted):
         start_playing(editor)
         game, witness = editor.game, editor.document.find("Witness")
         began, readings, frames, saves = time.monotonic(), [], [], 0
+        kinds = Counter()
         for n in count(1):
             for name, arrived in checks(editor).items():
                 if n % 3 == 0:
@@ -178,7 +181,7 @@ def reloads(seconds, readings_wanted):
             frames.append([witness.get_component(kind).frames for kind in ("Probe", "Counter")])
             if time.monotonic() - began > seconds * (len(readings) + 1) / readings_wanted:
                 label = f"{time.monotonic() - began:.0f} s, {saves} saves, {frames[-1][0]} frames:"
-                readings.append((saves / 100, reading(label)))
+                readings.append((saves / 100, reading(label, kinds)))
                 if len(readings) == readings_wanted:
                     break
         assert editor.game is game, "Play ended"
@@ -190,12 +193,12 @@ def reloads(seconds, readings_wanted):
 
 def rounds(total):
     with open_shooter() as (editor, _):
-        readings = []
+        readings, kinds = [], Counter()
         for n in range(1, total + 1):
             start_playing(editor)
             editor.run("play.stop")
             if n % (total // 8) == 0:
-                readings.append((n, reading(f"{n} Plays:")))
+                readings.append((n, reading(f"{n} Plays:", kinds)))
     yield from growth("by a Play", readings)
 
 

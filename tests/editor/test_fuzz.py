@@ -12,7 +12,6 @@ import zipfile
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pytest
 import tomlkit
@@ -23,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 import footlight as fl
 from footlight.errors import FootlightError
 from footlight.input import Recording
-from footlight.log import Log
+from footlight.log import Log, is_engine_file
 from footlight.profiling import exports, report
 from footlight.profiling.budgets import Budgets
 from footlight.profiling.captures import open_capture, save_capture
@@ -163,7 +162,7 @@ def assert_clear(entries):
     for entry in entries:
         in_script = (entry.path or "").startswith("assets/scripts/")
         assert in_script or not PYTHON_ERROR.search(entry.text), entry
-        assert not Path(entry.path or "").is_absolute(), entry
+        assert not is_engine_file(entry.path or ""), entry
 
 
 def make_project(folder):
