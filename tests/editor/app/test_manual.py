@@ -24,6 +24,7 @@ def test_help_shows_the_pages_follows_their_links_and_searches_them(editor, qtbo
     items = map(manual.titles.item, range(manual.titles.count()))
     shown = [item.text() for item in items if not item.isHidden()]
     assert "Physics" in shown and "Sound" not in shown
+    assert "HingeJoint" in manual.reader.toPlainText()
 
 
 def test_the_manual_stays_open_in_the_next_project(editor, qtbot, tmp_path):

@@ -78,8 +78,12 @@ class ManualWindow(QWidget):
         self.turn_to(link.path() or self.page, link.fragment())
 
     def _filter(self, search: str) -> None:
-        for row, text in enumerate(self._texts.values()):
-            self.titles.setRowHidden(row, not matches(text, search.casefold().split()))
+        words = search.casefold().split()
+        found = [page for page, text in self._texts.items() if matches(text, words)]
+        for row, page in enumerate(self._texts):
+            self.titles.setRowHidden(row, page not in found)
+        if found and self.page not in found:
+            self.turn_to(found[0])
         self._find()
 
     def _find(self) -> None:
