@@ -8,7 +8,6 @@ each case takes its fastest path: a top-level object's `x` is its stored `local_
 from __future__ import annotations
 
 import ctypes
-import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 # The quick path through unturned parents recurses, so it stops at this depth.
 _DEEPEST_UPRIGHT = 8
-_store_pair = struct.Struct("dd").pack_into
 
 
 class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
@@ -117,7 +115,8 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
     def local_position(self, position: Vec2Like) -> None:
         if type(position) is not Vec2:
             position = to_vec2(position)
-        _store_pair(self, 0, position.x, position.y)
+        self.local_x = position.x
+        self.local_y = position.y
 
     @property
     def rotation(self) -> float:
