@@ -119,7 +119,7 @@ def _make_qt_types() -> object:
     from PySide6.QtCore import QSize, Qt
     from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 
-    QImageReader("", b"png").transformation(), QImage().size()
+    QImageReader().transformation(), QImage().size()
     enums = QImage.Format, QImageIOHandler.Transformation, Qt.TransformationMode, Qt.AspectRatioMode
     return enums, QSize, QGuiApplication.instance
 
