@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from footlight.sdk import PROJECT_FILE, Project, write_atomic
 from footlight_editor.cli import FINE, PROBLEM, create_project, printable
+from footlight_unity import pictures
 from footlight_unity.importing import Import, Progress, Result
 from footlight_unity.report import report_text, summary
 
@@ -75,6 +76,7 @@ def _import_with_progress(context: Context, source: Path) -> Result | None:
 
         return import_into(source, context.root, progress)
 
+    pictures.prepare()
     done = run_with_progress(context, f"Importing {source.name}", work)
     context.project.reload()
     context.settings_changed.emit()

@@ -68,6 +68,10 @@ class Output:
     def write(self, progress: Callable[[str, int, int], None]) -> list[str]:
         """Write what is new or changed. Returns the paths of the assets that are now in place."""
         placed = []
+        for number, (asset_id, file) in enumerate(self.files.items()):
+            if callable(file.content):  # Here, since PySide is not safe to begin on two threads.
+                progress(f"Drawing {self.paths[asset_id]}", number, len(self.files))
+                self.add(asset_id, file.content(), file.settings)
         # Most of the time goes on waiting for the disk, which takes several files at once.
         pool = ThreadPoolExecutor(_WRITERS)
         try:

@@ -60,6 +60,13 @@ SHAPES = {
 }
 
 
+def prepare() -> None:
+    """Call it before drawing on a thread: PySide crashes if two threads make its types at once."""
+    dot = stand_in(1, 1)
+    resized(dot, (0, 0, 1, 1), (0, 0, 0, 0), (1, 1), False)
+    cut_out(dot, [[(0, 0)]], 1)
+
+
 def stand_in(width: int, height: int) -> bytes:
     """Pale chequers, which take a tint and let what is behind them show."""
     import numpy as np
