@@ -178,7 +178,7 @@ class Insert(Operation):
             find_object(world, parent)
         builder = Builder(world)
         top = builder.build(self.records)[0]
-        restore_links(world)
+        restore_links(world, builder.objects)
         for object_id in self.bare:
             if stored := builder.objects[object_id]._stored:
                 stored.bare = True
@@ -228,7 +228,7 @@ class InsertComponent(Operation):
         owner._components.insert(self.place, owner._components.pop())
         inverse = RemoveComponent(self.object_id, key_of(component))
         builder.link()
-        restore_links(world)
+        restore_links(world, {self.object_id})
         builder.wake()
         return inverse
 
@@ -242,7 +242,7 @@ class RemoveComponent(Operation):
         inverse = InsertComponent(self.object_id, component_record(component), place_of(component))
         keep_links(world, {self.object_id})
         world.reaper.remove_now(component)
-        restore_links(world)
+        restore_links(world, {self.object_id})
         return inverse
 
 

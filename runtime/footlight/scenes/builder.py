@@ -8,8 +8,9 @@ from typing import Any
 
 from footlight import fields
 from footlight.log import Entry, Level
+from footlight.scenes.copies import targets_in
 from footlight.scenes.format import OBJECT_KEYS, Record, SceneData
-from footlight.scenes.links import WorldLinks, stored_of
+from footlight.scenes.links import Waiting, WorldLinks, stored_of
 from footlight.scenes.script_data import ScriptData
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, Transform, World, activity
@@ -139,6 +140,8 @@ class Builder:
             problem, level = self._set(component, field, value)
             if problem and not self.world.playing:
                 stored.kept[field.name] = value
+                if not self._isolated:
+                    self.world.service(Waiting).add(component, targets_in(value))
             elif stored.kept:
                 stored.kept.pop(field.name, None)
             if problem:

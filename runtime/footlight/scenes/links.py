@@ -39,6 +39,17 @@ class _MadeInCode(dict[str, Asset]):
         super().__init__()
 
 
+class Waiting(dict[str, set[str]]):
+    """By the id of a missing target, the objects of an edited world that keep references to it."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+
+    def add(self, component: Component, targets: list[str]) -> None:
+        for target in targets:
+            self.setdefault(target, set()).add(component.game_object.id)
+
+
 class WorldLinks:
     """Reads and writes references. `objects` gives the objects by their ids in the file."""
 
