@@ -51,6 +51,7 @@ class LiveAssets:
         self._mains: WeakValueDictionary[str, Asset] = WeakValueDictionary()
         self._parts: dict[str, WeakValueDictionary[str, Asset]] = {}
         self._stand_ins: WeakValueDictionary[int, Asset] = WeakValueDictionary()
+        self._keys_by_name: dict[str | None, tuple[dict[str, str], dict[str, str]]] = {}
         self._by_request: WeakValueDictionary[Request, Asset] = WeakValueDictionary()
         self._unloaded: dict[str, list[ref[Asset]]] = {}
         self._reading = _Reading()
@@ -96,8 +97,7 @@ class LiveAssets:
         asset: Asset | None = main
         if key or name:
             asset = self._part(file, main, key, vessel) if key else None
-            keys = (key for key, title in main.part_names().items() if title == name)
-            if asset is None and (renewed := next(keys, None)):
+            if asset is None and (renewed := self._key_named(file, main, name)):
                 asset = self._part(file, main, renewed, vessel)
         elif kind is None or not isinstance(main, kind):
             asset = self._part(file, main, "", vessel) or main
@@ -288,6 +288,15 @@ class LiveAssets:
                 with suppress(FootlightError):
                     self.reload(latest)
             return fresh
+
+    def _key_named(self, file: AssetFile, main: Asset, name: str) -> str | None:
+        """The key of the first part with this name."""
+        names = main.part_names()
+        known, keys = self._keys_by_name.get(file.id, (None, {}))
+        if known is not names or names.get(keys.get(name, "")) != name:
+            keys = dict(zip(reversed(names.values()), reversed(names), strict=True))
+            self._keys_by_name[file.id] = names, keys
+        return keys.get(name)
 
     def _part(self, file: AssetFile, main: Asset, key: str, vessel: Asset | None) -> Asset | None:
         with self._lock:

@@ -4,6 +4,8 @@ import gc
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -102,6 +104,18 @@ def release_main_thread() -> None:
     _heap.confiners -= 1
     if not _heap.confiners and _heap.was_enabled:
         gc.enable()
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """For a block that makes many objects and no garbage, which Python would look through often."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled and not _heap.confiners:
+            gc.enable()
 
 
 def collect_if_due() -> None:

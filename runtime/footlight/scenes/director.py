@@ -12,7 +12,7 @@ from time import perf_counter
 
 from footlight.assets.paths import asset_path
 from footlight.errors import FootlightError
-from footlight.profiling import Collector
+from footlight.profiling.collector import Collector, no_collections
 from footlight.scenes.asset import SceneAsset
 from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData
@@ -70,17 +70,18 @@ class Director:
     def open_first(self, source: str | PathLike[str] | SceneData) -> None:
         """Build the scene that the game begins with, now."""
         world = self._world
-        data = source if isinstance(source, SceneData) else self._data_of(self._locate(source))
-        scene = self._first = Scene(world, world.active_scene, data.path)
-        scene._data = data if data is source else None
-        scene.is_loaded = True
-        self.scenes = {scene.handle: scene}
-        expanded = expand_scene(world, data)
-        builder = Builder(world, expanded)
-        for record in expanded.records:
-            builder.add_object(record)
-        builder.link()
-        deque(mark_scene(world, data, builder.objects), 0)
+        with no_collections():
+            data = source if isinstance(source, SceneData) else self._data_of(self._locate(source))
+            scene = self._first = Scene(world, world.active_scene, data.path)
+            scene._data = data if data is source else None
+            scene.is_loaded = True
+            self.scenes = {scene.handle: scene}
+            expanded = expand_scene(world, data)
+            builder = Builder(world, expanded)
+            for record in expanded.records:
+                builder.add_object(record)
+            builder.link()
+            deque(mark_scene(world, data, builder.objects), 0)
         follow_scene(world, data, expanded, builder.objects, scene.handle)
         builder.wake()
         self._announce(scene, LoadSceneMode.SINGLE)
@@ -247,11 +248,14 @@ class Director:
         return scene
 
     def _path_named(self, name: str) -> str:
-        paths = self._world.assets.paths(endings=(_ENDING,))
-        found = [path for path in paths if f"/{path[: -len(_ENDING)]}".endswith(f"/{name}")]
+        assets, end = self._world.assets, -len(_ENDING)
+        alike = (path for path in list(assets.index.files) if name in path)
+        scenes = (path for path in alike if path.lower().endswith(_ENDING))
+        found = sorted(path for path in scenes if f"/{path[:end]}".endswith(f"/{name}"))
         if len(found) > 1:
             raise FootlightError(f"{name!r} could be {' or '.join(found[:5])}. Give its path.")
         if not found:
+            paths = assets.paths(endings=(_ENDING,))
             hint = suggestion(name, (PurePosixPath(path).stem for path in paths))
             raise FootlightError(f"The project has no scene {name!r}.{hint}")
         return found[0]
