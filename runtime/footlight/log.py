@@ -108,7 +108,7 @@ class Log:
 
 def calling_line() -> tuple[str | None, int | None]:
     """The file and line of the user's code that called into the engine."""
-    frame: FrameType | None = sys._getframe(1)
+    frame: FrameType | None = sys._getframe(2)  # The caller may be the editor's.
     while frame is not None:
         if not is_engine_file(frame.f_code.co_filename):
             return frame.f_code.co_filename, frame.f_lineno
