@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, compress
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from footlight.patterns.copying import rebound
@@ -79,7 +80,10 @@ class Inventory(Generic[T]):
         if not partial and self.room_for(item) < left:
             return 0
         changes: dict[int, Stack[T] | None] = {}
-        for slot in sorted(range(len(self)), key=lambda index: self._slots[index] is None):
+        empty = compress(range(len(self)), map(operator.not_, self._slots))
+        for slot in chain(self._holding(item), empty):
+            if not left:
+                break
             stack = self._slots[slot]
             if added := min(left, _room(stack, item, limit)):
                 changes[slot] = _with(stack, item, added)
@@ -93,8 +97,8 @@ class Inventory(Generic[T]):
         if not partial and self.count(item) < left:
             return 0
         changes: dict[int, Stack[T] | None] = {}
-        for slot, stack in reversed(list(enumerate(self._slots))):
-            if left and stack and stack.item == item:
+        for slot in reversed(self._holding(item)):
+            if left and (stack := self._slots[slot]):
                 taken = min(left, stack.amount)
                 changes[slot] = _with(stack, item, -taken)
                 left -= taken
@@ -157,6 +161,9 @@ class Inventory(Generic[T]):
         stacks = [stack if stack and stack.amount else None for stack in stacks]
         stacks += [None] * (len(self) - len(stacks))
         self._apply({n: stacks[n] for n in range(len(self)) if stacks[n] != self._slots[n]})
+
+    def _holding(self, item: T) -> list[int]:
+        return [slot for slot, stack in enumerate(self._slots) if stack and stack[0] == item]
 
     def _apply(self, changes: dict[int, Stack[T] | None]) -> None:
         for slot, stack in changes.items():
