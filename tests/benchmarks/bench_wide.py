@@ -9,13 +9,13 @@ job come first, and the rest go by their ratio to the baseline at the largest si
 import sys
 
 from harness import figure, markdown
-from wide import commands, editing, features, files, objects, panels, scripts, ui
+from wide import commands, editing, exchange, features, files, objects, panels, scripts, ui
 from wide.trial import cases_of, measure
 
 from footlight import jobs
 from footlight_editor.system import start_qt
 
-AREAS = (objects, scripts, features, ui, files, editing, panels, commands)
+AREAS = (objects, scripts, features, ui, files, editing, panels, commands, exchange)
 CASES = [case for area in AREAS for case in cases_of(area)]
 HEADER = ["Case: step", "Largest", "ms at 1, 10 and 100 times", "Growth", "Peak MB", "Baseline"]
 

@@ -2,6 +2,9 @@
 
 import math
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
 import footlight as fl
 from footlight.scenes.data_assets import data_text
 from footlight_editor.model.tiles import Brush
@@ -50,9 +53,13 @@ def select_all(trial, size):
 @case(500)
 def big_selection(trial, size):
     desk = Desk(trial, inputs.project(trial, inputs.units(size)))
+    inspector = desk.panel("inspector")
     for _ in range(2):
-        desk.do("edit.select_all")
-        assert len(desk.selection.ids) == size + 1
+        with desk.step("select all, until the Inspector shows them"):
+            desk.run("edit.select_all")
+            while inspector.busy:
+                desk.settle()
+        assert len(inspector.objects.objects) == size + 1
         desk.do("scene.frame")
         desk.do("object.hide")
         desk.do("object.show_all")
@@ -158,3 +165,56 @@ def tile_strokes(trial, size):
     desk.do("play.stop")
     desk.do("edit.undo")
     assert tilemap.get_tile((1, 1)) == "a"
+
+
+@case(3)
+def linked_editing(trial, size):
+    """Buttons, each of which refers to its image and has a saved call to the one before."""
+    records = inputs.menu(2 * size)
+    for n in range(0, 2 * size, 2):
+        call = {"target": {"object": f"e{max(n - 2, 0)}"}, "method": "set_active"}
+        button = {
+            "$type": "fl.ui.Button",
+            "target_graphic": {"object": f"e{n}"},
+            "on_click": [call],
+        }
+        records[n + 1]["components"].append(button)
+    desk = _open_save_and_play(trial, records)
+    desk.selection.set_ids(f"e{n}" for n in range(0, 2 * size, 4))
+    _edit_selection(desk, 2 * size + 1)
+    objects = desk.document.world.by_id
+    assert objects["e2"].get_component(fl.ui.Button).on_click[0].target is objects["e0"]
+
+
+@case(10)
+def physics_editing(trial, size):
+    """A chain of hinged bodies."""
+    records = inputs.units(size)
+    for n, record in enumerate(records):
+        hinge = {"$type": "fl.HingeJoint", "connected_body": {"object": f"u{n - 1}"} if n else None}
+        record["components"] += [{"$type": "fl.Rigidbody"}, {"$type": "fl.BoxCollider"}, hinge]
+        record["components"][0]["local_position"] = [0.2 * n, 0.0]
+    desk = _open_save_and_play(trial, records)
+    desk.selection.set_ids(f"u{n}" for n in range(0, size, 2))
+    _edit_selection(desk, size)
+
+
+@case(10)
+def editor_callbacks(trial, size):
+    source = inputs.UNIT + (
+        "\n    def on_validate(self):\n        self.speed = min(self.speed, 5)\n"
+        "\n    def on_draw_gizmos(self):\n        fl.Gizmos.draw_wire_sphere(self.transform.position, 1)\n"
+    )
+    desk = _open_save_and_play(trial, inputs.units(4 * size), {"unit.py": source})
+    desk.selection.set_ids(f"u{n}" for n in range(3, 4 * size, 4))
+    inspector = desk.panel("inspector")
+    while inspector.busy:
+        desk.settle()
+    box = inspector.objects.section("Unit").rows["speed"].editor.box
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "9")
+    with desk.step("enter a value that on_validate limits in each"):
+        QTest.keyClick(box, Qt.Key.Key_Return)
+    assert desk.selection.active.get_component("Unit").speed == 5
+    trial.repeat("draw their gizmos", desk.panel("scene").view.repaint)

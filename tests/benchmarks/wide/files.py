@@ -1,5 +1,6 @@
 """Scenes, prefabs, assets and captures, through the script API."""
 
+import json
 import math
 from time import process_time
 
@@ -7,7 +8,9 @@ import numpy as np
 
 import footlight as fl
 from footlight.assets import slicing
+from footlight.assets.references import find_references
 from footlight.profiling import analysis, captures, exports, findings, snapshots
+from footlight.scenes.data_assets import data_text
 from wide import inputs
 from wide.trial import Baseline, case
 
@@ -182,3 +185,59 @@ def memory_snapshot(trial, size):
     game = trial.game(inputs.project(trial, inputs.units(size)))
     with trial.step("take"):
         assert snapshots.take_snapshot(game.world)
+
+
+@case(3)
+def many_scenes(trial, size):
+    pieces = {f"piece {n}.scene": inputs.text_of(inputs.units(20)) for n in range(size)}
+    game = trial.game(inputs.project(trial, files=pieces))
+    with trial.step("add each by name"):
+        loaded = [fl.SceneManager.load_scene(f"piece {n}", "additive") for n in range(size)]
+        game.step()
+    assert game.world.object_count == 20 * size + 1
+    with trial.step("unload each"):
+        for scene in loaded:
+            fl.SceneManager.unload_scene(scene)
+        game.step()
+    assert game.world.object_count == 1
+
+
+@case(10)
+def data_assets(trial, size):
+    """Each refers to the first, and one lists them all."""
+    source = "import footlight as fl\nclass Item(fl.DataAsset):\n    parts: list['Item'] = []\n"
+    paths = [{"path": f"assets/items/{n}.asset"} for n in range(size)]
+    files = {f"items/{n}.asset": data_text("Item", {"parts": paths[:1]}) for n in range(size)}
+    files |= {"item.py": source, "all.asset": data_text("Item", {"parts": paths})}
+    root = inputs.project(trial, files=files)
+    game, bare = trial.game(root), inputs.parsing(*root.rglob("*.asset"))
+    with trial.step("load", bare):
+        every = fl.load("all.asset")
+    with trial.step("follow a change to one"):
+        game.world.assets.write("assets/items/1.asset", data_text("Item", {}))
+        game.step()
+    with trial.step("find what refers to one", bare):
+        uses = find_references(game.world.assets, "assets/items/0.asset")
+    assert not every.parts[1].parts and len(uses) == size
+
+
+@case(40)
+def sheet(trial, size):
+    boxes = ({"x": n % 64 * 4, "y": n // 64 * 4, "w": 4, "h": 4} for n in range(size))
+    frames = {f"frame {n}": {"frame": box, "duration": 100} for n, box in enumerate(boxes)}
+    tags = [{"name": f"tag {n}", "from": n, "to": n + 3} for n in range(0, size, 4)]
+    text = json.dumps({"frames": frames, "meta": {"image": "hero.png", "frameTags": tags}})
+    files = {"hero.json": text, "hero.png": inputs.png(trial, np.full((256, 256), 0xFF00FF00))}
+    root = inputs.project(trial, inputs.showing(f"hero.json#{name}" for name in frames), files)
+    bare = inputs.parsing(root / "assets/hero.json", root / inputs.SCENE)
+    with trial.step("start a game that shows every frame", bare):
+        picture = (game := trial.game(root)).render(640, 640)
+    with trial.step("give its tags to each of as many animators"):
+        for _ in range(size // 4):
+            fl.GameObject().add_component(fl.Animator, sheet=fl.load("hero.json"))
+    with trial.step("follow a new export", bare):
+        game.world.assets.write(
+            "assets/hero.json", text.replace('"duration": 100', '"duration": 50')
+        )
+        game.step()
+    assert picture[320, 320].tolist() == [0, 255, 0, 255]

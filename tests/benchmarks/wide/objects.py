@@ -48,7 +48,7 @@ def _hierarchy(trial, size, parent_among):
     return game, top, parts
 
 
-@case(30, memory=True)
+@case(10, memory=True)
 def deep_hierarchy(trial, size):
     _, top, parts = _hierarchy(trial, size, lambda made: made[-1])
     links = [fl.GameObject() for _ in range(size)]

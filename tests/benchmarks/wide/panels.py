@@ -165,3 +165,17 @@ def analysis_panels(trial, size):
     for name in ("ui_analyzer", "frame_debugger"):
         with desk.step(f"open the {name}"):
             assert desk.editor.show_panel(name).isVisible()
+
+
+@case(100)
+def playing_panels(trial, size):
+    source = inputs.UNIT + "\n    def start(self):\n        yield fl.WaitForSeconds(99)\n"
+    desk = Desk(trial, inputs.project(trial, inputs.units(size), {"unit.py": source}))
+    desk.run("play.step")
+    for name in ("runtime", "profiler", "scene", "hierarchy"):
+        desk.panel(name)
+        desk.do("play.step", label=f"a frame with the {name} panel")
+    desk.do("edit.select_all")
+    desk.do("edit.delete")
+    assert not desk.document.world.object_count
+    desk.do("play.stop")

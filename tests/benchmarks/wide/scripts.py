@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 import footlight as fl
+from footlight.input import Recording
 from footlight.log import Log
 from wide import inputs
 from wide.trial import Baseline, case
@@ -77,7 +78,7 @@ def switching_scripts(trial, size):
     assert [each.enabled for each in counters[:2]] == [False, True]
 
 
-@case(100)
+@case(50)
 def coroutines(trial, size):
     game, (one,) = _counters(trial, 1)
     with trial.step("start on one script"):
@@ -153,7 +154,7 @@ def pools(trial, size):
         assert pool.count_inactive == size
 
 
-@case(30)
+@case(15)
 def collections(trial, size):
     trial.game()
     queue, cache, bag = fl.PriorityQueue(), fl.LruCache(size // 2), fl.Inventory(size)
@@ -221,3 +222,31 @@ def script_errors(trial, size):
         fl.GameObject().add_component(Failing)
     trial.repeat("a frame in which every script raises", game.step)
     assert len(game.errors) == 3 * size
+
+
+@case(20)
+def jobs(trial, size):
+    trial.game()
+    done, last = [], ()
+    with trial.step("a chain of Python jobs"):
+        for n in range(size):
+            last = fl.Jobs.schedule(done.append, n, after=last)
+        last.complete()
+    assert done == list(range(size))
+
+
+@case(100)
+def input_recording(trial, size):
+    recording, file = Recording(), trial.folder / "run.input"
+    with fl.Game(record=recording) as game, trial.step("record frames"):
+        for n in range(size):
+            (game.input.release if n % 2 else game.input.press)("space")
+            game.input.move_mouse(n % 99, 5)
+            game.step()
+    with trial.step("save and load"):
+        recording.save(file)
+        loaded = Recording.load(file)
+    game = trial.game(replay=loaded)
+    with trial.step("replay"):
+        game.step(size - 1)
+    assert fl.Input.get_key("space")

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import footlight as fl
+from footlight.profiling.collector import no_collections
 
 SCALES = (1, 10, 100)
 #: Caches alone make ten times the data cost up to twice as much for each item.
@@ -111,22 +112,10 @@ class Trial:
         self.times[name].append(1000 * seconds)
         baseline = self.baselines[name] = None if flat else against or self._plain
         if baseline and len(self.bare_times[name]) < 2:
-            with _no_collections():
+            with no_collections():  # It is not to pay for the case's objects.
                 began = process_time()
                 baseline.work()
                 self.bare_times[name].append(1000 * (process_time() - began))
-
-
-@contextmanager
-def _no_collections():
-    """A baseline is not to pay for looking through the case's objects."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 @dataclass(frozen=True)
