@@ -236,8 +236,7 @@ def sheet(trial, size):
         for _ in range(size // 4):
             fl.GameObject().add_component(fl.Animator, sheet=fl.load("hero.json"))
     with trial.step("follow a new export", bare):
-        game.world.assets.write(
-            "assets/hero.json", text.replace('"duration": 100', '"duration": 50')
-        )
+        game.world.assets.write("assets/hero.json", text.replace(": 100}", ": 50}"))
         game.step()
+    assert fl.load("hero.json").durations["frame 0"] == 0.05
     assert picture[320, 320].tolist() == [0, 255, 0, 255]

@@ -1,10 +1,11 @@
 """A case is a function that works at one size, times its steps and checks what they did."""
 
 import gc
+import io
 import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -69,7 +70,8 @@ class Trial:
         self._plain = Baseline("a plain object for each", lambda: list(map(_Item, range(size))))
 
     def run(self, case):
-        with ExitStack() as self._stack:
+        said = io.StringIO()  # Games report each reload, and that a scene has no camera.
+        with redirect_stdout(said), redirect_stderr(said), ExitStack() as self._stack:
             self.folder = Path(self.enter(TemporaryDirectory()))
             case.work(self, self.size)
 
