@@ -120,7 +120,8 @@ def _make_qt_types() -> object:
     from PySide6.QtCore import QSize, Qt
     from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 
-    QImageReader().transformation(), QImage().size()
+    # With arguments, as in `_open`, since choosing among the overloads makes types too.
+    QImageReader(os.devnull, b"png").transformation(), QImage().size()
     enums = QImage.Format, QImageIOHandler.Transformation, Qt.TransformationMode, Qt.AspectRatioMode
     return enums, QSize, QGuiApplication.instance
 
