@@ -35,7 +35,8 @@ def restore_links(world: World, object_ids: Collection[str]) -> None:
     owners = {owner for target in object_ids for owner in waiting.pop(target, ())}
     for owner in filter(None, map(world.by_id.get, owners)):
         for component in owner._components:
-            for field in _linking(type(component)) if type(component) in world.tables else ():
+            cls: type = type(component)
+            for field in _linking(cls) if cls in world.tables else ():
                 _restore(world, component, field)
 
 

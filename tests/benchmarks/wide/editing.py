@@ -13,6 +13,14 @@ from wide.desk import Desk
 from wide.inputs import SCENE
 from wide.trial import case
 
+CALLBACKS = """
+    def on_validate(self):
+        self.speed = min(self.speed, 5)
+
+    def on_draw_gizmos(self):
+        fl.Gizmos.draw_wire_sphere(self.transform.position, 1)
+"""
+
 
 def _open_save_and_play(trial, records, files=None):
     root = inputs.project(trial, records, files)
@@ -201,10 +209,7 @@ def physics_editing(trial, size):
 
 @case(10)
 def editor_callbacks(trial, size):
-    source = inputs.UNIT + (
-        "\n    def on_validate(self):\n        self.speed = min(self.speed, 5)\n"
-        "\n    def on_draw_gizmos(self):\n        fl.Gizmos.draw_wire_sphere(self.transform.position, 1)\n"
-    )
+    source = inputs.UNIT + CALLBACKS
     desk = _open_save_and_play(trial, inputs.units(4 * size), {"unit.py": source})
     desk.selection.set_ids(f"u{n}" for n in range(3, 4 * size, 4))
     inspector = desk.panel("inspector")
