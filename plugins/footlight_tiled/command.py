@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> int:
 
 def _opened(root: Path) -> Project:
     project = Project.open(root)
-    load_plugins(project)
+    load_plugins(project, trusted=False)
     return project
 
 

@@ -14,9 +14,8 @@ from PySide6.QtWidgets import QApplication
 from footlight.assets.project import PROJECT_FILE
 from footlight_editor.app.editor import Editor
 from footlight_editor.app.project_actions import recent_projects
-from footlight_editor.model.preferences import Preferences
+from footlight_editor.model.preferences import TRUSTED, Preferences
 from footlight_editor.model.projects import create_project
-from footlight_editor.model.scripts import TRUSTED
 
 _WELCOME = "This is a sample. Press Play to try it, or choose Help > Your First Game."
 

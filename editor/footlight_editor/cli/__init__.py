@@ -16,8 +16,10 @@ from typing import Any
 
 from footlight.assets import PROJECT_FILE
 from footlight.errors import FootlightError
-from footlight.plugins import Plugin, lazy, plugins_here
+from footlight.plugins import Plugin, lazy
 from footlight.plugins.plugin import Command
+from footlight.world.component import suggestion
+from footlight_editor.cli.trust import TRUST, how_to_trust, plugins_here
 from footlight_editor.model.projects import create_project
 from footlight_editor.system import missing_library_message
 
@@ -48,14 +50,16 @@ COMMANDS = (
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if trust := words[:1] == [TRUST]:
+        del words[0]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe or a file its local code page, which lacks most of Unicode.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        commands = _commands_for(words)
+        commands = _commands_for(words, trust)
         if not words or words[0] not in (*commands, *_HELP, "--version"):
             words.insert(0, "edit")
-        arguments = _parser(commands, words[0]).parse_args(words)
+        arguments = _parser(commands, words[0]).parse_args(words, argparse.Namespace(trust=trust))
         return commands[words[0]].run(arguments) or FINE
     except FootlightError as error:
         print(f"footlight: {error}", file=sys.stderr)
@@ -87,20 +91,20 @@ def printable(line: str) -> str:
     return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _commands_for(words: list[str]) -> dict[str, Command]:
-    """Plugins are asked only if the line may be for one of them, and a project's own ones last."""
+def _commands_for(words: list[str], trust: bool) -> dict[str, Command]:
+    """Plugins are asked only if the line may be for one of them."""
     commands = {command.name: command for command in COMMANDS}
     first = words[0] if words else "edit"
     is_project = len(words) == 1 and os.path.isfile(os.path.join(first, PROJECT_FILE))
     if first in commands or is_project or (first.startswith("-") and first not in _HELP):
         return commands
-    for trusted in (False, True):
-        plugins = plugins_here(trusted=trusted)
-        offered = (_guarded(plugin, command) for plugin in plugins for command in plugin.commands)
-        for command in sorted(offered, key=partial(_rank, words)):
-            commands.setdefault(command.name, command)
-        if first in (*commands, *_HELP) or os.path.exists(first) or os.path.dirname(first):
-            break
+    plugins = plugins_here(trust)
+    offered = (_guarded(plugin, command) for plugin in plugins for command in plugin.commands)
+    for command in sorted(offered, key=partial(_rank, words)):
+        commands.setdefault(command.name, command)
+    if not (first in (*commands, *_HELP) or os.path.exists(first) or os.path.dirname(first)):
+        hints = suggestion(first, commands) + how_to_trust(plugins)
+        raise FootlightError(f"{first!r} is not a project's folder or a command.{hints}")
     return commands
 
 
@@ -128,6 +132,9 @@ def _parser(commands: dict[str, Command], chosen: str) -> argparse.ArgumentParse
     )
     version = _version() if chosen == "--version" else ""  # Looking it up takes a while.
     parser.add_argument("--version", action="version", version=version)
+    parser.add_argument(
+        TRUST, action="store_true", help="run the plugins of the project around this folder"
+    )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary, _, add_arguments, _ in commands.values():
         subparser = subparsers.add_parser(

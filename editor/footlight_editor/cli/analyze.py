@@ -7,13 +7,16 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
+from footlight.errors import FootlightError
 from footlight.files import write_atomic
 from footlight.profiling.collector import confine_to_main_thread, release_main_thread
 from footlight.render import ScreenSize
 from footlight.ui.analysis import Subject, read_subject
 from footlight.ui.analysis.hidden import activate
+from footlight.ui.analysis.readers import NoReader
 from footlight.ui.analysis.report import Report, describe, report_lines
 from footlight_editor.cli import FINE, PROBLEM, count, printable
+from footlight_editor.cli.trust import how_to_trust, plugins_here
 
 _LARGEST_SIDE = 8192
 
@@ -43,7 +46,11 @@ def run(arguments: Namespace) -> int:
     with ExitStack() as opened:
         confine_to_main_thread()  # Collections would take a third of a large file's time.
         opened.callback(release_main_thread)
-        subject = opened.enter_context(read_subject(arguments.file))
+        plugins = plugins_here(arguments.trust)
+        try:
+            subject = opened.enter_context(read_subject(arguments.file, plugins))
+        except NoReader as error:
+            raise FootlightError(f"{error}{how_to_trust(plugins)}") from None
         if arguments.screen:
             screen = subject.world.service(ScreenSize)
             screen.width, screen.height = arguments.screen

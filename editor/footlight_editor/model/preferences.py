@@ -15,6 +15,8 @@ from footlight.files import parse_json, read_text, write_atomic
 T = TypeVar("T")
 
 CODE_EDITOR, BUILT_IN_EDITOR = "code_editor", "built-in"
+#: The projects whose scripts and plugins the user has let run.
+TRUSTED = "trusted_projects"
 
 
 def config_folder() -> Path:

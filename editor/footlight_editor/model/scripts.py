@@ -14,12 +14,12 @@ from footlight.errors import FootlightError
 from footlight.files import read_text
 from footlight.scripting.library import import_listeners
 from footlight_editor.model.context import Context
+from footlight_editor.model.preferences import TRUSTED
 from footlight_editor.model.printing import ScriptStream
 from footlight_editor.model.registry import Action, Registry, Service
 from footlight_editor.model.timers import every
 from footlight_editor.model.watchdog import Watchdog, script_folders
 
-TRUSTED = "trusted_projects"
 RUN, WITHOUT = "Trust and Run Scripts", "Open without Scripts"
 TURN_ON = "Turn Scripts On"
 

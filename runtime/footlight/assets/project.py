@@ -61,6 +61,12 @@ class Project:
         project.reload()
         return project
 
+    @staticmethod
+    def root_around(path: Path) -> Path | None:
+        """The folder of the project that a file or folder is in, if any."""
+        path = path.resolve()
+        return next((up for up in (path, *path.parents) if (up / PROJECT_FILE).is_file()), None)
+
     @cached_property
     def assets(self) -> AssetDatabase:
         """The project's assets, shared by all its worlds."""

@@ -1,7 +1,7 @@
 """Plugins: modules whose `register(plugin)` adds components, importers, commands and more."""
 
 from footlight.plugins.discovery import use_installed
-from footlight.plugins.host import Plugins, load_plugins, plugins_here
+from footlight.plugins.host import Plugins, load_plugins
 from footlight.plugins.plugin import Plugin, lazy
 
-__all__ = ["Plugin", "Plugins", "lazy", "load_plugins", "plugins_here", "use_installed"]
+__all__ = ["Plugin", "Plugins", "lazy", "load_plugins", "use_installed"]

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from footlight.assets import PROJECT_FILE, Project
+from footlight.assets import Project
 from footlight.errors import FootlightError
 from footlight.log import Entry, Log
 from footlight.plugins.discovery import PACKAGE, ProjectModules, find_plugins, withdraw_modules
@@ -48,18 +48,6 @@ def load_plugins(project: Project, log: Log | None = None, *, trusted: bool = Tr
     plugins.trusted = trusted
     plugins.sync()
     return plugins
-
-
-def plugins_here(*, trusted: bool) -> Plugins:
-    """For a command that names no project: those of the one around the working folder, if any."""
-    here = Path.cwd()
-    root = next((up for up in (here, *here.parents) if (up / PROJECT_FILE).is_file()), None)
-    try:
-        return load_plugins(Project.open(root) if root else Project(), trusted=trusted)
-    except FootlightError:
-        if trusted:
-            raise
-        return load_plugins(Project())
 
 
 def is_withdrawn(scope: dict[str, Any], project: Project) -> bool:

@@ -5,6 +5,7 @@ import pytest
 
 from footlight_editor.cli import main
 from footlight_editor.model import watchdog
+from footlight_editor.model.preferences import TRUSTED, Preferences
 
 
 @pytest.fixture
@@ -13,9 +14,9 @@ def run(project_dir, monkeypatch, capsys):
     (project_dir / "plugins").mkdir()
     monkeypatch.chdir(project_dir / "assets")
 
-    def run_with(text, *words):
+    def run_with(text, *words, trust=True):
         (project_dir / "plugins/mine.py").write_text(dedent(text).lstrip(), encoding="utf-8")
-        return main(list(map(str, words))), *capsys.readouterr()
+        return main([*["--trust"] * trust, *map(str, words)]), *capsys.readouterr()
 
     return run_with
 
@@ -40,13 +41,34 @@ def test_a_commands_crash_names_the_line(run):
     assert status == 2 and "mine.py:2: ZeroDivisionError" in err and "Traceback" not in err
 
 
-@pytest.mark.parametrize("words", [["--help"], ["analyze", "main.scene"], ["../nowhere"]])
+@pytest.mark.parametrize(
+    "words",
+    [["--help"], ["analyze", "main.scene"], ["../nowhere"], ["biuld", "."], ["analyze", "a.menu"]],
+)
 def test_a_projects_plugins_do_not_run_unasked(run, project_dir, words):
     try:
-        run("open('ran', 'w').close()", *words)
+        run("open('ran', 'w').close()", *words, trust=False)
     except SystemExit as leaving:
         assert leaving.code == 0
     assert not (project_dir / "assets/ran").exists()
+
+
+@pytest.mark.parametrize("words", [["greet", "A"], ["analyze", "a.menu"]])
+def test_what_an_untrusted_plugin_may_have_says_how_to_trust_it(run, words):
+    status, _, err = run(GREET, *words, trust=False)
+    assert status == 2 and "were not run: mine." in err and "--trust" in err
+
+
+def test_a_mistyped_command_is_told_its_name(run):
+    assert "Did you mean build?" in run(GREET, "biuld", ".")[2]
+
+
+def test_a_project_trusted_in_the_editor_has_its_commands(run, project_dir, capsys):
+    Preferences.of_user().add_path(TRUSTED, project_dir, 1)
+    assert run(GREET, "greet", "A", trust=False) == (0, "Hello 1 A\n", "")
+    with pytest.raises(SystemExit):
+        run(GREET, "--help", trust=False)
+    assert "greet" in capsys.readouterr().out
 
 
 def test_a_reader_lets_analyze_read_other_files(run, project_dir):

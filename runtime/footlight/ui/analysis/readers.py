@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from footlight.assets import Project
-from footlight.assets.project import PROJECT_FILE
 from footlight.errors import FootlightError
 from footlight.files import read_text
-from footlight.plugins import load_plugins, plugins_here
+from footlight.plugins import Plugin, load_plugins
 from footlight.scenes import Builder, expand_scene, parse_scene
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.canvas import Canvas
@@ -20,6 +19,10 @@ from footlight.world import GameObject, World
 
 _OWN_ENDINGS = (".scene", ".prefab")
 _ON_A_CANVAS = "The prefab has no Canvas, so it is shown on one of the window's size."
+
+
+class NoReader(FootlightError):
+    """Nothing reads files with this ending."""
 
 
 class Subject(NamedTuple):
@@ -38,7 +41,7 @@ Reader = Callable[[Path], AbstractContextManager[Subject]]
 def read_objects(file: Path) -> Iterator[Subject]:
     """Open one of Footlight's files as it is. No script is run, and no file is changed."""
     data = parse_scene(read_text(file, str(file)), str(file))
-    root = next((up for up in file.resolve().parents if (up / PROJECT_FILE).is_file()), None)
+    root = Project.root_around(file)
     project, notes = Project.open(root) if root else Project(), []
     project.assets.read_only = True
     if root is None:
@@ -64,24 +67,27 @@ def _put_on_a_canvas(world: World, name: str) -> bool:
 
 
 @contextmanager
-def read_subject(file: Path) -> Iterator[Subject]:
-    """Open a file with the reader for its ending. Plugins' readers come before the engine's."""
+def read_subject(file: Path, plugins: Iterable[Plugin] | None = None) -> Iterator[Subject]:
+    """Open a file with the reader for its ending.
+
+    Those of `plugins`, which are the installed ones unless given, come before the engine's.
+    """
     endings = dict.fromkeys(_OWN_ENDINGS)
-    for trusted in (False, True):  # A project's own plugins run only if nothing else will do.
-        for plugin in reversed(list(plugins_here(trusted=trusted))):
-            for reader in plugin.readers:
-                endings |= dict.fromkeys(reader.endings)
-                with ExitStack() as opened:
-                    with plugin.blamed(file):
-                        if not reader.fits(file):
-                            continue
-                        subject = opened.enter_context(reader.read(file))
-                    yield subject
-                    return
-        if file.suffix.lower() in _OWN_ENDINGS:
-            with read_objects(file) as subject:
-                if file.suffix.lower() == ".prefab" and _put_on_a_canvas(subject.world, file.stem):
-                    subject.notes.append(_ON_A_CANVAS)
+    for plugin in reversed(list(load_plugins(Project()) if plugins is None else plugins)):
+        for reader in plugin.readers:
+            endings |= dict.fromkeys(reader.endings)
+            with ExitStack() as opened:
+                with plugin.blamed(file):
+                    if not reader.fits(file):
+                        continue
+                    subject = opened.enter_context(reader.read(file))
+                    if not isinstance(subject, Subject):
+                        raise TypeError(f"A reader gives a Subject, not {subject!r:.80}.")
                 yield subject
-            return
-    raise FootlightError(f"Only these files can be analyzed: {', '.join(endings)}.", file)
+                return
+    if file.suffix.lower() not in _OWN_ENDINGS:
+        raise NoReader(f"Only these files can be analyzed: {', '.join(endings)}.", file)
+    with read_objects(file) as subject:
+        if file.suffix.lower() == ".prefab" and _put_on_a_canvas(subject.world, file.stem):
+            subject.notes.append(_ON_A_CANVAS)
+        yield subject
