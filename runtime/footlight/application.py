@@ -1,7 +1,7 @@
 """`fl.Application`, `fl.Screen` and `fl.Debug`: the running game as a whole."""
 
-from footlight.log import calling_line
 from footlight.maths import ColorLike, Vec2Like, to_vec2
+from footlight.places import calling_line
 from footlight.render import ScreenSize
 from footlight.render.gizmos import WHITE, DebugLines
 from footlight.world import current_world, running_world

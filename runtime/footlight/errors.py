@@ -1,5 +1,7 @@
 """Errors that are the user's to mend, worded so that they need no engine traceback."""
 
+import difflib
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import PurePath
 
@@ -19,3 +21,14 @@ class FootlightError(Exception):
 
 class DestroyedError(FootlightError):
     """A destroyed object or component was used."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or nothing."""
+    nearest = difflib.get_close_matches(name, list(known), n=1)
+    return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+def without_traceback(error: FootlightError) -> FootlightError:
+    """A copy to keep. A traceback's frames would keep assets and worlds alive."""
+    return FootlightError(error.reason, error.path, error.line)

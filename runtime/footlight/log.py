@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path, PurePath
-from types import FrameType
 from typing import Literal
 
 import msgspec
 
 from footlight.errors import FootlightError
+from footlight.places import is_engine_file, shown_path
 
 Level = Literal["info", "warning", "error"]
 
-_ENGINE = Path(__file__).parent
 _DEEPEST_FRAMES = 30
 
 #: Each is asked for a sentence that says how to mend a script's error, and may give none.
@@ -103,30 +100,8 @@ class Log:
 
     def shown(self, path: str | None) -> str | None:
         """A path as the user knows it."""
-        return path and _relative(path, self.root)
-
-
-def calling_line() -> tuple[str | None, int | None]:
-    """The file and line of the user's code that called into the engine."""
-    frame: FrameType | None = sys._getframe(2)  # The caller may be the editor's.
-    while frame is not None:
-        if not is_engine_file(frame.f_code.co_filename):
-            return frame.f_code.co_filename, frame.f_lineno
-        frame = frame.f_back
-    return None, None
-
-
-@lru_cache(maxsize=1024)
-def is_engine_file(path: str) -> bool:
-    """Whether code from this file is left out of the tracebacks that users see."""
-    return path.startswith("<frozen") or PurePath(path).is_relative_to(_ENGINE)
+        return shown_path(path, self.root)
 
 
 def _is_pythons(path: str) -> bool:
     return PurePath(path).is_relative_to(PurePath(traceback.__file__).parent)
-
-
-@lru_cache(maxsize=1024)
-def _relative(path: str, root: Path | None) -> str:
-    file = PurePath(path)
-    return file.relative_to(root).as_posix() if root and file.is_relative_to(root) else path

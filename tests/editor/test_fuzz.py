@@ -22,7 +22,8 @@ from PySide6.QtWidgets import QApplication
 import footlight as fl
 from footlight.errors import FootlightError
 from footlight.input import Recording
-from footlight.log import Log, is_engine_file
+from footlight.log import Log
+from footlight.places import is_engine_file
 from footlight.profiling import exports, report
 from footlight.profiling.budgets import Budgets
 from footlight.profiling.captures import open_capture, save_capture

@@ -4,7 +4,6 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext, redirect_stdout, suppress
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import numpy as np
 
 from footlight import jobs
 from footlight.assets import Project
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.game import Game
 from footlight.input import Recording
 from footlight.plugins import load_plugins
@@ -69,8 +68,7 @@ def run(arguments: Namespace) -> int:
     summary["errors"] = list(dict.fromkeys(map(str, game.errors)))
     if deep and not deep.functions:
         names = [row["name"] for row in summary["markers"] if row["source"]]
-        near = get_close_matches(deep.name, names, n=1)
-        hint = f" Did you mean {near[0]}?" if near else ""
+        hint = suggestion(deep.name, names)
         raise FootlightError(f"--deep: none of the game's code ran in {deep.name!r}.{hint}")
     if write:
         write(history, arguments.out, project.root)

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.files import new_id
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.scenes import (
@@ -28,7 +28,6 @@ from footlight.scripting import ScriptLibrary
 from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.basis import Basis
-from footlight.world.component import suggestion
 from footlight.world.lifetime import refuse_if_needed
 from footlight_editor.model import instances
 from footlight_editor.model import operations as ops

@@ -14,7 +14,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from footlight.errors import FootlightError
-from footlight.log import calling_line
+from footlight.places import calling_line
 from footlight.scenes import class_of
 from footlight.scripting import Dispatcher
 from footlight.world import Component, GameObject, World

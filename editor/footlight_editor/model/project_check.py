@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from footlight import fields
 from footlight.assets import Asset, Atlas, Project, uses_in
 from footlight.assets.project import PROJECT_FILE
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.files import read_text
 from footlight.log import Entry, Level, Log
 from footlight.plugins import load_plugins
@@ -37,7 +37,6 @@ from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import keyed
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World, destroy_immediate
-from footlight.world.component import suggestion
 from footlight_editor.model.watchdog import Watchdog, script_folders
 
 _MOST_PLACED = 200

@@ -6,14 +6,13 @@ from typing import Any
 
 from footlight.animation.clip import SHORTEST_FRAME, AnimationClip
 from footlight.assets import Sheet, revision
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.fields import field
 from footlight.profiling import marker
 from footlight.render import SpriteRenderer
 from footlight.scripting import Behaviour
 from footlight.scripting.waits import WaitWhile
 from footlight.world import Phase, World
-from footlight.world.component import suggestion
 from footlight.world.time import TIME_SLACK
 
 _MARKER = marker("Animators", "Animation")

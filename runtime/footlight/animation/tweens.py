@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from footlight.animation import easing
+from footlight.errors import suggestion
 from footlight.fields import FloatKind, Referable, schema
 from footlight.maths import Color, Vec2, mathf, to_color, to_vec2
 from footlight.profiling import marker
 from footlight.scripting.waits import CustomYieldInstruction, checked_seconds
 from footlight.world import Component, GameObject, Phase, Transform, World, current_world
-from footlight.world.component import suggestion
 from footlight.world.time import TIME_SLACK
 
 _MARKER = marker("Tweens", "Animation")

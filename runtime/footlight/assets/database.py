@@ -26,7 +26,7 @@ from footlight.assets.paths import ASSETS, asset_path, natural_order
 from footlight.assets.settings import AssetSettings
 from footlight.assets.sprite import built_in_sprite
 from footlight.assets.texture import Texture
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, without_traceback
 from footlight.files import write_atomic
 
 if TYPE_CHECKING:
@@ -297,7 +297,7 @@ class AssetDatabase:
 
     def _note_problem(self, error: FootlightError) -> None:
         if str(self.problems.get(error.path or "")) != str(error):
-            bare = FootlightError(error.reason, error.path, error.line)
+            bare = without_traceback(error)
             self.problems[error.path or ""] = bare
             self._untold.append(bare)
 

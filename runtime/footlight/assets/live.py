@@ -13,7 +13,7 @@ from footlight.assets.importers import Importer, Source
 from footlight.assets.index import AssetFile
 from footlight.assets.paths import asset_path
 from footlight.assets.sprite import Sprite
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, without_traceback
 
 if TYPE_CHECKING:
     from footlight.assets.database import AssetDatabase
@@ -120,7 +120,7 @@ class LiveAssets:
         except FootlightError as error:
             stand_in = (request.kind or Asset).placeholder()
             stand_in.origin = Origin(
-                request.id, request.path, self._database, _bare(error), request.kind
+                request.id, request.path, self._database, without_traceback(error), request.kind
             )
             with self._lock:
                 self._stand_ins[id(stand_in)] = self._by_request[request] = stand_in
@@ -216,7 +216,7 @@ class LiveAssets:
             asset = self.fetch(request, stand_in)
         except FootlightError as error:
             if _origin(stand_in).error:
-                _origin(stand_in).error = _bare(error)
+                _origin(stand_in).error = without_traceback(error)
             self._database.report(error)
             return
         with self._lock:
@@ -268,7 +268,7 @@ class LiveAssets:
         except FootlightError as error:
             promised = self._reading.files[file.path]
             if promised is not None and promised is not vessel:
-                _origin(promised).error = _bare(error)
+                _origin(promised).error = without_traceback(error)
                 self._stand_ins[id(promised)] = promised
             raise
         finally:
@@ -335,7 +335,7 @@ class LiveAssets:
 
     def _import(self, importer: Importer, file: AssetFile) -> Asset:
         if file.error:
-            raise _bare(file.error)
+            raise without_traceback(file.error)
         try:
             return importer.read(self._source(file))
         except FootlightError:
@@ -353,8 +353,3 @@ def _origin(asset: Asset) -> Origin:
 def _request_of(asset: Asset) -> Request:
     origin = _origin(asset)
     return Request(origin.id, origin.path, origin.kind)
-
-
-def _bare(error: FootlightError) -> FootlightError:
-    """A copy without the traceback, whose frames would keep assets and worlds alive."""
-    return FootlightError(error.reason, error.path, error.line)

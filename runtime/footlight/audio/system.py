@@ -13,12 +13,11 @@ from footlight.audio import mixing
 from footlight.audio.clip import AudioClip, Samples
 from footlight.audio.device import Output
 from footlight.audio.voice import LOUDEST, Feed, Voice, bounded
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.maths import Vec2, Vec2Like, mathf, to_vec2
 from footlight.profiling import marker
 from footlight.render import Camera
 from footlight.world import Phase, World, current_world
-from footlight.world.component import suggestion
 
 MASTER, EFFECTS = "Master", "Effects"
 #: Beyond this many at once, the oldest that does not loop is stopped.

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from types import FunctionType
 
 from footlight.errors import FootlightError
-from footlight.log import is_engine_file
+from footlight.places import is_engine_file
 from footlight.scripting import ScriptLibrary
 from footlight.world import current_world
 

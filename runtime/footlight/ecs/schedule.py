@@ -16,6 +16,7 @@ from footlight.compiler import sources
 from footlight.compiler.calls import Entries, make_calls
 from footlight.ecs.archetypes import Archetypes
 from footlight.ecs.filters import Filter
+from footlight.places import source_of
 from footlight.plugins.host import is_withdrawn
 from footlight.profiling import marker
 from footlight.scripting import Dispatcher, ScriptLibrary
@@ -75,12 +76,10 @@ class _System:
             from footlight.compiler.loop import Loop
             from footlight.compiler.translate.program import Subject
 
-            chosen, function, code = self._filter, self.function, self.function.__code__
+            chosen, function = self._filter, self.function
             tables = [self._world.tables[kind] for kind in chosen.data]
             subject = Subject(function, self._parameters, tables, chosen.having, chosen.lacking)
-            marker_id = marker(
-                function.__name__, "Scripts", (code.co_filename, code.co_firstlineno)
-            )
+            marker_id = marker(function.__name__, "Scripts", source_of(function))
             self._loop = Loop(self._world, subject, function.__name__, marker_id)
         return self._loop
 

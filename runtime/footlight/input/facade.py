@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from footlight.errors import suggestion
 from footlight.input.keys import key_name
 from footlight.input.state import InputState
 from footlight.maths import Vec2
 from footlight.world import current_world
-from footlight.world.component import suggestion
 
 T = TypeVar("T")
 

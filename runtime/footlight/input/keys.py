@@ -3,7 +3,7 @@
 import string
 from functools import lru_cache
 
-from footlight.world.component import suggestion
+from footlight.errors import suggestion
 
 #: In SDL's order.
 GAMEPAD_BUTTONS = tuple(

@@ -8,12 +8,11 @@ from collections.abc import Callable, Hashable
 from types import MethodType
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.patterns.census import enrol
 from footlight.patterns.copying import rebound
 from footlight.scripting.belongings import owner_for
 from footlight.world import Time
-from footlight.world.component import suggestion
 
 S = TypeVar("S", bound=Hashable)
 Hook = Callable[..., object] | None

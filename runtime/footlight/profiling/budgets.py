@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Annotated
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from footlight.errors import suggestion
 from footlight.profiling.analysis import Spans
 from footlight.profiling.frames import GENERATIONS, History
 from footlight.profiling.units import format_bytes, format_count, format_ms
@@ -124,6 +124,4 @@ def _verdict(name: str, limit: float, measured: float) -> Verdict:
 
 
 def _never_ran(name: str, limit: float, wanted: str, known: list[str]) -> Verdict:
-    near = get_close_matches(wanted, known, n=1)
-    hint = f" Did you mean {near[0]!r}?" if near else ""
-    return Verdict(name, limit, None, f"{wanted!r} was never recorded.{hint}")
+    return Verdict(name, limit, None, f"{wanted!r} was never recorded.{suggestion(wanted, known)}")

@@ -16,6 +16,7 @@ import numpy as np
 
 from footlight.errors import FootlightError
 from footlight.files import parse_json, refuse_newer_format, write_atomic
+from footlight.places import shown_path
 from footlight.profiling import native
 from footlight.profiling.analysis import Spans
 from footlight.profiling.frames import (
@@ -29,7 +30,6 @@ from footlight.profiling.frames import (
     History,
 )
 from footlight.profiling.markers import FRAME, MAX_MARKERS, Marker
-from footlight.profiling.sources import shown_path
 
 SUFFIX = ".flprofile"
 FORMAT = 1

@@ -8,11 +8,11 @@ from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
 
+from footlight.places import is_game_file
 from footlight.profiling import markers, native
 from footlight.profiling.allocations import new_counters
 from footlight.profiling.profiler import Profiler
 from footlight.profiling.recorder import recorder
-from footlight.profiling.sources import is_game_file
 
 Reading = tuple[float, int, int]  # Seconds, bytes and allocations so far.
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from footlight.errors import FootlightError
 from footlight.files import write_atomic
+from footlight.places import shown_path
 from footlight.profiling.analysis import Spans, flatten
 from footlight.profiling.captures import SUFFIX, save_capture
 from footlight.profiling.frames import COLUMN, FIGURES, History
 from footlight.profiling.markers import CATEGORIES, FRAME
-from footlight.profiling.sources import shown_path
 from footlight.profiling.units import format_place
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from footlight.profiling.sources import is_game_file
+from footlight.places import is_game_file
 
 _FOREIGN_PACKAGES = (
     "footlight.profiling",

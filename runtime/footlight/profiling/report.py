@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from footlight.places import shown_path
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
 from footlight.profiling.budgets import Budgets, check_budgets
 from footlight.profiling.deep import Cost, DeepProfile
 from footlight.profiling.findings import Rule, find_faults
 from footlight.profiling.frames import GENERATIONS, History
 from footlight.profiling.markers import CATEGORIES, Marker
-from footlight.profiling.sources import shown_path
 from footlight.profiling.units import format_bytes, format_count, format_ms, format_place
 
 FORMAT = 1

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
+from footlight.places import source_of
 from footlight.profiling.markers import MAX_MARKERS, SCOPED, marker
 from footlight.profiling.profiler import active
 
@@ -43,9 +44,7 @@ class Scope:
         self.__enter__, self.__exit__ = enter, leave  # type: ignore[method-assign, assignment]
 
     def __call__(self, function: Function) -> Function:
-        code = getattr(inspect.unwrap(function), "__code__", None)
-        if code is not None:
-            marker(self.name, "Scripts", (code.co_filename, code.co_firstlineno))
+        marker(self.name, "Scripts", source_of(function))
 
         def call(*args: Any, **kwargs: Any) -> Any:
             with self:

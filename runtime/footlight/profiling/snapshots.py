@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from footlight.fields import Referable
+from footlight.places import is_game_file, shown_path
 from footlight.profiling.heap import HeapWalk, Link, size_of, type_name
 from footlight.profiling.profiler import Profiler
-from footlight.profiling.sources import is_game_file, shown_path
 
 # Enough to get from inside `instantiate` out to the script that called it.
 _TRACED_FRAMES = 8

@@ -9,12 +9,11 @@ from typing import Any, ClassVar, Self
 from footlight import fields
 from footlight.assets import Asset, Changes, Source
 from footlight.assets.asset import main_asset
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.files import refuse_newer_format
 from footlight.scripting import ScriptLibrary
 from footlight.scripting.script_type import FieldPlan, ScriptType
 from footlight.world import World
-from footlight.world.component import suggestion
 
 DATA_ENDING = ".asset"
 FORMAT = 1

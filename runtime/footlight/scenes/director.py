@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from time import perf_counter
 
 from footlight.assets.paths import asset_path
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.profiling.collector import Collector, no_collections
 from footlight.scenes.asset import SceneAsset
 from footlight.scenes.builder import Builder
@@ -22,7 +22,6 @@ from footlight.scenes.prefabs.following import forget_scene, mark_scene
 from footlight.scenes.staging import Stage, tear_down
 from footlight.scripting.events import Event
 from footlight.world import GameObject, Phase, World
-from footlight.world.component import suggestion
 
 SceneLike = str | PathLike[str] | SceneAsset | Scene
 

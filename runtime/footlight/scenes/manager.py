@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from footlight.errors import FootlightError
-from footlight.log import calling_line
+from footlight.places import calling_line
 from footlight.scenes.director import Director, SceneLike
 from footlight.scenes.operations import LoadSceneMode, Scene, SceneOperation
 from footlight.scripting.events import Event

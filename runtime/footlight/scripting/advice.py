@@ -13,7 +13,8 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from footlight import fields
-from footlight.log import Entry, Level, Log, is_engine_file
+from footlight.log import Entry, Level, Log
+from footlight.places import is_engine_file
 from footlight.scripting.callbacks import CALLBACKS, EDITOR_CALLBACKS, MAY_YIELD, WITHOUT_ARGUMENTS
 from footlight.scripting.script_type import ScriptType
 

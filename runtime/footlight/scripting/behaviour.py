@@ -9,7 +9,7 @@ from types import GeneratorType
 from typing import Any, ClassVar, Self, TypeVar
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.scripting.belongings import B, Belonging, Belongings, owner_for
 from footlight.scripting.coroutine import Coroutine
 from footlight.scripting.dispatcher import (
@@ -30,7 +30,7 @@ from footlight.scripting.script_type import ScriptType
 from footlight.scripting.timers import Timer
 from footlight.scripting.waits import Routine
 from footlight.world import Component, GameObject, World
-from footlight.world.component import Tombstone, suggestion
+from footlight.world.component import Tombstone
 from footlight.world.transform import destroyed_transform
 
 S = TypeVar("S")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
+from footlight.places import bare_function, source_of
 from footlight.profiling import marker
 from footlight.scripting.dispatcher import DOOMED, OWNER, RUNNING
 from footlight.scripting.script_type import ScriptType
@@ -71,7 +71,7 @@ def owner_for(callback: Callable[..., Any], given: Any = None) -> Any:
         raise TypeError(
             f"Expected a function, not {callback!r:.80}. Pass `self.method`, without brackets."
         )
-    function = _bare(callback)
+    function = bare_function(callback)
     if getattr(getattr(function, "__code__", None), "co_flags", 0) & _SUSPENDS:
         raise TypeError(
             f"{name_of(function)} is a coroutine, so calling it would do nothing. "
@@ -100,22 +100,10 @@ def is_leaving(owner: Any) -> bool:
 
 def name_of(callback: object) -> str:
     """What the console, the profiler and the Runtime panel call a callback."""
-    function = _bare(callback)
+    function = bare_function(callback)
     return getattr(function, "__qualname__", None) or type(function).__qualname__
-
-
-def source_of(callback: object) -> tuple[str, int] | None:
-    """The file and first line of a callback, if it is written in Python."""
-    code = getattr(_bare(callback), "__code__", None)
-    return code and (code.co_filename, code.co_firstlineno)
 
 
 def marker_of(callback: object) -> int:
     """The profiler's marker for a callback."""
     return marker(name_of(callback), "Scripts", source_of(callback))
-
-
-def _bare(callback: Any) -> Any:
-    while isinstance(callback, partial):
-        callback = callback.func
-    return callback

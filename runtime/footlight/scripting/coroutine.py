@@ -6,7 +6,7 @@ import inspect
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
-from footlight.log import is_engine_file
+from footlight.places import is_engine_file
 from footlight.profiling import marker
 from footlight.scripting.belongings import Belonging
 

@@ -9,6 +9,7 @@ from operator import attrgetter
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
+from footlight.places import source_of
 from footlight.profiling import marker
 from footlight.scripting.advice import review
 from footlight.scripting.callbacks import CALLBACKS, CONTACT_CALLBACKS, MAY_YIELD, PER_FRAME
@@ -54,7 +55,7 @@ class Group:
         for name in CALLBACKS:
             function: Any = getattr(cls, name, None)
             if callable(function) and not hasattr(function, "_fl_does_nothing"):
-                source = _source(function)
+                source = source_of(function)
                 self.callbacks[name] = function, marker(f"{cls.__name__}.{name}", "Scripts", source)
         self.per_frame = not self.callbacks.keys().isdisjoint(PER_FRAME)
         self.scheduled = self.per_frame or "start" in self.callbacks
@@ -132,7 +133,7 @@ class Group:
         profiler.end(calls)
 
     def report(self, error: Exception, callback: str) -> None:
-        source = _source(getattr(self.cls, callback, None))
+        source = source_of(getattr(self.cls, callback, None))
         self.dispatcher.world.log.exception(error, f"{self.cls.__name__}.{callback}", source)
 
     def _close_holes(self) -> None:
@@ -278,8 +279,3 @@ class Dispatcher:
             for behaviour in sorted(listening, key=_BY_GROUP_ORDER):
                 if behaviour:
                     behaviour._fl_group.call(behaviour, "on_application_quit")
-
-
-def _source(function: object) -> tuple[str, int] | None:
-    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-    return code and (code.co_filename, code.co_firstlineno)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, ParamSpec, Self
 
 from footlight.errors import FootlightError
+from footlight.places import source_of
 from footlight.scripting.belongings import (
     Belonging,
     Belongings,
@@ -14,7 +15,6 @@ from footlight.scripting.belongings import (
     marker_of,
     name_of,
     owner_for,
-    source_of,
 )
 from footlight.world import running_world
 

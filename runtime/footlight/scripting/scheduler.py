@@ -13,7 +13,7 @@ from types import GeneratorType
 from typing import Any
 
 from footlight.errors import FootlightError
-from footlight.log import calling_line
+from footlight.places import calling_line
 from footlight.scripting import waits
 from footlight.scripting.belongings import Belongings, name_of
 from footlight.scripting.coroutine import Coroutine

@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from footlight.scripting.belongings import Belonging, is_leaving, marker_of, name_of, source_of
+from footlight.places import source_of
+from footlight.scripting.belongings import Belonging, is_leaving, marker_of, name_of
 from footlight.scripting.waits import checked_seconds
 
 if TYPE_CHECKING:

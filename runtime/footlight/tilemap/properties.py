@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from footlight.errors import suggestion
 from footlight.fields import field
 from footlight.maths import Vec2
 from footlight.scripting import Behaviour
 from footlight.world import GameObject
-from footlight.world.component import suggestion
 
 
 class Properties(Behaviour, type_name="fl.Properties"):

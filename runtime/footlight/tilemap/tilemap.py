@@ -11,7 +11,7 @@ import numpy as np
 
 from footlight import fields
 from footlight.assets import revision
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like
 from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
@@ -21,7 +21,7 @@ from footlight.tilemap.cells import Cells
 from footlight.tilemap.codes import FLIP_X, FLIP_Y, NUMBER, QUARTER_TURN, Codes, Key, pose_bits
 from footlight.tilemap.tile_set import Shape, Tile, TileSet
 from footlight.world import Component, GameObject, Transform, World
-from footlight.world.component import Tombstone, suggestion
+from footlight.world.component import Tombstone
 
 Cell = tuple[int, int]
 #: The most cells that one box or flood fill covers.

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.files import new_id
 from footlight.maths import Vec2Like
 from footlight.scenes import Builder, Record
 from footlight.ui.component import events_last
 from footlight.ui.text.text import Text
 from footlight.world import Component, GameObject, current_world
-from footlight.world.component import suggestion
 from footlight.world.entities import ROOT
 
 _PANEL, _WELL = [0.13, 0.15, 0.2, 0.96], [0.07, 0.08, 0.11, 1.0]

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.world.column_component import is_only_a_column
-from footlight.world.component import suggestion
 from footlight.world.table import number_column
 from footlight.world.transform import Transform, forget_bases
 

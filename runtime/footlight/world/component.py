@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, overload
 
 from footlight import fields
-from footlight.errors import DestroyedError, FootlightError
+from footlight.errors import DestroyedError, FootlightError, suggestion
 
 if TYPE_CHECKING:
     from footlight.ui import RectTransform
@@ -52,12 +51,6 @@ class Stored:
     kept: dict[str, Any] = field(default_factory=dict)
     #: Whether the file listed no Transform for the object.
     bare: bool = False
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or nothing."""
-    nearest = difflib.get_close_matches(name, list(known), n=1)
-    return f" Did you mean {nearest[0]}?" if nearest else ""
 
 
 class _OwnersRect:

@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.files import new_id
 from footlight.maths import Vec2Like, to_vec2
 from footlight.profiling import marker
 from footlight.world import activity
-from footlight.world.component import Component, Stored, Tombstone, suggestion
+from footlight.world.component import Component, Stored, Tombstone
 from footlight.world.current import current_world
 from footlight.world.entities import ACTIVE_SELF, DOOMED, POSE_WIDTH, ROOT
 from footlight.world.transform import Transform, lay_over_row

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import inspect
 import operator
 import time
 import weakref
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from footlight import jobs
 from footlight.jobs.graph import Job, LoopJob
 from footlight.jobs.threads import works_alone
+from footlight.places import source_of
 from footlight.profiling.scopes import Scope
 from footlight.world.current import current_world
 from footlight.world.phases import Phase
@@ -72,8 +72,7 @@ class _WorldJobs:
             raise TypeError(f"A job is a function, not {function!r:.80}. Leave out the brackets.")
         name = f"Job {getattr(function, '__qualname__', type(function).__name__)}"
         if name not in self._spans:
-            code = getattr(inspect.unwrap(function), "__code__", None)
-            self._spans[name] = Scope(name, code and (code.co_filename, code.co_firstlineno))
+            self._spans[name] = Scope(name, source_of(function))
         return self._spans[name], name
 
     def start(self, job: Job) -> JobHandle:

@@ -109,4 +109,4 @@ def test_budgets_skip_the_warm_up_and_name_what_never_ran(profiler, frame, span)
         "Ship.updat time_ms": True,
         "Enemies": True,
     }
-    assert "Did you mean 'Ship.update'?" in verdicts["Ship.updat time_ms"].text
+    assert "Did you mean Ship.update?" in verdicts["Ship.updat time_ms"].text

@@ -5,11 +5,11 @@ import html
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
 from PySide6.QtWidgets import QMenu, QScrollArea, QTextBrowser, QWidget
 
+from footlight.places import shown_path
 from footlight.plugins import load_plugins
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
 from footlight.profiling.findings import FEWEST_FRAMES, Finding, find_faults
 from footlight.profiling.markers import Marker
-from footlight.profiling.sources import shown_path
 from footlight.profiling.units import format_bytes, format_count, format_ms, format_place
 from footlight_editor.model.context import Context
 from footlight_editor.panels.profiler.series import category_colour

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from footlight.patterns import EventBus, ObjectPool, Singleton, StateMachine
 from footlight.patterns.census import Census
 from footlight.patterns.singletons import Singletons
+from footlight.places import source_of
 from footlight.scenes.director import Director
 from footlight.scripting import Behaviour, Coroutine, Scheduler, Subscription, Timer, waits
-from footlight.scripting.belongings import Belongings, name_of, source_of
+from footlight.scripting.belongings import Belongings, name_of
 from footlight.world import World
 
 Source = tuple[str, int] | None

@@ -35,8 +35,8 @@ from footlight.compiler.translate.values import (
     Value,
     refuse,
 )
-from footlight.log import is_engine_file
 from footlight.maths import Color, Vec2
+from footlight.places import is_engine_file
 from footlight.scripting import Behaviour
 from footlight.world import Component, GameObject, Table, Transform
 from footlight.world.column_component import is_only_a_column

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.ui.analysis.explaining import object_path
 from footlight.ui.canvas import Canvas, CanvasGroup
 from footlight.ui.graphic import Graphic
 from footlight.world import Component, GameObject, World
-from footlight.world.component import suggestion
 
 
 def activate(world: World, name: str) -> None:

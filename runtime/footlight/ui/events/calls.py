@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.scripting import Behaviour, Event
 from footlight.ui.changes import Dirty
 from footlight.ui.component import UIComponent
 from footlight.world import Component, GameObject
-from footlight.world.component import suggestion
 
 
 @dataclass(frozen=True, eq=False)
