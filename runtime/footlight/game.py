@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.assets import Project
+from footlight.assets.settings import LARGEST_PICTURE
 from footlight.compiler.advice import mark_compilable
 from footlight.errors import FootlightError
 from footlight.hot_reload import ScriptReloader
@@ -30,7 +31,6 @@ from footlight.world import Phase, World, running_world
 
 #: A script that fails on every frame must not fill the memory.
 MOST_ERRORS_KEPT = 10_000
-LARGEST_PICTURE = 16384
 
 _SETTLE = (Phase.START, Phase.DESTROY)
 

@@ -15,10 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from footlight.assets import PROJECT_FILE
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 from footlight.plugins import Plugin, lazy
 from footlight.plugins.plugin import Command
-from footlight.world.component import suggestion
 from footlight_editor.cli.trust import TRUST, how_to_trust, plugins_here
 from footlight_editor.model.projects import create_project
 from footlight_editor.system import missing_library_message

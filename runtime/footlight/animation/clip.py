@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from footlight.assets import Sheet, Sprite
 from footlight.fields import field
 from footlight.scenes import DataAsset
-from footlight.world import built_in_types
 
 SHORTEST_FRAME = 0.001
 
@@ -22,10 +21,8 @@ class AnimationFrame:
     event: Annotated[str, field(tooltip="A method to call on the object's scripts")] = ""
 
 
-class AnimationClip(DataAsset):
+class AnimationClip(DataAsset, type_name="fl.AnimationClip"):
     """An .asset file of type "fl.AnimationClip". An Animator knows it by the file's name."""
-
-    type_name: ClassVar[str] = "fl.AnimationClip"
 
     loop: bool = True
     frames: list[AnimationFrame] = field(default_factory=list)
@@ -41,6 +38,3 @@ class AnimationClip(DataAsset):
     def length(self) -> float:
         """Once through, in seconds."""
         return sum(max(frame.seconds, SHORTEST_FRAME) for frame in self.frames)
-
-
-built_in_types[AnimationClip.type_name] = AnimationClip  # type: ignore[assignment]

@@ -1,6 +1,8 @@
 """Checks parsed JSON or TOML against a type, with errors that name the key."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -34,6 +36,11 @@ def checked(data: object, kind: type[T], shown: str, key: str = "", strict: bool
         raise FootlightError("A string holds half of a surrogate pair.", shown) from None
     except RecursionError:
         raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown) from None
+
+
+def repeated(names: Iterable[str]) -> str | None:
+    """A name that comes more than once, if any does."""
+    return next((name for name, count in Counter(names).items() if count > 1), None)
 
 
 def to_json(data: dict[str, Any]) -> str:

@@ -4,26 +4,31 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from footlight.assets.schema import Count, Name, Positive
+from footlight.assets.schema import Count, Name, Positive, repeated
 from footlight.assets.texture_settings import Filter
 
-MAX_LAYERS = 32
+LAYER_COUNT = 32
+SHORTEST_FIXED_STEP = 1e-4
+LARGEST_TIME_SCALE = 100.0
+LARGEST_PICTURE = 16384
+
+PictureSide = Annotated[int, Meta(ge=1, le=LARGEST_PICTURE)]
 RendererChoice = Literal["auto", "opengl", "software"]
 
 
 class TimeSettings(Struct):
     """The [time] table. Times are in seconds."""
 
-    fixed_delta_time: Annotated[float, Meta(ge=0.0001, le=10)] = 0.02
+    fixed_delta_time: Annotated[float, Meta(ge=SHORTEST_FIXED_STEP, le=10)] = 0.02
     maximum_delta_time: Positive = 1 / 3
-    time_scale: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    time_scale: Annotated[float, Meta(ge=0, le=LARGEST_TIME_SCALE)] = 1.0
 
 
 class WindowSettings(Struct):
     """The [window] table: the game window's first size, in pixels, and its `icon`, an image."""
 
-    width: Annotated[int, Meta(ge=1, le=16384)] = 1280
-    height: Annotated[int, Meta(ge=1, le=16384)] = 720
+    width: PictureSide = 1280
+    height: PictureSide = 720
     full_screen: bool = False
     icon: str | None = None
 
@@ -45,7 +50,7 @@ class Settings(Struct):
     save_folder: str | None = None
     renderer: RendererChoice = "auto"
     tags: list[Name] = field(default_factory=lambda: ["Untagged", "MainCamera", "Player"])
-    layers: Annotated[list[str], Meta(min_length=1, max_length=MAX_LAYERS)] = field(
+    layers: Annotated[list[str], Meta(min_length=1, max_length=LAYER_COUNT)] = field(
         default_factory=lambda: ["Default"]
     )
     sorting_layers: Annotated[list[Name], Meta(min_length=1)] = field(
@@ -60,8 +65,5 @@ class Settings(Struct):
 
     def __post_init__(self) -> None:
         for key in ("tags", "layers", "sorting_layers"):
-            seen = set()
-            for name in filter(None, getattr(self, key)):
-                if name in seen:
-                    raise ValueError(f"{key} lists {name!r} twice")
-                seen.add(name)
+            if name := repeated(filter(None, getattr(self, key))):
+                raise ValueError(f"{key} lists {name!r} twice")

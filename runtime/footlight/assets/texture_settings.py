@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from footlight.assets.images import MAX_IMAGE_SIDE
-from footlight.assets.schema import Count, Extent, Finite, Name, Positive
+from footlight.assets.schema import Count, Extent, Finite, Name, Positive, repeated
 
 Filter = Literal["nearest", "linear"]
 Rect = tuple[int, int, int, int]
@@ -39,8 +39,5 @@ class TextureSettings(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         for key in ("id", "name"):
-            seen = set()
-            for value in (getattr(piece, key) for piece in self.sprites):
-                if value in seen:
-                    raise ValueError(f"Two sprites have the {key} {value!r}")
-                seen.add(value)
+            if value := repeated(getattr(piece, key) for piece in self.sprites):
+                raise ValueError(f"Two sprites have the {key} {value!r}")

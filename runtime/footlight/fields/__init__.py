@@ -27,6 +27,7 @@ from footlight.fields.schema import (
     adopt_declarations,
     declare,
     forget_schema,
+    refuse_field,
     schema,
 )
 
@@ -56,5 +57,6 @@ __all__ = [
     "declare",
     "field",
     "forget_schema",
+    "refuse_field",
     "schema",
 ]

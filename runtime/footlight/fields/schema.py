@@ -14,10 +14,11 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NoReturn
 
 import numpy as np
 
+from footlight.errors import FootlightError, suggestion
 from footlight.fields import kinds
 from footlight.fields.kinds import Kind, Links, UnsupportedKind
 from footlight.fields.options import FieldOptions, field
@@ -62,6 +63,13 @@ class Field:
         if self.options.default_factory:
             return self.options.default_factory()
         return self._prototype if self.constant else copy.deepcopy(self._prototype)
+
+    def checked(self, value: Any, owner: type) -> Any:
+        """A value from code, converted to the field's type. An error names the class and field."""
+        try:
+            return self.kind.coerce(value)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"{owner.__name__}.{self.name}: {error}") from None
 
     def key_in(self, data: Mapping[str, Any]) -> str | None:
         """The name, present or former, under which `data` holds this field."""
@@ -142,6 +150,12 @@ def schema(cls: Any) -> Schema:
         found = Schema({name: _resolve(name, *each) for name, each in declared.items()})
         cls._fl_schema = found
     return found
+
+
+def refuse_field(cls: type, name: str) -> NoReturn:
+    """Raise for a name that is none of a class's fields."""
+    hint = suggestion(name, schema(cls).all)
+    raise FootlightError(f"{cls.__name__} has no field {name!r}.{hint}")
 
 
 def forget_schema(cls: Any) -> None:

@@ -34,7 +34,7 @@ def follow_classes(world: World, patched: list[type]) -> None:
             else:
                 differing = _differing_fields(known, group.plan.schema)
                 groups[group] = [each for each in differing if each.name not in group.carried]
-    scripts = [each for each in _components(world, Behaviour) if each._fl_group in groups]
+    scripts = [each for each in world.components(Behaviour) if each._fl_group in groups]
     for script in scripts:
         for field in groups[script._fl_group]:
             _carry(script, field)
@@ -47,7 +47,7 @@ def follow_classes(world: World, patched: list[type]) -> None:
 def revive_missing_scripts(world: World) -> None:
     """Turn the data of scripts that were missing or broken into scripts, where they now load."""
     library, builder = world.service(ScriptLibrary), Builder(world)
-    for data in _components(world, ScriptData):
+    for data in world.components(ScriptData):
         cls = library.classes.get(data._fl_type)
         if cls is not None and issubclass(cls, Behaviour):
             owner, record = data.game_object, component_record(data)
@@ -55,11 +55,6 @@ def revive_missing_scripts(world: World) -> None:
             builder.add_component(owner, record)
     builder.link()
     builder.wake()
-
-
-def _components(world: World, kind: type) -> list[Any]:
-    owners = (owner for owner in world.entities.objects if owner is not None)
-    return [each for owner in owners for each in owner._components if isinstance(each, kind)]
 
 
 def _differing_fields(old: fields.Schema, new: fields.Schema) -> list[fields.Field]:

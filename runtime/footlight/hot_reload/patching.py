@@ -40,9 +40,6 @@ class Patcher:
         for cls in self.classes:
             fields.forget_schema(cls)
 
-    def on_roll_back(self, undo: Callable[[], object]) -> None:
-        self._undo.append(undo)
-
     def merge(self, old: Any, new: Any) -> Any:
         """What a name should hold now: `old`, made to act as `new`, or else `new`."""
         if old is new or type(old) is not type(new):

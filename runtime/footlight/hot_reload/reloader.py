@@ -25,10 +25,7 @@ class ScriptReloader:
     def __init__(self, world: World) -> None:
         self._world = world
         self._library = world.service(ScriptLibrary)
-        world.assets.listeners.append(self._follow)
-
-    def close(self) -> None:
-        self._world.assets.listeners.remove(self._follow)
+        world.follow_assets(self._follow)
 
     def reload(self) -> None:
         """Apply whatever differs between the scripts on disk and those that are running."""

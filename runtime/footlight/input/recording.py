@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import msgspec
 
 from footlight.assets.schema import Finite, checked
+from footlight.assets.settings import PictureSide
 from footlight.errors import FootlightError
 from footlight.files import parse_json, read_text, refuse_newer_format, write_atomic
 from footlight.input.keys import ANALOGS, key_name
 
 FORMAT = 1
 
-Side = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 _Stick = Annotated[float, msgspec.Meta(ge=-1, le=1)]
 #: The methods of `game.input` that a recording can call, and their arguments.
 _ARGUMENTS: dict[str, Any] = {
@@ -34,7 +34,7 @@ _ARGUMENTS: dict[str, Any] = {
 
 class RecordedFrame(msgspec.Struct, array_like=True):
     seconds: Annotated[float, msgspec.Meta(ge=0, le=86_400)]
-    screen: tuple[Side, Side]
+    screen: tuple[PictureSide, PictureSide]
     events: list[tuple[str, list[str | float]]]
 
 

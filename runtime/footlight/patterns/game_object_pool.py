@@ -139,7 +139,7 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
                 return
         else:
             copy.set_active(False)
-        if tweens := copy._world._services.get(Tweens):
+        if tweens := copy._world.services.get(Tweens):
             tweens.cancel_below(copy)
         if entities.parent[entity]:
             copy.set_parent(None, world_position_stays=False)
@@ -152,8 +152,7 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
             if earlier is not None:
                 earlier.cancel()
             scheduler, due = self._fl_service(Scheduler), partial(self._release_due, copy)
-            timer = _DelayedRelease(scheduler, due, delay, None, False, self)
-            self._releases[copy] = scheduler.add_timer(timer)
+            self._releases[copy] = _DelayedRelease(scheduler, due, delay, None, False, self)
 
     def _release_due(self, copy: GameObject) -> None:
         del self._releases[copy]

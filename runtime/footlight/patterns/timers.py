@@ -28,7 +28,7 @@ class _Timers:
     ) -> Timer:
         """Call once, after `delay` seconds."""
         scheduler, owner = current_world().service(Scheduler), owner_for(callback, owner)
-        return scheduler.add_timer(Timer(scheduler, callback, delay, None, unscaled, owner))
+        return Timer(scheduler, callback, delay, None, unscaled, owner)
 
     def every(
         self,
@@ -42,7 +42,7 @@ class _Timers:
         """Call every `interval` seconds, with no drift. The first call is after `delay`, if any."""
         scheduler, owner = current_world().service(Scheduler), owner_for(callback, owner)
         first = interval if delay is None else delay
-        return scheduler.add_timer(Timer(scheduler, callback, first, interval, unscaled, owner))
+        return Timer(scheduler, callback, first, interval, unscaled, owner)
 
     def clear(self) -> None:
         """Cancel every timer, those of `invoke` included. This is safe in a timer's callback."""

@@ -26,13 +26,10 @@ def vector(what: str, value: Vec2Like, least: float = -LARGEST) -> Vec2:
     raise ValueError(f"{what} must be two numbers from {least:g} to {LARGEST:g}, not {point}.")
 
 
-def checked_field(owner: str, field: fields.Field, value: Any) -> Any:
+def checked_field(owner: type, field: fields.Field, value: Any) -> Any:
     """A value for a field, within the field's `min` and `max`."""
-    what, options = f"{owner}.{field.name}", field.options
-    try:
-        value = field.kind.coerce(value)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"{what}: {error}") from None
+    what, options = f"{owner.__name__}.{field.name}", field.options
+    value = field.checked(value, owner)
     least = -LARGEST if options.min is None else options.min
     if type(value) is float and not value == options.default == math.inf:
         number(what, value, least, LARGEST if options.max is None else options.max)

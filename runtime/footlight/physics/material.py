@@ -6,16 +6,14 @@ from footlight import fields
 from footlight.fields import field
 from footlight.physics.checks import checked_field
 from footlight.scenes import DataAsset
-from footlight.world import built_in_types
 
 
-class PhysicsMaterial(DataAsset):
+class PhysicsMaterial(DataAsset, type_name="fl.PhysicsMaterial"):
     """Friction and bounce. Two frictions combine as sqrt(a x b), and the higher bounce counts.
 
     Make one in code, as in `fl.PhysicsMaterial(bounciness=0.8)`, or from Assets > Create.
     """
 
-    type_name: ClassVar[str] = "fl.PhysicsMaterial"
     #: Rises whenever any material changes, so that colliders read theirs again.
     _fl_edits: ClassVar[list[int]] = [0]
 
@@ -29,9 +27,6 @@ class PhysicsMaterial(DataAsset):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if known := fields.schema(type(self)).all.get(name):
-            value = checked_field("PhysicsMaterial", known, value)
+            value = checked_field(type(self), known, value)
             self._fl_edits[0] += 1
         super().__setattr__(name, value)
-
-
-built_in_types[PhysicsMaterial.type_name] = PhysicsMaterial  # type: ignore[assignment]

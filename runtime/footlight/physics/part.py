@@ -132,7 +132,7 @@ class Part(Component):
         try:
             for name, value in values.items():
                 if getattr(getattr(cls, name, None), "fset", None) is None:
-                    cls._fl_refuse_field(name)
+                    fields.refuse_field(cls, name)
                 setattr(part, name, value)
         except BaseException:
             part._fl_release(Tombstone(cls.__name__))
@@ -183,7 +183,7 @@ def _field_property(name: str, tooltip: str) -> property:
 
     def write(part: Part, value: Any) -> None:
         part._refuse_if_destroyed()
-        value = checked_field(type(part).__name__, fields.schema(type(part)).all[name], value)
+        value = checked_field(type(part), fields.schema(type(part)).all[name], value)
         if value != part._values[name]:
             part._check(name, value)
             part._note_change(name, part._values[name])

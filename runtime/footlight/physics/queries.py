@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from footlight.assets.schema import checked
+from footlight.assets.settings import LAYER_COUNT
 from footlight.errors import FootlightError, suggestion
 from footlight.maths import Vec2, Vec2Like
 from footlight.maths.mathf import cos_sin
@@ -20,7 +21,6 @@ from footlight.physics.results import RaycastHit
 from footlight.physics.settings import PhysicsSettings
 from footlight.physics.simulation import Simulation
 from footlight.world import current_world
-from footlight.world.game_object import LAYER_COUNT
 
 _RAY_GAPS = 0.0, 0.0, -1e-9
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from footlight.assets.schema import Finite, Positive
-from footlight.assets.settings import MAX_LAYERS
+from footlight.assets.settings import LAYER_COUNT
 
 TABLE = "physics"
-ALL_LAYERS = (1 << MAX_LAYERS) - 1
+ALL_LAYERS = (1 << LAYER_COUNT) - 1
 
 _Amount = Annotated[float, Meta(ge=0, le=1e6)]
-_Layer = Annotated[int, Meta(ge=0, lt=MAX_LAYERS)]
+_Layer = Annotated[int, Meta(ge=0, lt=LAYER_COUNT)]
 
 
 class PhysicsSettings(Struct):
@@ -38,7 +38,7 @@ class PhysicsSettings(Struct):
 
     def layer_masks(self) -> list[int]:
         """For each layer, a bit for each layer that it collides with."""
-        masks = [ALL_LAYERS] * MAX_LAYERS
+        masks = [ALL_LAYERS] * LAYER_COUNT
         for one, other in self.ignored_layers:
             masks[one] &= ~(1 << other)
             masks[other] &= ~(1 << one)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from footlight.errors import suggestion
 from footlight.profiling.analysis import Spans
-from footlight.profiling.frames import GENERATIONS, History
+from footlight.profiling.frames import History
 from footlight.profiling.units import format_bytes, format_count, format_ms
 
 Limit = Annotated[float, msgspec.Meta(ge=0, le=1e18)]
@@ -71,16 +71,13 @@ def _verdicts(history: History, budgets: Budgets) -> Iterator[Verdict]:
     def usual(values: NDArray[np.float64]) -> float:
         return float(np.percentile(values, budgets.percentile))
 
-    def generations(figure: str) -> NDArray[np.float64]:
-        return np.sum([history.figure(f"{figure} {g}", frames) for g in GENERATIONS], axis=0)
-
     measures = {
         "frame_ms": usual(history.figure("time_ms", frames)),
         "allocated_bytes": usual(history.figure("allocated_bytes", frames)),
         "allocations": usual(history.figure("allocations", frames)),
         "worst_frame_ms": history.figure("time_ms", frames).max(),
-        "worst_pause_ms": generations("pause_ms").max(),
-        "collections": generations("collections").sum(),
+        "worst_pause_ms": history.generations("pause_ms", frames).max(),
+        "collections": history.generations("collections", frames).sum(),
     }
     for name, measured in measures.items():
         if (limit := getattr(budgets, name)) is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.profiling.analysis import Spans, spike_threshold
-from footlight.profiling.frames import GENERATIONS, PROCESS_BYTES, ROW_LENGTH, SPAN, History
+from footlight.profiling.frames import PROCESS_BYTES, ROW_LENGTH, SPAN, History
 from footlight.profiling.markers import Marker
 from footlight.profiling.units import format_bytes, format_count, format_ms
 
@@ -84,7 +84,7 @@ class Evidence:
 
     def generations(self, name: str) -> Values:
         """A figure of the collector, summed over the generations."""
-        return np.sum([self.figure(f"{name} {g}") for g in GENERATIONS], axis=0)
+        return self.history.generations(name, self.frames)
 
     def by_script(
         self, chosen: Chosen, values: Values, least: float = 0

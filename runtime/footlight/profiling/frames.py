@@ -130,9 +130,9 @@ class History(Sequence[Frame]):
         self.threads: dict[int, str] = {}
         """Names, by the `thread` of a span."""
         self.counters: dict[str, int] = {}
+        """Columns, by the counter's name."""
         self.describers: list[Callable[[], None]] = []
         """Each adds what the running game knows of the markers. Too slow for every frame."""
-        """Columns, by the counter's name."""
         self.end = 0
         """The number that the next frame will get."""
         self.first = 0
@@ -183,6 +183,10 @@ class History(Sequence[Frame]):
     def figure(self, name: str, frames: range | None = None) -> NDArray[np.float64]:
         """One of `FIGURES`, frame by frame."""
         return self._rows[self._slots(frames), COLUMN[name]]
+
+    def generations(self, name: str, frames: range | None = None) -> NDArray[np.float64]:
+        """A figure of the collector, such as "pause_ms", summed over the generations."""
+        return np.sum([self.figure(f"{name} {g}", frames) for g in GENERATIONS], axis=0)
 
     def counter(self, name: str, frames: range | None = None) -> NDArray[np.float64]:
         """A counter, frame by frame. It is zero where nothing was counted."""

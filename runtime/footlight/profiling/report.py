@@ -7,8 +7,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from footlight.places import shown_path
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
 from footlight.profiling.budgets import Budgets, check_budgets
@@ -46,7 +44,7 @@ def summarise(
         name, category, *_ = node.marker
         return {"name": name, "category": category, "source": source(node.marker), **figures}
 
-    pauses = np.sum([history.figure(f"pause_ms {g}", frames) for g in GENERATIONS], axis=0)
+    pauses = history.generations("pause_ms", frames)
     summary = {
         "format": FORMAT,
         "frames": len(history),
@@ -56,7 +54,7 @@ def summarise(
             for name in ("time_ms", "allocated_bytes", "allocations")
         },
         "collections": [int(total(f"collections {g}")) for g in GENERATIONS],
-        "freed_objects": int(sum(total(f"freed {g}") for g in GENERATIONS)),
+        "freed_objects": int(history.generations("freed", frames).sum()),
         "worst_pause_ms": float(pauses.max(initial=0)),
         "dropped_markers": int(total("dropped")),
         "categories": {name: total(name) / len(frames) for name in CATEGORIES if total(name)},

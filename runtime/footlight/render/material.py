@@ -7,20 +7,18 @@ from footlight.fields import field
 from footlight.maths import Color
 from footlight.render import states
 from footlight.scenes import DataAsset
-from footlight.world import built_in_types
 
 _BLENDS = {"alpha": states.OVER, "additive": states.ADD, "multiply": states.MULTIPLY}
 
 
-class Material(DataAsset):
+class Material(DataAsset, type_name="fl.Material"):
     """A blend mode and two effects. Things that share one Material can share a draw call.
 
     Make one in code, as in `fl.Material(greyscale=1)`, or as an .asset file of type "fl.Material".
     """
 
-    type_name: ClassVar[str] = "fl.Material"
     #: Rises whenever any material changes, so that what was drawn from them is drawn again.
-    _edits: ClassVar[list[int]] = [0]
+    _fl_edits: ClassVar[list[int]] = [0]
 
     blend: Literal["alpha", "additive", "multiply"] = field(
         "alpha", tooltip="Additive brightens what is behind, and multiply darkens it"
@@ -31,17 +29,14 @@ class Material(DataAsset):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if known := fields.schema(type(self)).all.get(name):
-            try:
-                value = known.kind.coerce(value)
-            except (TypeError, ValueError) as error:
-                raise type(error)(f"Material.{name}: {error}") from None
+            value = known.checked(value, type(self))
         super().__setattr__(name, value)
-        self._edits[0] += 1
+        self._fl_edits[0] += 1
 
-    @classmethod
-    def edit_count(cls) -> int:
-        """A number that rises whenever a field of any material is set."""
-        return cls._edits[0]
+
+def material_edits() -> int:
+    """A number that rises whenever a field of any material is set."""
+    return Material._fl_edits[0]
 
 
 def material_state(material: Material | None) -> tuple[float, ...]:
@@ -49,6 +44,3 @@ def material_state(material: Material | None) -> tuple[float, ...]:
     if material is None:
         return states.OVER, 0, 0, 0, 0, 0
     return _BLENDS[material.blend], material.greyscale, material.flash, *material.flash_color[:3]
-
-
-built_in_types[Material.type_name] = Material  # type: ignore[assignment]

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Self
 from footlight import fields
 from footlight.assets import Asset, Changes, Source
 from footlight.assets.asset import main_asset
-from footlight.errors import FootlightError, suggestion
+from footlight.errors import FootlightError
 from footlight.files import refuse_newer_format
 from footlight.scripting import ScriptLibrary
 from footlight.scripting.script_type import FieldPlan, ScriptType
-from footlight.world import World
+from footlight.world import World, built_in_types
 
 DATA_ENDING = ".asset"
 FORMAT = 1
@@ -65,20 +65,25 @@ class DataAsset(Asset, metaclass=ScriptType):
     ends and is never saved. `Item(price=3)` makes one in code.
     """
 
+    #: The name under which files hold a built-in one.
+    type_name: ClassVar[str]
     origin = None
     _fl_reserved = ("origin",)
     _fl_declared: ClassVar[dict[str, Any]] = {}
     _fl_former_names: ClassVar[tuple[str, ...]] = ()
 
-    def __init_subclass__(cls, *, formerly: str | tuple[str, ...] = ()) -> None:
+    def __init_subclass__(
+        cls, *, formerly: str | tuple[str, ...] = (), type_name: str | None = None
+    ) -> None:
         super().__init_subclass__()
         cls._fl_former_names = (formerly,) if isinstance(formerly, str) else tuple(formerly)
+        if type_name:
+            cls.type_name, built_in_types[type_name] = type_name, cls
 
     def __init__(self, **values: Any) -> None:
         plan = FieldPlan(type(self))
         for name in values.keys() - plan.schema.all.keys():
-            hint = suggestion(name, plan.schema.all)
-            raise FootlightError(f"{type(self).__name__} has no field {name!r}.{hint}")
+            fields.refuse_field(type(self), name)
         plan.set_defaults(self)
         vars(self).update(plan.checked(values))
 
@@ -99,10 +104,9 @@ class DataAssets:
         #: Each file's instance, and the file's values that it has taken.
         self._made: dict[DataFile, tuple[DataAsset, dict[str, Any]]] = {}
         self._links: Any = None
-        world.assets.listeners.append(self._follow)
+        world.follow_assets(self._follow)
 
     def close(self) -> None:
-        self._world.assets.listeners.remove(self._follow)
         self._made.clear()
 
     def instance(self, file: DataFile, kind: type[Any], links: fields.Links) -> Any:

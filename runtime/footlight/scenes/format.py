@@ -8,9 +8,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from footlight.assets.settings import LAYER_COUNT
 from footlight.errors import FootlightError
 from footlight.files import parse_json, refuse_newer_format
-from footlight.world.game_object import LAYER_COUNT
 
 FORMAT = 1
 LONGEST_ID = 4000

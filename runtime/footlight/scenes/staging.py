@@ -87,8 +87,7 @@ def tear_down(world: World, scenes: list[int]) -> Iterator[float]:
         tops = _top_rows(world, scenes)
         if not len(tops):
             return
-        handles = entities.arrays.generation[tops].astype(np.int64) << 32 | tops
-        for index, handle in enumerate(handles.data):
+        for index, handle in enumerate(entities.handles(tops).data):
             # A script may have destroyed it since, or moved it to safety.
             row = entities.from_handle(handle)
             if row and entities.parent[row] == ROOT and entities.scene[row] in scenes:
@@ -98,9 +97,9 @@ def tear_down(world: World, scenes: list[int]) -> Iterator[float]:
         world.log.warning("Objects are left over from a scene: on_destroy keeps making new ones.")
 
 
-def _top_rows(world: World, scenes: list[int]) -> NDArray[np.int64]:
+def _top_rows(world: World, scenes: list[int]) -> NDArray[np.int32]:
     arrays, count = world.entities.arrays, world.entities.count
     chosen = np.isin(arrays.scene[:count], scenes)
     chosen &= (arrays.parent[:count] == ROOT) & (arrays.flags[:count] != 0)
     chosen[[ROOT, world.shelf]] = False
-    return np.flatnonzero(chosen)
+    return np.flatnonzero(chosen).astype(np.int32)

@@ -166,7 +166,7 @@ class Behaviour(Component, metaclass=ScriptType):
         scheduler = self._fl_service(Scheduler)
         callback = self._fl_method(method)
         owner = owner_for(callback, self)
-        return scheduler.add_timer(Timer(scheduler, callback, delay, interval, False, owner))
+        return Timer(scheduler, callback, delay, interval, False, owner)
 
     def _fl_timers(self, method: Any) -> list[Timer]:
         wanted = self._fl_method(method)
@@ -281,7 +281,7 @@ class Behaviour(Component, metaclass=ScriptType):
         group = game_object._world.service(Dispatcher).group(cls)
         for name in values:
             if name not in group.plan.schema.all and not hasattr(cls, name):
-                cls._fl_refuse_field(name)
+                fields.refuse_field(cls, name)
         values = group.plan.checked(values)
         behaviour = cls._fl_new(game_object, group)
         try:

@@ -195,9 +195,8 @@ class Dispatcher:
             new.take(behaviour)
         return new
 
-    def _instances(self, cls: type) -> list[Any]:
-        owners = (owner for owner in self.world.entities.objects if owner is not None)
-        return [each for owner in owners for each in owner._components if type(each) is cls]
+    def _instances(self, cls: type[Behaviour]) -> list[Behaviour]:
+        return [each for each in self.world.components(cls) if type(each) is cls]
 
     def enlist(self, behaviour: Behaviour) -> None:
         """Schedule a script that has just been enabled."""

@@ -117,10 +117,9 @@ class Scheduler:
                 self.resume(coroutine)
         return [each for each, generator in fresh.items() if generator is None]
 
-    def add_timer(self, timer: Timer) -> Timer:
+    def add_timer(self, timer: Timer) -> None:
         self._belongings.add(timer)
         self._joining.append((timer._due(), timer.unscaled, timer))
-        return timer
 
     def forget(self, timer: Timer) -> None:
         self._belongings.remove(timer)

@@ -89,10 +89,6 @@ class FieldPlan:
         """Values from code, converted to the types of their fields."""
         converted = dict(values)
         for name, value in values.items():
-            each = self.schema.all.get(name)
-            if each is not None:
-                try:
-                    converted[name] = each.kind.coerce(value)
-                except (TypeError, ValueError) as error:
-                    raise type(error)(f"{self.cls.__name__}.{name}: {error}") from None
+            if each := self.schema.all.get(name):
+                converted[name] = each.checked(value, self.cls)
         return converted

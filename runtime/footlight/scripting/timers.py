@@ -44,6 +44,7 @@ class Timer(Belonging):
         self.owner = owner
         self._first = scheduler.time(unscaled) + checked_seconds(delay)
         self._round = 0
+        scheduler.add_timer(self)
 
     def __repr__(self) -> str:
         return "<Timer, done>" if self.done else f"<Timer {self.name} in {self.remaining:g} s>"

@@ -72,10 +72,7 @@ class _FollowTileSets:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        world.assets.listeners.append(self._follow)
-
-    def close(self) -> None:
-        self._world.assets.listeners.remove(self._follow)
+        world.follow_assets(self._follow)
 
     def _follow(self, changes: Changes) -> None:
         for tilemap in self._world.service(Tilemaps).values():

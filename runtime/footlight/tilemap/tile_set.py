@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from dataclasses import field as data_field
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.maths import Color, Vec2
 from footlight.scenes import DataAsset
-from footlight.world import built_in_types
 
 Shape = Literal["none", "solid", "one_way", "slope_up", "slope_down", "custom"]
 Mode = Literal["animated", "auto"]
@@ -55,15 +54,10 @@ class Tile:
             raise ValueError(f"A tile's collider is one of {', '.join(get_args(Shape))}.")
 
 
-class TileSet(DataAsset):
+class TileSet(DataAsset, type_name="fl.TileSet"):
     """An .asset file of type "fl.TileSet". Maps know its tiles by name."""
 
-    type_name: ClassVar[str] = "fl.TileSet"
-
     tiles: dict[str, Tile] = field(default_factory=dict)
-
-
-built_in_types[TileSet.type_name] = TileSet  # type: ignore[assignment]
 
 
 def sprites_of(tile: Tile | None) -> list[Sprite]:

@@ -78,7 +78,7 @@ class Tilemap(Component, type_name="fl.Tilemap"):
             and not hasattr(Tilemap, name)
             and name != "game_object"
         ):
-            self._fl_refuse_field(name)
+            fields.refuse_field(type(self), name)
         super().__setattr__(name, known.kind.coerce(value) if known else value)
         if known:
             self._changed()

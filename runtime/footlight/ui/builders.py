@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from footlight.errors import FootlightError, suggestion
+from footlight.fields import refuse_field
 from footlight.files import new_id
 from footlight.maths import Vec2Like
 from footlight.scenes import Builder, Record
@@ -259,5 +260,5 @@ def create(
     if label is not None and (text := top.get_component_in_children(Text)):
         text.text = label
     for field, value in events_last(values).items():
-        (type(main)._fl_setters.get(field) or main._fl_refuse_field(field))(main, value)  # type: ignore[attr-defined]
+        (type(main)._fl_setters.get(field) or refuse_field(type(main), field))(main, value)  # type: ignore[attr-defined]
     return main

@@ -93,7 +93,7 @@ class ColumnComponent(Component, metaclass=_Slotted):
         table.add(view._entity)
         try:
             for name, value in values.items():
-                (cls._fl_setters.get(name) or cls._fl_refuse_field(name))(view, value)
+                (cls._fl_setters.get(name) or fields.refuse_field(cls, name))(view, value)
         except BaseException:
             table.remove(view._entity)
             raise
@@ -137,20 +137,14 @@ def _may_link(field: fields.Field) -> bool:
 
 def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
     """The getter and setter of a field, for anything with a `_fl_table` and a `_fl_entity`."""
-    name, column, coerce = field.name, number_column(field), field.kind.coerce
-
-    def checked(view: Any, value: Any) -> Any:
-        try:
-            return coerce(value)
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"{type(view).__name__}.{name}: {error}") from None
+    name, column, checked = field.name, number_column(field), field.checked
 
     def get_number(view: Any) -> Any:
         table = view._fl_table
         return table.cells[name][table.row_of[view._fl_entity]]
 
     def set_number(view: Any, value: Any) -> None:
-        table, number = view._fl_table, checked(view, value)
+        table, number = view._fl_table, checked(value, type(view))
         cells = table.cells[name]
         try:
             cells[table.row_of[view._fl_entity]] = number
@@ -170,7 +164,7 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
     def set_vector(view: Any, value: Any) -> None:
         table = view._fl_table
         cells, at = table.cells[name], table.row_of[view._fl_entity] * width
-        value = value if type(value) is vector else checked(view, value)
+        value = value if type(value) is vector else checked(value, type(view))
         if width == 2:
             cells[at], cells[at + 1] = value.x, value.y
         else:
@@ -186,7 +180,7 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
         try:
             index = table.palettes[name].indices[value]
         except (KeyError, TypeError):
-            index = table.intern(name, checked(view, value))
+            index = table.intern(name, checked(value, type(view)))
         table.cells[name][table.row_of[view._fl_entity]] = index
 
     if column is None:

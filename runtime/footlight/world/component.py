@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, overload
 
 from footlight import fields
-from footlight.errors import DestroyedError, FootlightError, suggestion
+from footlight.errors import DestroyedError, FootlightError
 
 if TYPE_CHECKING:
     from footlight.ui import RectTransform
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-#: Component classes that declared a `type_name`, by that name.
-built_in_types: dict[str, type[Component]] = {}
+#: The classes of components and data assets that declared a `type_name`, by that name.
+built_in_types: dict[str, type[Any]] = {}
 
 
 class Tombstone(str):
@@ -175,11 +175,6 @@ class Component(fields.Referable):
         """Whether `get_component(name)` means this one."""
         classes = (cls for cls in type(self).__mro__ if issubclass(cls, Component))
         return name == self.type_name or any(cls.__name__ == name for cls in classes)
-
-    @classmethod
-    def _fl_refuse_field(cls, name: str) -> NoReturn:
-        hint = suggestion(name, fields.schema(cls).all)
-        raise FootlightError(f"{cls.__name__} has no field {name!r}.{hint}")
 
     @classmethod
     def _fl_create(cls, game_object: GameObject, values: Mapping[str, Any]) -> Self:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from footlight import fields
+from footlight.assets.settings import LAYER_COUNT
 from footlight.errors import FootlightError, suggestion
 from footlight.files import new_id
 from footlight.maths import Vec2Like, to_vec2
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 C = TypeVar("C", bound=Component)
 
-LAYER_COUNT = 32
 SEARCH = marker("Search", "Engine")
 
 

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator
 from time import perf_counter
 
+from footlight.assets.settings import LARGEST_TIME_SCALE, SHORTEST_FIXED_STEP
+
 #: Sums of frame times fall short of round numbers by rounding; a deadline this close is due.
 TIME_SLACK = 1e-9
-SHORTEST_FIXED_STEP = 1e-4
-LARGEST_TIME_SCALE = 100.0
 
 
 class TimeState:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from footlight.assets import Project
+from footlight.assets import Changes, Project
 from footlight.log import Log
 from footlight.profiling import Profiler, marker
 from footlight.world.bulk import descendants
@@ -69,7 +69,9 @@ class World:
         #: While the editor runs a script's method: where built-in components that keep their
         #: fields outside the tables note (component, name, former value) before each change.
         self.journal: list[tuple[Any, str, Any]] | None = None
-        self._services: dict[Any, Any] = {}
+        #: Those that `service` has made so far, by their class.
+        self.services: dict[Any, Any] = {}
+        self._asset_listeners: list[Callable[[Changes], None]] = []
         self._work: dict[Phase, list[Callable[[], None]]] = {phase: [] for phase in Phase}
         self._markers = {phase: marker(phase, _CATEGORIES.get(phase, "Engine")) for phase in Phase}
         self._sorted_version = -1
@@ -100,10 +102,12 @@ class World:
                 self.reaper.remove_all()
         finally:
             self.closed = True
+            while self._asset_listeners:
+                self.assets.listeners.remove(self._asset_listeners.pop())
             self._tell_services("close")
             self._tell_services("leave")
             self.profiler.close()
-            for holder in (self._services, self._work, self.tables):
+            for holder in (self.services, self._work, self.tables):
                 holder.clear()
             worlds.remove(self)
             if worlds:
@@ -124,13 +128,13 @@ class World:
         If it has `enter` and `leave` methods they are called when the world becomes and stops
         being current, and `close` when the world ends.
         """
-        found = self._services.get(kind)
+        found = self.services.get(kind)
         if found is None:
-            found = self._services[kind] = kind(self)
+            found = self.services[kind] = kind(self)
         return found
 
     def _tell_services(self, event: str) -> None:
-        for service in list(self._services.values()):
+        for service in list(self.services.values()):
             if method := getattr(service, event, None):
                 method()
 
@@ -140,6 +144,11 @@ class World:
             self._work[phase] = [work, *self._work[phase]]  # The phase may be running.
         else:
             self._work[phase].append(work)
+
+    def follow_assets(self, listener: Callable[[Changes], None]) -> None:
+        """Have `listener` told of each change to the project's files, until this world closes."""
+        self._asset_listeners.append(listener)
+        self.assets.listeners.append(listener)
 
     def run(self, *phases: Phase) -> None:
         """Do the work of these phases, in order."""
@@ -200,6 +209,12 @@ class World:
         """Every object, active or not, in hierarchy order."""
         return list(map(self.object, self.entities.subtree(ROOT)[1:]))
 
+    def components(self, kind: type[S]) -> list[S]:
+        """Those of a class that have a Python object: active or not, prefabs' originals too."""
+        owners = (owner for owner in self.entities.objects if owner is not None)
+        return [each for owner in owners for each in owner._components if isinstance(each, kind)]
+
     @property
     def object_count(self) -> int:
+        """How many objects it has, without prefabs' originals."""
         return len(self.entities) - len(self.entities.subtree(self.shelf))

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from footlight.profiling import History
 from footlight.profiling.analysis import Spans, Statistics, compare
 from footlight.profiling.deep import Cost
-from footlight.profiling.frames import GENERATIONS
 from footlight.profiling.report import source_line
 from footlight.profiling.snapshots import Amount, Holding, Snapshot
 from footlight.profiling.units import format_bytes, format_count, format_ms, format_place
@@ -243,7 +242,7 @@ def _overall(history: History, frames: range) -> dict[str, tuple[float, float | 
     times, sizes = (
         Statistics.of(history.figure(n, frames)) for n in ("time_ms", "allocated_bytes")
     )
-    pauses = np.sum([history.figure(f"pause_ms {g}", frames) for g in GENERATIONS], axis=0)
+    pauses = history.generations("pause_ms", frames)
     return {
         "Median": (times.median, sizes.median),
         "95th percentile": (times.p95, sizes.p95),

@@ -24,7 +24,7 @@ _UNSELECTED = 0.6
 
 
 def _simulation(context: Context) -> Simulation | None:
-    return context.document.world._services.get(Simulation)
+    return context.document.world.services.get(Simulation)
 
 
 def shown_parts(context: Context) -> list[Collider | Joint]:

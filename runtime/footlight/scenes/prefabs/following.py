@@ -90,10 +90,7 @@ class Follower:
         self._scenes: dict[str | None, _Scene] = {}
         self._last_origin = 0
         self._left_out = False
-        world.assets.listeners.append(self._follow)
-
-    def close(self) -> None:
-        self._world.assets.listeners.remove(self._follow)
+        world.follow_assets(self._follow)
 
     def add_prefab(self, prefab: PrefabFile, plan: Plan, built: Mapping[str, GameObject]) -> None:
         file = self._prefab_files.setdefault(prefab, _File(list(plan.records.values())))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from footlight.assets.settings import LAYER_COUNT
 from footlight.fields import TextKind
 from footlight.scenes.format import OBJECT_KEYS, Record
 from footlight.scenes.prefabs.values import (
@@ -18,7 +19,6 @@ from footlight.scenes.prefabs.values import (
     properties,
     with_leaf,
 )
-from footlight.world.game_object import LAYER_COUNT
 
 #: One override, as a file has it.
 Row = dict[str, Any]

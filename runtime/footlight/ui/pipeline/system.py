@@ -14,6 +14,7 @@ from footlight.fields import schema
 from footlight.profiling import marker
 from footlight.profiling.frames import MAX_COUNTERS
 from footlight.render import Camera, DrawList, Material, Renderer, ScreenSize, Sight
+from footlight.render.material import material_edits
 from footlight.ui import nodes as bits
 from footlight.ui.canvas import Canvas
 from footlight.ui.changes import CAUSE_COUNTER, Change, Dirty, Rebatch
@@ -386,7 +387,7 @@ class UISystem:
 
     def settle(self) -> Hashable:
         self.update()
-        return self.version, Material.edit_count()
+        return self.version, material_edits()
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:
         emitting.emit(self, draw_list, sight, on_screen=False)
