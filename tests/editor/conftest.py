@@ -2,6 +2,8 @@
 
 import gc
 import json
+import os
+import shutil
 import threading
 import weakref
 from textwrap import dedent, indent
@@ -56,6 +58,16 @@ def _no_leaks(qapp, monkeypatch, tmp_path_factory):
 def _is_leak(widget, before):
     qt_keeps = ("QTipLabel", "QDesktopScreenWidget")
     return widget not in before and widget.metaObject().className() not in qt_keeps
+
+
+@pytest.fixture(autouse=True)
+def trash(tmp_path_factory, monkeypatch):
+    """A folder that stands in for the user's own trash."""
+    folder = tmp_path_factory.mktemp("trash")
+    monkeypatch.setattr(
+        "send2trash.send2trash", lambda path: shutil.move(path, folder / os.path.basename(path))
+    )
+    return folder
 
 
 @pytest.fixture

@@ -1,22 +1,26 @@
-"""Undoable edits of assets: import settings, slices and atlases. Each is saved at once."""
+"""Undoable edits of assets: import settings, slices, atlases and data. Each is saved at once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 
-from footlight.assets import AssetDatabase
+from footlight.assets import AssetDatabase, Source
 from footlight.assets.atlas import FORMAT, PACKABLE, AtlasSettings, AtlasSource
 from footlight.assets.meta import META, meta_text, read_meta
 from footlight.assets.schema import checked, to_json
 from footlight.assets.texture_settings import TextureSettings
 from footlight.errors import FootlightError
-from footlight.files import new_id, parse_json, read_text, write_atomic
+from footlight.files import parse_json, read_text, write_atomic
+from footlight.scenes.data_assets import DataFile, data_text
+from footlight.world import World
+from footlight_editor.model import file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
+from footlight_editor.model.operations import ABSENT, FileOperation, Operation
 
 _UNSET = None
 
@@ -51,7 +55,7 @@ def pack(context: Context, atlas: str, paths: Iterable[str]) -> None:
         set_atlas(context, atlas, "Add to Atlas", sources=(*earlier, *more))
     else:
         text = to_json({"format": FORMAT, **_plain(AtlasSettings(sources=tuple(sources)))})
-        context.document.push(NewFile("Pack Atlas", assets, atlas, text, new_id()))
+        file_steps.create(context, "Pack Atlas", atlas, text)
 
 
 def _source(assets: AssetDatabase, path: str) -> AtlasSource:
@@ -72,7 +76,8 @@ def _id_of(assets: AssetDatabase, path: str) -> str:
     return asset_id
 
 
-def _path_of(assets: AssetDatabase, asset_id: str) -> str:
+def path_of(assets: AssetDatabase, asset_id: str) -> str:
+    """Where the asset of an undo step is now."""
     if asset_id not in assets.index.by_id:
         raise FootlightError("The asset of this edit is gone.")
     return assets.index.by_id[asset_id].path
@@ -88,7 +93,7 @@ class _Keys:
 
     @property
     def path(self) -> str:
-        return _path_of(self.assets, self.id) + (META if self.in_meta else "")
+        return path_of(self.assets, self.id) + (META if self.in_meta else "")
 
     def read(self) -> dict[str, Any]:
         file = self.assets.file_of(self.path)
@@ -145,30 +150,29 @@ def _write_all(
         wanted[0][0].assets.refresh(written, own=True)
 
 
-@dataclass
-class NewFile:
-    """Makes an asset whose id stays the same through undo and redo."""
+def read_data_file(assets: AssetDatabase, path: str) -> DataFile:
+    """A file as it is on disk. The database would give the last version that could be read."""
+    return DataFile.read(Source(assets.file_of(path), path, {}, assets))
 
-    label: str
-    assets: AssetDatabase
-    path: str
-    text: str
-    id: str
 
-    def apply(self) -> None:
-        file = self.assets.file_of(self.path)
-        if file.exists():
-            raise FootlightError("A file of this name is in the way.", self.path)
-        write_atomic(self.assets.file_of(self.path + META), meta_text(self.id, self.path, {}))
-        self.assets.write(self.path, self.text)
+@dataclass(frozen=True)
+class SetValues(FileOperation):
+    """Sets some fields of a data asset. ABSENT removes one.
 
-    def revert(self) -> None:
-        self.path = _path_of(self.assets, self.id)
-        file = self.assets.file_of(self.path)
-        self.text = read_text(file, self.path)  # So that Redo brings back outside edits too.
-        try:
-            file.unlink()
-            self.assets.file_of(self.path + META).unlink(missing_ok=True)
-        except OSError as error:
-            raise FootlightError(f"It cannot be removed: {error.strerror}.", self.path) from None
-        self.assets.refresh([self.path], own=True)
+    Unlike most changes to files it has a `slot`, so undoing a drag writes the file only once.
+    """
+
+    asset_id: str
+    values: dict[str, Any]
+
+    @property
+    def slot(self) -> Hashable:
+        return self.asset_id, *self.values
+
+    def apply(self, world: World) -> Operation:
+        path = path_of(world.assets, self.asset_id)
+        file = read_data_file(world.assets, path)
+        old = {name: file.values.get(name, ABSENT) for name in self.values}
+        values = {name: v for name, v in (file.values | self.values).items() if v is not ABSENT}
+        world.assets.write(path, data_text(file.type_name, values, file.extra))
+        return replace(self, values=old)

@@ -17,6 +17,8 @@ from footlight.assets.sheet import image_path
 from footlight.errors import FootlightError
 from footlight.files import TEMPORARY_SUFFIX, UNSAFE_NAME, new_id, parse_json, read_text
 
+_LONGEST_STEM = 60
+
 
 def check_name(name: str) -> None:
     """Raise unless a file or folder may have this name."""
@@ -25,6 +27,17 @@ def check_name(name: str) -> None:
     if not name or UNSAFE_NAME.search(name):  # Everywhere, so that Windows can check it out.
         marks = '< > : " / \\ | ? *'
         raise FootlightError(f"{name!r} is no file name on every system. Avoid {marks} in it.")
+
+
+def stem_for(name: str, otherwise: str) -> str:
+    """A stem for the file of something with any name, such as an object or a sheet's tag."""
+    stem = " ".join(UNSAFE_NAME.sub(" ", name).replace("#", " ").split())
+    stem = stem[:_LONGEST_STEM].strip(". ")
+    try:
+        check_name(stem)
+    except FootlightError:
+        return otherwise
+    return stem
 
 
 def free_path(
@@ -99,8 +112,8 @@ def trash(assets: AssetDatabase, paths: Iterable[str]) -> None:
     chosen = outermost(paths)
     try:
         for path in chosen:
-            _send_to_trash(assets, path)
-            _send_to_trash(assets, path + META)
+            send_to_trash(assets, path)
+            send_to_trash(assets, path + META)
     finally:
         assets.refresh(chosen, own=True)
 
@@ -121,11 +134,11 @@ def copy_in(
     assets: AssetDatabase,
     copies: Mapping[str, Path],
     report: Callable[[int, int], None],
-    replace: bool,
+    replace: Container[str],
 ) -> None:
     """Copy files and folders to free paths of the project. It may run on any thread.
 
-    Each appears whole or not at all. With `replace`, a file in the way goes to the trash and
+    Each appears whole or not at all. A file at a path in `replace` goes to the trash and
     leaves its .meta to the new one. Call `refresh` afterwards.
     """
     for number, (path, source) in enumerate(copies.items()):
@@ -141,8 +154,8 @@ def copy_in(
                 meta, kept = Path(f"{source}{META}"), assets.file_of(path + META)
                 if _is_our_meta(meta) and not kept.exists():
                     shutil.copyfile(meta, kept)
-                if replace and target.is_file():
-                    _send_to_trash(assets, path)
+                if path in replace and target.is_file():
+                    send_to_trash(assets, path)
                 if os.path.lexists(target):
                     raise FootlightError("A file of this name is there already.", path)
                 staged.rename(target)
@@ -152,7 +165,8 @@ def copy_in(
                 staged.unlink()
 
 
-def _send_to_trash(assets: AssetDatabase, path: str) -> None:
+def send_to_trash(assets: AssetDatabase, path: str) -> None:
+    """One file or folder, without its .meta. Call `refresh` afterwards."""
     from send2trash import send2trash
 
     if os.path.lexists(file := assets.file_of(path)):

@@ -33,7 +33,7 @@ from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World
 from footlight_editor.model import instances
 from footlight_editor.model.edits import Edit
-from footlight_editor.model.operations import ChangeFiles, FileCommand, Operation, TargetGone
+from footlight_editor.model.operations import FileCommand, FileOperation, Operation, TargetGone
 from footlight_editor.model.parking import Parked
 from footlight_editor.model.play_edits import PlayEdit, list_play_edits
 from footlight_editor.model.scene_file import SceneFile, shown_path
@@ -429,7 +429,7 @@ class Document(QObject):
         stack.clear()
         for label, turn in steps:
             # Files stay changed after Play, so their changes stay undoable.
-            if files := [each for each in turn.operations if isinstance(each, ChangeFiles)]:
+            if files := [each for each in turn.operations if isinstance(each, FileOperation)]:
                 self._edit_stack.push(Step(label, Turn(list(files), [], None), self._take))
         if self._scripts_stale:
             self.run_scripts()

@@ -71,7 +71,7 @@ class Edit:
 
     def run(self, command: FileCommand) -> None:
         """Change files of the project as a part of this step."""
-        self.apply(ops.ChangeFiles("", command))
+        self.apply(ops.ChangeFiles(command))
 
     # Values
 

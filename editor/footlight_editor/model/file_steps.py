@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +14,51 @@ from footlight.files import new_id
 from footlight_editor.model import asset_files
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
+from footlight_editor.model.operations import AlreadyDone
+from footlight_editor.model.tasks import Task
+
+_EDITED_IN_STEPS = (".prefab", ".asset", ".atlas")
+
+
+def create(context: Context, label: str, path: str, text: str) -> None:
+    """Write a new file, as an undo step or as a part of the open one."""
+    assets = context.project.assets
+    if os.path.lexists(assets.file_of(path)):
+        raise FootlightError("A file of this name is in the way.", path)
+    assets.write(path, text)
+    note_made(context, label, [path])
 
 
 def note_made(context: Context, label: str, paths: Iterable[str]) -> None:
     """Have Undo take away files and folders that have just been made."""
     if made := asset_files.outermost(paths):
         context.document.push(_Make(label, _Files(context, made)))
+
+
+def copy_in(
+    context: Context, label: str, copies: Mapping[str, Path], then: Callable[[], object]
+) -> None:
+    """Copy files and folders to some paths in the background, as one undo step, and go on.
+
+    A file that is there now is replaced: it goes to the trash, and Undo brings it back.
+    """
+    assets = context.project.assets
+    present = {path for path in copies if assets.file_of(path).is_file()}
+    replaced = _Files(context, sorted(present))
+
+    def copy(task: Task) -> None:
+        replaced.shelve_copies()
+        asset_files.copy_in(assets, copies, task.report, present)
+
+    def finish(_: None) -> None:
+        assets.refresh(copies)
+        with context.document.edit(label) as edit:
+            if present:
+                edit.run(_Replace(label, replaced))
+            note_made(context, label, (path for path in copies if path not in present))
+        then()
+
+    context.tasks.background("Copying files", copy, finish)
 
 
 def delete(context: Context, paths: Iterable[str]) -> None:
@@ -51,23 +90,32 @@ class _Files:
         self._paths = paths
         self._shelf = context.service(_Shelf).folder / new_id()
 
-    def stamps(self) -> dict[Path, tuple[int, int]]:
-        """It changes when any of the files is written."""
+    def version(self) -> dict[Path, object]:
+        """It differs once any of the files holds something else."""
         tops = map(self._assets.file_of, self._paths)
         files = (file for top in tops for file in (top, *top.rglob("*")) if file.is_file())
-        stats = ((file, file.stat()) for file in files if file.suffix != META)
-        return {file: (stat.st_size, stat.st_mtime_ns) for file, stat in stats}
+        return {file: _version_of(file) for file in files if file.suffix != META}
+
+    def shelve_copies(self) -> None:
+        """Keep what the files hold now, which leaves them in the project."""
+        for path, file, shelved in self._places():
+            with asset_files.explained("kept for Undo", path):
+                shelved.parent.mkdir(parents=True, exist_ok=True)
+                if os.path.lexists(file):
+                    _copy_whole(file, shelved)
 
     def take_out(self, to_trash: bool) -> None:
         """With `to_trash` they outlast the editor."""
+        if to_trash:
+            self.shelve_copies()
+            asset_files.trash(self._assets, self._paths)
+            return
         try:
             for path, file, shelved in self._places():
                 with asset_files.explained("kept for Undo", path):
                     shelved.parent.mkdir(parents=True, exist_ok=True)
                     if os.path.lexists(file):
-                        (_copy_whole if to_trash else shutil.move)(file, shelved)
-            if to_trash:
-                asset_files.trash(self._assets, self._paths)
+                        shutil.move(file, shelved)
         finally:
             self._assets.refresh(self._paths, own=True)
 
@@ -75,8 +123,7 @@ class _Files:
         for path in self._paths:
             if os.path.lexists(self._assets.file_of(path)):
                 raise FootlightError("A file of this name is in the way.", path)
-        if not self._shelf.is_dir():
-            raise FootlightError("The copy that was kept for Undo is gone.", self._paths[0])
+        self._refuse_if_shelf_gone()
         try:
             for path, file, shelved in self._places():
                 if os.path.lexists(shelved):
@@ -86,10 +133,39 @@ class _Files:
         finally:
             self._assets.refresh(self._paths, own=True)
 
-    def _places(self) -> Iterable[tuple[str, Path, Path]]:
+    def exchange(self, to_trash: bool) -> None:
+        """Swap each file with its copy. The .meta stays, and so references go on working."""
+        self._refuse_if_shelf_gone()
+        aside = self._shelf / "aside"
+        try:
+            for path, file, shelved in self._places(("",)):
+                with asset_files.explained("put back", path):
+                    if os.path.lexists(file):
+                        _copy_whole(file, aside)
+                        if to_trash:
+                            asset_files.send_to_trash(self._assets, path)
+                    shutil.move(shelved, file)
+                    if os.path.lexists(aside):
+                        aside.rename(shelved)
+        finally:
+            self._assets.refresh(self._paths)
+
+    def _refuse_if_shelf_gone(self) -> None:
+        if not self._shelf.is_dir():
+            raise FootlightError("The copy that was kept for Undo is gone.", self._paths[0])
+
+    def _places(self, extras: tuple[str, ...] = ("", META)) -> Iterable[tuple[str, Path, Path]]:
         for number, path in enumerate(self._paths):
-            for extra in ("", META):
+            for extra in extras:
                 yield path, self._assets.file_of(path + extra), self._shelf / f"{number}{extra}"
+
+
+def _version_of(file: Path) -> object:
+    """Undoing an edit of these writes the file again, so its time would not tell."""
+    if file.suffix.lower() in _EDITED_IN_STEPS:
+        return hash(file.read_bytes())
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _copy_whole(source: Path, target: Path) -> None:
@@ -99,22 +175,31 @@ def _copy_whole(source: Path, target: Path) -> None:
         shutil.copy2(source, target, follow_symlinks=False)
 
 
-class _Make:
+class _Make(AlreadyDone):
     def __init__(self, label: str, files: _Files) -> None:
         self.label = label
         self._files = files
-        self._as_made = files.stamps()
-        self._undone = False
+        self._as_made = files.version()
 
-    def apply(self) -> None:
-        if self._undone:
-            self._files.put_back()
-            self._undone = False
+    def redo(self) -> None:
+        self._files.put_back()
 
     def revert(self) -> None:
         # What the user has written in them since must not end with the editor.
-        self._files.take_out(to_trash=self._files.stamps() != self._as_made)
-        self._undone = True
+        self._files.take_out(to_trash=self._files.version() != self._as_made)
+
+
+class _Replace(AlreadyDone):
+    def __init__(self, label: str, files: _Files) -> None:
+        self.label = label
+        self._files = files
+        self._as_made = files.version()
+
+    def redo(self) -> None:
+        self._files.exchange(to_trash=True)
+
+    def revert(self) -> None:
+        self._files.exchange(to_trash=self._files.version() != self._as_made)
 
 
 @dataclass

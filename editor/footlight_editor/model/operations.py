@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol
 
 from footlight.scenes import (
@@ -45,6 +45,21 @@ class FileCommand(Protocol):
     def apply(self) -> None: ...
 
     def revert(self) -> None: ...
+
+
+class AlreadyDone:
+    """A FileCommand for a change that was made just before it is pushed."""
+
+    label: str
+    _pushed = False
+
+    def apply(self) -> None:
+        if self._pushed:
+            self.redo()
+        self._pushed = True
+
+    def redo(self) -> None:
+        raise NotImplementedError
 
 
 def find_object(world: World, object_id: str) -> GameObject:
@@ -260,12 +275,17 @@ class MoveComponent(Operation):
 
 
 @dataclass(frozen=True)
-class ChangeFiles(Operation):
+class FileOperation(Operation):
     """It names no object, and does not make the scene unsaved."""
 
+    object_id: str = field(default="", kw_only=True)
+    structural = False
+
+
+@dataclass(frozen=True)
+class ChangeFiles(FileOperation):
     command: FileCommand
     forward: bool = True
-    structural = False
 
     def apply(self, world: World) -> Operation:
         if self.forward:

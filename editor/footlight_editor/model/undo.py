@@ -10,12 +10,12 @@ from PySide6.QtGui import QUndoCommand
 
 from footlight.errors import FootlightError
 from footlight.world import World
-from footlight_editor.model.operations import ChangeFiles, Operation, TargetGone
+from footlight_editor.model.operations import FileOperation, Operation, TargetGone
 from footlight_editor.model.tasks import Report, ignore
 
 
 def touches_scene(operations: list[Operation]) -> bool:
-    return any(not isinstance(operation, ChangeFiles) for operation in operations)
+    return any(not isinstance(operation, FileOperation) for operation in operations)
 
 
 def apply_backwards(

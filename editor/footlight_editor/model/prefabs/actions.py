@@ -211,7 +211,7 @@ def _create(
     with document.edit("Create Prefab") as edit:
         for top in tops:
             path, new_ids = making.create(
-                edit, top, folder or context.service(AssetSelection).folder
+                context, edit, top, folder or context.service(AssetSelection).folder
             )
             _reselect(context, new_ids)
             paths.append(path)
@@ -220,8 +220,8 @@ def _create(
 
 
 def _create_variant(context: Context, path: str | None = None) -> str:
-    with context.document.edit("Create Variant") as edit:
-        made = making.create_variant(edit, _meant_prefab(context, path))
+    with context.document.edit("Create Variant"):
+        made = making.create_variant(context, _meant_prefab(context, path))
     context.say(f"Created {made}.")
     return made
 

@@ -15,6 +15,7 @@ from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.overrides import Address
 from footlight.scenes.prefabs.prefab import refuse_unless_one_top
 from footlight.scenes.prefabs.values import NOTHING
+from footlight_editor.model.asset_edits import path_of
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.scene_file import SceneFile
 
@@ -65,9 +66,7 @@ class _Rewrite:
 
     def _turn(self, expected: str, text: str) -> None:
         assets = self.project.assets
-        if self.asset_id not in assets.index.by_id:
-            raise FootlightError("The prefab of this edit is gone.")
-        path = assets.index.by_id[self.asset_id].path
+        path = path_of(assets, self.asset_id)
         file = SceneFile.read(self.project, assets.file_of(path))
         if file.data.text != expected:
             versions = (parse_scene(expected, path), parse_scene(text, path), file.data)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import PurePosixPath
 
 from footlight.errors import FootlightError
@@ -12,10 +11,11 @@ from footlight.scenes import Prefab, Record, SceneData, dump_scene, tree_records
 from footlight.scenes.copies import fresh_ids, inner_id, member_id
 from footlight.scenes.format import LINK, UNDER
 from footlight.scenes.prefabs import Prefabs
-from footlight.world import GameObject
+from footlight.world import GameObject, World
+from footlight_editor.model import file_steps
 from footlight_editor.model import operations as ops
-from footlight_editor.model.asset_edits import NewFile
-from footlight_editor.model.asset_files import check_name, free_path
+from footlight_editor.model.asset_files import free_path, stem_for
+from footlight_editor.model.context import Context
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.instances import place_of, raw_link, refuse_if_in_prefab
 from footlight_editor.model.prefabs.changes import (
@@ -26,10 +26,11 @@ from footlight_editor.model.prefabs.changes import (
 )
 
 ENDING = ".prefab"
-_LONGEST_STEM = 60
 
 
-def create(edit: Edit, top: GameObject, folder: str) -> tuple[str, dict[str, str]]:
+def create(
+    context: Context, edit: Edit, top: GameObject, folder: str
+) -> tuple[str, dict[str, str]]:
     """Save an object as a prefab, or an instance as a variant, and make it an instance of that.
 
     Returns the prefab's path, and the new ids of the objects below the top.
@@ -42,7 +43,7 @@ def create(edit: Edit, top: GameObject, folder: str) -> tuple[str, dict[str, str
         inner = inner_id(fresh[top.id], new)
         inners[each] = new if inner is None or (inner and not is_variant) else inner
     records = edit.world.service(Prefabs).collapse([kept_within(each, fresh) for each in old])
-    path = _write(edit, folder, top.name + " Variant" * is_variant, records)
+    path = _write(context, folder, top.name + " Variant" * is_variant, records)
     rows = [row for each in old for row in outside_references(inners[each["id"]], each, fresh)]
     head = {key: old[0][key] for key in ("id", "name", "parent", UNDER) if key in old[0]}
     head |= {"prefab": edit.world.assets.reference_to(path), "overrides": rows}
@@ -51,11 +52,11 @@ def create(edit: Edit, top: GameObject, folder: str) -> tuple[str, dict[str, str
     return path, new_ids
 
 
-def create_variant(edit: Edit, path: str) -> str:
+def create_variant(context: Context, path: str) -> str:
     """Make a variant beside a prefab, and return its path."""
-    head, base = _instance_record(edit, path), PurePosixPath(path)
+    head, base = _instance_record(context.document.world, path), PurePosixPath(path)
     head["name"] = stem = f"{base.stem} Variant"
-    return _write(edit, base.parent.as_posix(), stem, [head])
+    return _write(context, base.parent.as_posix(), stem, [head])
 
 
 def instantiate(
@@ -66,7 +67,7 @@ def instantiate(
     before: GameObject | None = None,
 ) -> GameObject:
     """Add an instance. Without a `position` in the world it has the prefab's local pose."""
-    head = _instance_record(edit, path)
+    head = _instance_record(edit.world, path)
     head["name"] = edit.free_name(head["name"])
     (made,) = edit.insert([head], parent, before)
     if position is not None and made:
@@ -93,23 +94,18 @@ def unpack(edit: Edit, top: GameObject, completely: bool = False) -> None:
             edit.apply(ops.SetKept(each.id, {LINK: ops.ABSENT}))
 
 
-def _instance_record(edit: Edit, path: str) -> Record:
-    prefabs, prefab = edit.world.service(Prefabs), edit.world.assets.load(path, Prefab)
+def _instance_record(world: World, path: str) -> Record:
+    prefabs, prefab = world.service(Prefabs), world.assets.load(path, Prefab)
     if problem := prefabs.plan(prefab).problem:
         raise FootlightError(f"{prefab.name} cannot be used. {problem}")
     head = {"id": new_id(), "name": prefab.name, "prefab": prefab.reference()}
     return with_placement(prefabs, head)
 
 
-def _write(edit: Edit, folder: str, name: str, records: list[Record]) -> str:
-    assets, prefabs = edit.world.assets, edit.world.service(Prefabs)
-    stem = " ".join(re.sub(r'[\0-\x1f<>:"/\\|?*#]', " ", name).split())[:_LONGEST_STEM].strip(". ")
-    try:
-        check_name(stem)
-    except FootlightError:
-        stem = "New Prefab"
-    path = free_path(assets, folder, stem, ENDING)
-    edit.run(NewFile("Create Prefab", assets, path, dump_scene(SceneData(records)), new_id()))
+def _write(context: Context, folder: str, name: str, records: list[Record]) -> str:
+    assets, prefabs = context.project.assets, context.document.world.service(Prefabs)
+    path = free_path(assets, folder, stem_for(name, "New Prefab"), ENDING)
+    file_steps.create(context, "Create Prefab", path, dump_scene(SceneData(records)))
     if problem := prefabs.plan(assets.load(path, Prefab)).problem:
         raise FootlightError(f"{name} cannot be made a prefab. {problem}")
     return path

@@ -129,8 +129,8 @@ def _new_script(context: Context, name: str | None = None, objects: Objects = No
     title = class_name_of(name)
     if document.scripts.find(title) is not None:
         raise FootlightError(f"The project has a class {title} already. Choose another name.")
-    path = write_script(context, name)
     with document.edit(f"Add {title}") as edit:
+        path = write_script(context, name)
         for owner in filter(None, owners):
             # By its record, since the class is not loaded while scripts are off.
             edit.insert_component(owner, {"$type": title})

@@ -1,18 +1,11 @@
-"""Making and changing data assets. Each change is saved at once, and is one undo step."""
+"""The actions that make data assets."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
-
-from footlight.assets import AssetDatabase, Source
 from footlight.errors import FootlightError
 from footlight.physics import PhysicsMaterial
 from footlight.render import Material
-from footlight.scenes.data_assets import DATA_ENDING, DataAsset, DataFile, data_text
+from footlight.scenes.data_assets import DATA_ENDING, DataAsset, data_text
 from footlight.scenes.records import default_data
-from footlight.world import World
 from footlight_editor.model.context import Context
-from footlight_editor.model.operations import ABSENT, ChangeFiles, Operation
 from footlight_editor.model.registry import Action, Registry
 from footlight_editor.panels.project import create_asset
 
@@ -62,33 +55,3 @@ def _create(context: Context, name: str) -> str:
 def _create_of(context: Context, cls: type, name: str) -> str:
     values = default_data(context.document.world, cls)
     return create_asset(context, f"New {cls.__name__}", DATA_ENDING, data_text(name, values))
-
-
-def read_file(assets: AssetDatabase, path: str) -> DataFile:
-    """A file as it is on disk. The database would give the last version that could be read."""
-    return DataFile.read(Source(assets.file_of(path), path, {}, assets))
-
-
-@dataclass(frozen=True)
-class SetValues(ChangeFiles):
-    """Sets the keys that `command` gives, in the file whose id is `asset_id`.
-
-    Unlike most changes to files it has a `slot`, so undoing a drag writes the file only once.
-    """
-
-    command: Any
-    asset_id: str = ""
-
-    @property
-    def slot(self) -> Hashable:
-        return self.asset_id, *self.command
-
-    def apply(self, world: World) -> Operation:
-        entry = world.assets.index.by_id.get(self.asset_id)
-        if entry is None:
-            raise FootlightError("The data asset of this edit is gone.")
-        file = read_file(world.assets, entry.path)
-        old = {name: file.values.get(name, ABSENT) for name in self.command}
-        values = {name: v for name, v in (file.values | self.command).items() if v is not ABSENT}
-        world.assets.write(entry.path, data_text(file.type_name, values, file.extra))
-        return replace(self, command=old)

@@ -14,13 +14,13 @@ from footlight.log import Entry
 from footlight.scenes import DataAsset, WorldLinks
 from footlight.scenes.data_assets import DataFile
 from footlight.scripting.script_type import FieldPlan
+from footlight_editor.model.asset_edits import SetValues, read_data_file
 from footlight_editor.model.context import Context
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.operations import ABSENT
 from footlight_editor.model.previews import VALIDATE, Previews, defines
 from footlight_editor.model.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
-from footlight_editor.panels.inspector.data_files import SetValues, read_file
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.clip_preview import ClipPreview
 from footlight_editor.widgets.fields import Change, Targets
@@ -72,9 +72,9 @@ class DataTargets(Targets):
         changes = {name: data for name, data in values.items() if data != record.get(name, ABSENT)}
         for name in changes.keys() & self._fields.keys():
             if (former := self._fields[name].key_in(file.values)) not in (name, None):
-                edit.apply(SetValues("", {former: ABSENT}, asset_id=file.id or ""))
+                edit.apply(SetValues(file.id or "", {former: ABSENT}))
         if changes:
-            edit.apply(SetValues("", changes, asset_id=file.id or ""))
+            edit.apply(SetValues(file.id or "", changes))
         return bool(changes)
 
     def _call(self, edit: Edit, file: DataFile, method: str, title: str) -> None:
@@ -165,7 +165,9 @@ class DataView(QWidget):
         if len(paths) > _MOST_FILES:
             raise FootlightError(f"Up to {_MOST_FILES} data assets can be edited together.")
         for path in paths:
-            read_file(assets, path)  # For its error, if the file has been broken since it loaded.
+            read_data_file(
+                assets, path
+            )  # For its error, if the file has been broken since it loaded.
         files: list[Any] = [assets.live.fetch(Request(None, path, DataFile)) for path in paths]
         if len({self._class_of(file) or file.type_name for file in files}) > 1:
             raise FootlightError("Only data assets of one class can be edited together.")

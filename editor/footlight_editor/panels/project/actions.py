@@ -151,7 +151,7 @@ def _import(
             path = asset_files.free_path(assets, folder, *name, taken=copies)
         copies[path] = source
     deliver = (lambda new: then(present + new)) if then else None
-    _copy(context, "Import", copies, bool(clashes), deliver)
+    _copy(context, "Import", copies, deliver)
 
 
 def _import_linked(
@@ -162,9 +162,9 @@ def _import_linked(
     then: Callable[[list[str]], object] | None,
 ) -> None:
     """These files name each other, so to keep both of any, all go into a new folder."""
-    assets, answer = context.project.assets, None
+    assets = context.project.assets
     copies = still_to_copy(assets, layout, folder)
-    if clashes := [PurePosixPath(path).name for path in copies if path in assets.index.files]:
+    if clashes := [PurePosixPath(path).name for path in copies if assets.file_of(path).is_file()]:
         if (answer := _ask_of_clashes(context, clashes)) is None:
             return
         if answer == KEEP_BOTH:
@@ -172,7 +172,7 @@ def _import_linked(
             copies = still_to_copy(assets, layout, folder)
     paths = [f"{folder}/{path}" for path, file in layout.items() if file in asked]
     deliver = then or context.show_panel("project").reveal
-    _copy(context, "Import", copies, answer == REPLACE, lambda _: deliver(paths))
+    _copy(context, "Import", copies, lambda _: deliver(paths))
 
 
 def _ask_of_clashes(context: Context, names: list[str]) -> str | None:
@@ -185,15 +185,11 @@ def _copy(
     context: Context,
     verb: str,
     copies: dict[str, Path],
-    replace: bool = False,
     then: Callable[[list[str]], object] | None = None,
 ) -> None:
     assets = context.project.assets
-    new = [path for path in copies if not assets.file_of(path).exists()]
 
-    def finish(_: None) -> None:
-        assets.refresh(copies)
-        file_steps.note_made(context, f"{verb} Assets", new)
+    def finish() -> None:
         for path in copies:
             if assets.kind_of(path) is Prefab:  # So that one which cannot be used says so now.
                 assets.resolve({"path": path}, Prefab)
@@ -202,11 +198,7 @@ def _copy(
         elif copies:
             context.show_panel("project").reveal(list(copies))
 
-    context.tasks.background(
-        "Copying files",
-        lambda task: asset_files.copy_in(assets, copies, task.report, replace),
-        finish,
-    )
+    file_steps.copy_in(context, f"{verb} Assets", copies, finish)
 
 
 def _delete(context: Context) -> None:

@@ -12,6 +12,7 @@ from footlight_editor.model import asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
+from footlight_editor.panels.project.creating import create_asset
 
 
 def register(registry: Registry) -> None:
@@ -29,17 +30,16 @@ def register(registry: Registry) -> None:
 
 def _create(context: Context) -> list[str]:
     """One clip of the selected sprites in the order of their names, or one for each tag."""
-    from footlight_editor.panels.project.creating import create_asset
-
     assets, selection = context.project.assets, context.service(AssetSelection)
     chosen = list(_pictures(context, sorted(selection.paths, key=natural_order)))
     if len(chosen) == 1 and isinstance(sheet := chosen[0], Sheet) and sheet.tags:
         made = []
-        for tag in sheet.tags:
-            stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in tag)
-            made.append(asset_files.free_path(assets, selection.folder, stem, DATA_ENDING))
-            assets.write(made[-1], _text(context, AnimationClip.from_tag(sheet, tag)))
-        file_steps.note_made(context, "Create Clips", made)
+        with context.document.edit(label := "Create Clips"):
+            for tag in sheet.tags:
+                stem = asset_files.stem_for(tag, "New Clip")
+                made.append(asset_files.free_path(assets, selection.folder, stem, DATA_ENDING))
+                text = _text(context, AnimationClip.from_tag(sheet, tag))
+                file_steps.create(context, label, made[-1], text)
         selection.select(made)
         return made
     sprites = [sprite for each in chosen for sprite in getattr(each, "sprites", [each])]

@@ -46,8 +46,7 @@ def register(registry: Registry) -> None:
 def create_asset(context: Context, stem: str, ending: str, text: str) -> str:
     """Make a file in the Project panel's folder, let the user name it, and return its path."""
     path = _free_path(context, stem, ending)
-    context.project.assets.write(path, text)
-    file_steps.note_made(context, "Create Asset", [path])
+    file_steps.create(context, "Create Asset", path, text)
     return _offer_rename(context, path)
 
 
@@ -100,18 +99,17 @@ def _script(context: Context, name: str | None = None) -> str | None:
     if not (name := name or ask_script_name(context)):
         return None
     path = write_script(context, name)
-    file_steps.note_made(context, "Create Script", [path])
     context.call("assets.reveal", path=path)
     return path
 
 
 def write_script(context: Context, name: str) -> str:
-    """Make "player_ship.py" with the class PlayerShip, from either spelling. It is no undo step."""
+    """Make "player_ship.py" with the class PlayerShip, from either spelling."""
     title, stem = class_name_of(name), "_".join(filter(None, _words(name))).lower()
     if keyword.iskeyword(stem) or stem in sys.stdlib_module_names or stem == "footlight":
         stem += "_script"  # Other scripts could not import it by the plain name.
     path = _free_path(context, stem, ".py")
     if not path.endswith(f"/{stem}.py"):
         raise FootlightError(f"This folder has a {stem}.py already. Choose another name.")
-    context.project.assets.write(path, _SCRIPT.format(name=title))
+    file_steps.create(context, "Create Script", path, _SCRIPT.format(name=title))
     return path

@@ -11,6 +11,7 @@ from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.operations import AlreadyDone
 from footlight_editor.model.registry import Action, Panel, Registry, Service
 
 
@@ -94,17 +95,14 @@ class SettingsFile(QObject):
 
 
 @dataclass
-class _SettingsStep:
+class _SettingsStep(AlreadyDone):
     file: SettingsFile
     before: dict[str, Any]
     after: dict[str, Any]
-    undone: bool = False
     label = "Change Project Settings"
 
-    def apply(self) -> None:
-        if self.undone:
-            self.file.change(self.before, self.after)
+    def redo(self) -> None:
+        self.file.change(self.before, self.after)
 
     def revert(self) -> None:
         self.file.change(self.after, self.before)
-        self.undone = True

@@ -11,10 +11,10 @@ from footlight.errors import FootlightError
 from footlight.scenes.data_assets import DATA_ENDING, DataFile, data_text
 from footlight.tilemap import TileSet
 from footlight.tilemap.tile_set import AUTO_SPRITES
-from footlight_editor.model import asset_files
+from footlight_editor.model import asset_files, file_steps
+from footlight_editor.model.asset_edits import SetValues, read_data_file
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
-from footlight_editor.panels.inspector.data_files import SetValues, read_file
 
 #: Tiles by name, as the file holds them.
 Tiles = dict[str, dict[str, Any]]
@@ -93,10 +93,10 @@ def _change(context: Context, label: str, change: Callable[[Tiles], None]) -> No
         path = origin.path if origin else None
         if path is None:
             path = asset_files.free_path(assets, "assets", "Tiles", DATA_ENDING)
-            assets.write(path, data_text(TileSet.type_name, {"tiles": {}}))
+            file_steps.create(context, label, path, data_text(TileSet.type_name, {"tiles": {}}))
             edit.set_data(tilemap, "tile_set", assets.reference_to(path))
-        tiles = read_file(assets, path).values.get("tiles", {})
+        tiles = read_data_file(assets, path).values.get("tiles", {})
         if type(tiles) is not dict or not all(type(tile) is dict for tile in tiles.values()):
             raise FootlightError('"tiles" must give each tile by its name.', path)
         change(tiles)
-        edit.apply(SetValues("", {"tiles": tiles}, asset_id=assets.reference_to(path)["asset"]))
+        edit.apply(SetValues(assets.reference_to(path)["asset"], {"tiles": tiles}))

@@ -1,6 +1,4 @@
 import json
-import os
-import shutil
 
 import numpy as np
 import pytest
@@ -44,17 +42,6 @@ def editor(art, open_editor):
 @pytest.fixture
 def assets(editor):
     return editor.context.project.assets
-
-
-@pytest.fixture(autouse=True)
-def trash(tmp_path, monkeypatch):
-    """A folder that stands in for the user's own trash."""
-    folder = tmp_path / "trash"
-    folder.mkdir()
-    monkeypatch.setattr(
-        "send2trash.send2trash", lambda path: shutil.move(path, folder / os.path.basename(path))
-    )
-    return folder
 
 
 @pytest.fixture

@@ -70,13 +70,46 @@ def test_undoing_a_new_file_that_was_written_in_keeps_it_in_the_trash(editor, ar
     assert not list((art.parent / ".footlight/undo").iterdir())
 
 
-def test_undoing_an_import_leaves_what_it_replaced(editor, art, save_image, tmp_path):
-    files = [save_image(tmp_path / name) for name in ("ship.png", "new.png")]
+def test_undoing_an_import_brings_back_what_it_replaced(
+    editor, assets, art, save_image, tmp_path, trash
+):
+    sprite, before = assets.load("ship.png"), tree(art)
+    files = [save_image(tmp_path / name, size=(20, 20)) for name in ("ship.png", "new.png")]
     editor.context.ask.answers["import_clash"] = "Replace"
     editor.run("assets.import", files=files, folder="assets")
     editor.context.tasks.wait()
+    after, size = tree(art), sprite.size
     editor.run("edit.undo")
-    assert [file.name for file in art.glob("*.png")] == ["ship.png"]
+    assert tree(art) == before
+    assert sprite.size != size
+    editor.run("edit.redo")
+    assert (tree(art), sprite.size) == (after, size)
+
+    repainted = save_image(art / "ship.png", size=(30, 30)).read_bytes()
+    editor.run("edit.undo")
+    assert (tree(art), (trash / "ship.png").read_bytes()) == (before, repainted)
+
+
+def test_a_script_made_by_add_component_goes_with_its_component(editor, art):
+    before, camera = tree(art), editor.document.find("Main Camera")
+    editor.run("component.new_script", "Ship", [camera])
+    editor.run("edit.undo")
+    assert (tree(art), editor.document.dirty) == (before, False)
+    editor.run("edit.redo")
+    assert "Ship" in editor.document.scripts.components()
+    assert camera.get_components()[-1].type_name == "Ship"
+
+
+def test_undoing_a_prefab_that_was_worked_on_keeps_it_in_the_trash(editor, trash):
+    editor.run("object.create_square")
+    (path,) = editor.run("prefab.create")
+    editor.run("prefab.open", path)
+    editor.run("object.rename", "An hour's work", [editor.run("object.create_child")])
+    editor.run("file.save")
+    editor.run("prefab.back")
+    editor.run("edit.undo")
+    editor.close()
+    assert "An hour's work" in (trash / "Square.prefab").read_text()
 
 
 def test_the_start_scene_follows_an_undone_rename(editor, art):
