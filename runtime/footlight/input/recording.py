@@ -14,6 +14,7 @@ from footlight.assets.settings import PictureSide
 from footlight.errors import FootlightError
 from footlight.files import parse_json, read_text, refuse_newer_format, write_atomic
 from footlight.input.keys import ANALOGS, key_name
+from footlight.profiling.collector import no_collections
 
 FORMAT = 1
 
@@ -52,9 +53,11 @@ class Recording(msgspec.Struct):
 
     @staticmethod
     def load(path: str | PathLike[str]) -> Recording:
-        data = parse_json(read_text(Path(path)), str(path))
-        refuse_newer_format(data.get("format") if type(data) is dict else None, FORMAT, str(path))
-        recording = checked(data, Recording, str(path))
+        with no_collections():
+            data = parse_json(read_text(Path(path)), str(path))
+            found = data.get("format") if type(data) is dict else None
+            refuse_newer_format(found, FORMAT, str(path))
+            recording = checked(data, Recording, str(path))
         for number, frame in enumerate(recording.frames, 1):
             for method, arguments in frame.events:
                 try:

@@ -122,7 +122,7 @@ class Behaviour(Component, metaclass=ScriptType):
         if isinstance(routine, str):
             chosen = [c for c in self._fl_owned(Coroutine) if c.name.split(".")[-1] == routine]
         elif isinstance(routine, GeneratorType):
-            chosen = [c for c in self._fl_owned(Coroutine) if routine in c._stack]
+            chosen = self._fl_service(Scheduler).running(self, routine)
         else:
             raise TypeError(
                 "stop_coroutine needs what start_coroutine returned, the generator or the "

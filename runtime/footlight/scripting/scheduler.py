@@ -51,6 +51,7 @@ class Scheduler:
         self._frame_length = 0.0
         self._serial = count()
         self._stale = 0
+        self._by_generator: dict[int, list[Coroutine]] = {}
         self._released: deque[tuple[Coroutine, Coroutine]] = deque()
         self._reported: Exception | None = None
         world.add_work(Phase.INPUT, self._begin_frame)
@@ -65,6 +66,19 @@ class Scheduler:
     def coroutines(self) -> list[Coroutine]:
         """Every running coroutine, owner by owner."""
         return self._belongings.every(Coroutine)
+
+    def running(self, owner: Any, generator: Any) -> list[Coroutine]:
+        """A script's coroutines that are in a generator. One search serves a run of such asks."""
+        known = self._by_generator.pop(id(generator), ())
+        if found := [each for each in known if each.owner is owner and generator in each._stack]:
+            return found
+        if generator.gi_frame is None:
+            return []
+        self._by_generator = {}
+        for each in self._belongings.of(owner, Coroutine):
+            for inner in each._stack:
+                self._by_generator.setdefault(id(inner), []).append(each)
+        return self._by_generator.pop(id(generator), [])
 
     def timers(self) -> list[Timer]:
         """Every pending timer, owner by owner."""
@@ -165,6 +179,7 @@ class Scheduler:
 
     def _end_frame(self) -> None:
         self._resume_waiting(self._after_drawing)
+        self._by_generator.clear()
         self._joined_in_frame = len(self._joining)
         self._frame_length = self._now.unscaled_delta_time
 
@@ -213,7 +228,7 @@ class Scheduler:
         in_frame = self._joining[: self._joined_in_frame]
         self._joined_in_frame = sum(kept(entry[2]) for entry in in_frame)
         self._joining[:] = [entry for entry in self._joining if kept(entry[2])]
-        self._stale = 0
+        self._stale, self._by_generator = 0, {}
 
     def _sample(self) -> None:
         self.world.profiler.count("Coroutines", self.coroutine_count)

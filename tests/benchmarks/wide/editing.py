@@ -125,6 +125,10 @@ def many_instances(trial, size):
     desk.document.set(world.by_id["i0/u3"].get_component("Unit"), "speed", 9.0)
     desk.do("prefab.apply_all")
     assert world.by_id[f"i{size - 1}/u3"].get_component("Unit").speed == 9
+    camera = world.by_id["camera"]
+    desk.document.set(camera, "name", "First")
+    desk.do("edit.undo", label="undo the first edit after that", flat=True)
+    desk.document.set(camera, "name", "Second")
     desk.selection.set_ids(each["id"] for each in placed)
     _edit_selection(desk, 4 * size)
 

@@ -78,7 +78,7 @@ def switching_scripts(trial, size):
     assert [each.enabled for each in counters[:2]] == [False, True]
 
 
-@case(50)
+@case(100)
 def coroutines(trial, size):
     game, (one,) = _counters(trial, 1)
     with trial.step("start on one script"):

@@ -261,6 +261,18 @@ def test_starting_on_an_inactive_object_logs_its_name_and_starts_nothing(game, h
     assert log == []
 
 
+def test_many_are_stopped_by_generator_but_only_by_their_own_script(game, host):
+    other = fl.GameObject().add_component(type(host))
+    generators = [noting([], None) for _ in range(4)]
+    handles = [host.start_coroutine(each) for each in generators[:3]]
+    host.stop_coroutine(generators[1])
+    other.stop_coroutine(generators[0])
+    handles.append(host.start_coroutine(generators[3]))
+    for each in (generators[3], generators[1], generators[2]):
+        host.stop_coroutine(each)
+    assert [each.done for each in handles] == [False, True, True, True]
+
+
 def test_stopping_by_handle_generator_name_or_all(game, host):
     neighbour = host.game_object.add_component(Host)
     generator, log = noting([], None), []
