@@ -1,7 +1,7 @@
 """Native kernels, their disk cache, the threads that run them, and the frame arena."""
 
 from footlight.jobs.arena import Arena, FrameArena
-from footlight.jobs.kernels import callback, helper, intrinsic, kernel, ready, warm_up
+from footlight.jobs.kernels import callback, helper, interpreted, intrinsic, kernel, ready, warm_up
 from footlight.jobs.threads import share, stop_workers, take_piece, thread_count, use_threads
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "FrameArena",
     "callback",
     "helper",
+    "interpreted",
     "intrinsic",
     "kernel",
     "ready",

@@ -147,6 +147,11 @@ def helper(function: Function) -> Function:
     return cast(Function, _Native(function))
 
 
+def interpreted(native: Callable[..., Any]) -> Callable[..., Any]:
+    """The Python function of a kernel or a helper. It must call no other native code."""
+    return inspect.unwrap(native)
+
+
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
     """As `numba.extending.intrinsic`. Import numba and llvmlite inside the function."""
     return _Intrinsic(function)

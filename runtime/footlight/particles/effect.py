@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from footlight.jobs.arrays import F64
-from footlight.particles.storage import COUNT, Runs, placing
+from footlight.particles.storage import COUNT, Runs, placing_of
 from footlight.world import ColumnComponent, Phase, World
 from footlight.world.component import Tombstone
+from footlight.world.matrices import ParentMatrices
 
 
 class Runner:
@@ -29,7 +30,8 @@ class Runner:
         """What all its kernels may ask for by name, besides the table's columns."""
         runs = self.runs
         own = {"states": runs.states[: runs.count], "items": runs.items, "rows": self.table.rows}
-        return own | placing(self.world)
+        matrices = self.world.service(ParentMatrices).refresh()
+        return own | {"placing": placing_of(self.world, matrices)}
 
     def _frame(self) -> None:
         if self.runs:

@@ -11,7 +11,7 @@ from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like, to_vec2
 from footlight.particles.ramps import Curve, Gradient
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
 from footlight.world import ColumnComponent, GameObject, World
 from footlight.world.component import Tombstone
 
@@ -43,8 +43,8 @@ class LineRenderer(ColumnComponent, type_name="fl.LineRenderer"):
     )
     sprite: Sprite | None = field(None, tooltip="Its middle column is laid across the line")
     blend: Literal["alpha", "additive"] = field("alpha", tooltip="Additive suits beams")
-    sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
 
     @property
     def position_count(self) -> int:

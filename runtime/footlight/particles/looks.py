@@ -10,12 +10,13 @@ import numpy as np
 
 from footlight.assets import Sprite, Texture
 from footlight.jobs import helper
-from footlight.jobs.arrays import F64Rows, I32Rows
-from footlight.particles.ramps import tabulate
-from footlight.particles.storage import Baked, call
+from footlight.jobs.arrays import U8, F64Rows, I32Rows
+from footlight.particles.ramps import look_up, tabulate
+from footlight.particles.storage import Baked, call, placing_of
 from footlight.render import DrawList, Sight
 from footlight.render import draw_list as columns
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.render.draw_list import pack_tint
+from footlight.render.layers import layer_ranks
 from footlight.render.sprite_source import SpriteArrays
 from footlight.world import Table, World
 from footlight.world.matrices import Matrix
@@ -56,6 +57,23 @@ def put_quad(
         looks[row, column] = sources[sprite, column]
 
 
+@helper
+def is_shown(owner: Any, shown: U8, culling_mask: int, layers: U8) -> bool:
+    """Whether an entity is active, not hidden, and on a layer that the camera shows."""
+    return owner != 0 and shown[owner] != 0 and (culling_mask >> layers[owner]) & 1 != 0
+
+
+@helper
+def tint_at(color: Any, gradients: F64Rows, ramp: Any, time: float) -> int:
+    """Four channels times a gradient's colour, packed."""
+    return pack_tint(
+        color[0] * look_up(gradients, ramp, time, 0),
+        color[1] * look_up(gradients, ramp, time, 1),
+        color[2] * look_up(gradients, ramp, time, 2),
+        color[3] * look_up(gradients, ramp, time, 3),
+    )
+
+
 class Looks:
     """Follows a table's sprites, sorting layers, one gradient and one curve."""
 
@@ -80,18 +98,14 @@ class Looks:
             self._sprites = [
                 self._plain() if each is None else each for each in palettes["sprite"].values
             ]
-            ranks = {name: rank for rank, name in enumerate(order)}
-            default, names = ranks.get(DEFAULT_SORTING_LAYER, 0), palettes["sorting_layer"].values
-            self._ranks = np.array([ranks.get(name, default) for name in names], np.int32)
+            self._ranks = layer_ranks(self._world, palettes["sorting_layer"].values)
         self._arrays.follow(self._sprites, draw_list.slots)
         named = more | {
             "view": sight.matrix,
             "box": sight.box,
             "shown": sight.shown,
             "culling_mask": sight.culling_mask,
-            "matrices": sight.parent_matrices,
-            "poses": entities.poses,
-            "parents": entities.arrays.parent,
+            "placing": placing_of(self._world, sight.parent_matrices),
             "layers": entities.arrays.layer,
             "frames": self._arrays.frames,
             "sources": self._arrays.sources,

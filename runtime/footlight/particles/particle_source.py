@@ -10,13 +10,13 @@ from footlight.jobs import kernel
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows
 from footlight.maths import Color
 from footlight.particles import simulation as sim
-from footlight.particles.looks import Looks, put_quad, soft_dot
+from footlight.particles.looks import Looks, is_shown, put_quad, soft_dot, tint_at
 from footlight.particles.particle_system import Emitters, ParticleSystem
 from footlight.particles.ramps import look_up
-from footlight.particles.storage import COUNT, START, Baked
+from footlight.particles.storage import COUNT, START, Baked, Placing
 from footlight.render import DrawList, Sight
 from footlight.render import draw_list as columns
-from footlight.render.draw_list import pack_tint, sort_key
+from footlight.render.draw_list import sort_key
 from footlight.render.sprite_source import touches
 from footlight.render.view import BoxArgument, MatrixArgument
 from footlight.world import World
@@ -29,9 +29,7 @@ def _emit(
     box: BoxArgument,
     shown: U8,
     culling_mask: int,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     layers: U8,
     slots: I32,
     states: F64Rows,
@@ -63,11 +61,11 @@ def _emit(
     for row in range(row_count):
         owner = entity[row]
         slot = slots[owner] if owner < len(slots) else 0
-        if not (slot and enabled[row] and shown[owner] and (culling_mask >> layers[owner]) & 1):
+        if not (slot and enabled[row] and is_shown(owner, shown, culling_mask, layers)):
             continue
         space = 1.0, 0.0, 0.0, 1.0, 0.0, 0.0
         if simulation_space[row] == sim.LOCAL:
-            space = world_matrix(poses, parents, matrices, owner)
+            space = world_matrix(*placing, owner)
         frame = kept_matrix(frames, sprite[row])
         width, height = abs(frame[0] + frame[2]), abs(frame[1] + frame[3])
         key = sort_key(ranks[sorting_layer[row]], sorting_order[row])
@@ -98,16 +96,30 @@ def _emit(
             if count < len(keys):
                 put_quad(count, multiply(view, in_world), sources, sprite[row], shapes, looks)
                 mix = items[at, sim.MIX]
-                looks[count, columns.TINT] = pack_tint(
-                    (one[0] + (other[0] - one[0]) * mix) * look_up(gradients, ramp, time, 0),
-                    (one[1] + (other[1] - one[1]) * mix) * look_up(gradients, ramp, time, 1),
-                    (one[2] + (other[2] - one[2]) * mix) * look_up(gradients, ramp, time, 2),
-                    (one[3] + (other[3] - one[3]) * mix) * look_up(gradients, ramp, time, 3),
+                color = (
+                    one[0] + (other[0] - one[0]) * mix,
+                    one[1] + (other[1] - one[1]) * mix,
+                    one[2] + (other[2] - one[2]) * mix,
+                    one[3] + (other[3] - one[3]) * mix,
                 )
+                looks[count, columns.TINT] = tint_at(color, gradients, ramp, time)
                 looks[count, columns.STATE] = columns.ADDITIVE if blend[row] else columns.ALPHA
                 looks[count, columns.ENTITY], keys[count] = owner, key
             count += 1
     return count
+
+
+class _Particles:
+    def __init__(self, world: World) -> None:
+        table = world.table(ParticleSystem)
+        self._runs = world.service(Emitters).runs
+        self._looks = Looks(world, table, "color_over_lifetime", "size_over_lifetime", soft_dot)
+        self._others = Baked(table.palettes["other_color"], _color_row, 4)
+
+    def emit(self, draw_list: DrawList, sight: Sight) -> None:
+        runs = self._runs
+        own = {"slots": runs.slots, "states": runs.states, "items": runs.items}
+        self._looks.draw(_emit, draw_list, sight, other_colors=self._others.follow().rows, **own)
 
 
 class ParticleSource:
@@ -115,19 +127,11 @@ class ParticleSource:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._looks: Looks | None = None
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:
         """Add a quad for each particle in sight. They are no part of their object's outline."""
-        world = self._world
-        if not world.tables.get(ParticleSystem) or sight.box[2] == math.inf:
-            return
-        runs, table = world.service(Emitters).runs, world.tables[ParticleSystem]
-        if self._looks is None:
-            self._looks = Looks(world, table, "color_over_lifetime", "size_over_lifetime", soft_dot)
-            self._others = Baked(table.palettes["other_color"], _color_row, 4)
-        own = {"slots": runs.slots, "states": runs.states, "items": runs.items}
-        self._looks.draw(_emit, draw_list, sight, other_colors=self._others.follow().rows, **own)
+        if self._world.tables.get(ParticleSystem) and not sight.is_outline:
+            self._world.service(_Particles).emit(draw_list, sight)
 
 
 def _color_row(color: Color | None) -> tuple[float, ...]:

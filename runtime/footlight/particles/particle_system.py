@@ -22,7 +22,7 @@ from footlight.particles.storage import COUNT, OWNER, ROOM, WANTED, Baked, Runs,
 from footlight.patterns import release_to_pool
 from footlight.profiling import marker
 from footlight.render import Gizmos
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
 from footlight.world import World, destroy
 from footlight.world.bulk import world_matrices
 from footlight.world.randomness import RandomStream
@@ -107,8 +107,8 @@ class ParticleSystem(Effect, type_name="fl.ParticleSystem"):
     stretch: float = field(
         0.0, min=0, tooltip="Turn each along its path, longer by this many seconds of its travel"
     )
-    sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
 
     @staticmethod
     def _fl_runner_kind() -> Any:
@@ -243,13 +243,11 @@ class Emitters(Runner):
         causes = 2 + max(map(len, table.palettes["bursts"].values))
         with FrameArena.scope() as arena:
             trains = arena.empty((len(states) * causes, sim.TRAIN_WIDTH))
-            times = {"seconds": seconds, "unscaled_seconds": unscaled_seconds}
             lists = {"burst_rows": bursts.rows, "burst_starts": bursts.starts, "trains": trains}
-            count = call(sim.plan, table, named, **times, **lists)
+            count = call(sim.plan, table, named, elapsed=(seconds, unscaled_seconds), **lists)
             call(sim.move, table, named)
             if count:
-                if (states[:, WANTED] > states[:, ROOM]).any():
-                    self.runs.make_room()
+                self.runs.make_room()
                 call(sim.spawn, table, named, trains=trains[:count], items=self.runs.items)
         profiler.end()
         if profiler.enabled:

@@ -15,13 +15,13 @@ import numpy as np
 from footlight.jobs import FrameArena, helper, kernel
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows, I64Rows
 from footlight.particles.line_renderer import Drafts, LineRenderer
-from footlight.particles.looks import Looks, put_quad, soft_strip
+from footlight.particles.looks import Looks, is_shown, put_quad, soft_strip, tint_at
 from footlight.particles.ramps import look_up
-from footlight.particles.storage import COUNT, START, Baked
+from footlight.particles.storage import COUNT, START, Baked, Placing
 from footlight.particles.trail_renderer import GAP, TrailRenderer, Trails
 from footlight.render import DrawList, Sight, states
 from footlight.render import draw_list as columns
-from footlight.render.draw_list import pack_tint, sort_key
+from footlight.render.draw_list import sort_key
 from footlight.render.sprite_source import touches
 from footlight.render.view import BoxArgument, MatrixArgument
 from footlight.world import Table, World
@@ -64,9 +64,7 @@ def _emit(
     box: BoxArgument,
     shown: U8,
     culling_mask: int,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     layers: U8,
     points: F64Rows,
     spans: I64Rows,
@@ -98,11 +96,11 @@ def _emit(
     zoom, outline = math.hypot(view[0], view[1]), box[2] == math.inf
     for row in range(row_count):
         owner, first, size = entity[row], spans[row, 0], spans[row, 1]
-        if not (owner and enabled[row] and shown[owner] and (culling_mask >> layers[owner]) & 1):
+        if not (enabled[row] and is_shown(owner, shown, culling_mask, layers)):
             continue
         space = 1.0, 0.0, 0.0, 1.0, 0.0, 0.0
         if not use_world_space[row]:
-            space = world_matrix(poses, parents, matrices, owner)
+            space = world_matrix(*placing, owner)
         closed = loop[row] and size > 2
         segments, total, done = size if closed else size - 1, 0.0, 0.0
         for index in range(segments):
@@ -140,12 +138,7 @@ def _emit(
                 run_x, run_y = (x1 - x0) / pieces, (y1 - y0) / pieces
                 x, y = x0 + (x1 - x0) * u, y0 + (y1 - y0) * u
                 time = (begin + (u + v) / 2 * length) / total
-                tint = pack_tint(
-                    color[row, 0] * look_up(gradients, ramp, time, 0),
-                    color[row, 1] * look_up(gradients, ramp, time, 1),
-                    color[row, 2] * look_up(gradients, ramp, time, 2),
-                    color[row, 3] * look_up(gradients, ramp, time, 3),
-                )
+                tint = tint_at(color[row], gradients, ramp, time)
                 whole = abs(bx - ax) + abs(by - ay) < _TINY
                 for second in range(1 if whole else 2):
                     # Both go along the line and then from left to right, as the texture does.
@@ -199,38 +192,45 @@ class _Ribbons:
         self._looks.draw(_emit, draw_list, sight, spans=spans, first_state=first, **more)
 
 
+class _Lines(_Ribbons):
+    def __init__(self, world: World) -> None:
+        super().__init__(world, world.table(LineRenderer))
+        self._drafts = world.service(Drafts)
+        self._points = Baked(self._table.palettes["positions"], _point_rows, 2)
+
+    def emit(self, draw_list: DrawList, sight: Sight) -> None:
+        self._drafts.store()
+        points, indices = self._points.follow(), self._table.arrays.positions[: self._table.count]
+        starts = points.starts[indices]
+        self.draw(draw_list, sight, starts, points.starts[indices + 1] - starts, points=points.rows)
+
+
+class _Trails(_Ribbons):
+    def __init__(self, world: World) -> None:
+        super().__init__(world, world.table(TrailRenderer))
+        self._runs = world.service(Trails).runs
+
+    def emit(self, draw_list: DrawList, sight: Sight) -> None:
+        runs, entities = self._runs, self._table.arrays.entity[: self._table.count]
+        own = runs.states[runs.slots.take(entities, mode="clip") * (entities < len(runs.slots))]
+        always = np.ones(len(entities), np.bool_)
+        more = {"points": runs.items, "use_world_space": always, "loop": ~always}
+        self.draw(draw_list, sight, own[:, START], own[:, COUNT], **more)
+
+
 class RibbonSource:
     """Adds one world's lines and trails to draw lists."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._lines: _Ribbons | None = None
-        self._trails: _Ribbons | None = None
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:
         """Add the pieces that are in sight. A trail is no part of its object's outline."""
-        if table := self._world.tables.get(LineRenderer):
-            self._emit_lines(table, draw_list, sight)
-        if (table := self._world.tables.get(TrailRenderer)) and sight.box[2] != math.inf:
-            self._emit_trails(table, draw_list, sight)
-
-    def _emit_lines(self, table: Table, draw_list: DrawList, sight: Sight) -> None:
-        self._world.service(Drafts).store()
-        if self._lines is None:
-            self._lines = _Ribbons(self._world, table)
-            self._points = Baked(table.palettes["positions"], _point_rows, 2)
-        points, indices = self._points.follow(), table.arrays.positions[: table.count]
-        starts = points.starts[indices]
-        sizes = points.starts[indices + 1] - starts
-        self._lines.draw(draw_list, sight, starts, sizes, points=points.rows)
-
-    def _emit_trails(self, table: Table, draw_list: DrawList, sight: Sight) -> None:
-        self._trails = self._trails or _Ribbons(self._world, table)
-        runs, entities = self._world.service(Trails).runs, table.arrays.entity[: table.count]
-        own = runs.states[runs.slots.take(entities, mode="clip") * (entities < len(runs.slots))]
-        always = np.ones(table.count, np.bool_)
-        more = {"points": runs.items, "use_world_space": always, "loop": ~always}
-        self._trails.draw(draw_list, sight, own[:, START], own[:, COUNT], **more)
+        world = self._world
+        if world.tables.get(LineRenderer):
+            world.service(_Lines).emit(draw_list, sight)
+        if world.tables.get(TrailRenderer) and not sight.is_outline:
+            world.service(_Trails).emit(draw_list, sight)
 
 
 def _is_even(ramp: Any) -> bool:

@@ -5,13 +5,13 @@ numbers are a hash of its seed and its serial number. So the frame rate changes 
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from footlight.jobs import helper, kernel
 from footlight.jobs.arrays import F64, I32, I64, Bools, F64Rows
-from footlight.particles.storage import COUNT, OWNER, RUN_WIDTH, START, WANTED
+from footlight.particles.storage import COUNT, OWNER, RUN_WIDTH, START, WANTED, Placing
 from footlight.world.matrices import Matrix, apply, world_matrix
 from footlight.world.randomness import FIRST_MIX, SECOND_MIX, STEP, UNIT
 from footlight.world.time import TIME_SLACK
@@ -75,13 +75,10 @@ def _pull(matrix: Matrix, space: Any, x: float, y: float) -> tuple[float, float]
 
 @kernel
 def plan(
-    seconds: float,
-    unscaled_seconds: float,
+    elapsed: Annotated[tuple[float, float], "UniTuple(f8, 2)"],
     states: F64Rows,
     rows: I32,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     burst_rows: F64Rows,
     burst_starts: I64,
     trains: F64Rows,
@@ -99,6 +96,7 @@ def plan(
     bursts: I32,
 ) -> int:
     """Move each system's clock, and list the trains of births. Returns how many there are."""
+    seconds, unscaled_seconds = elapsed
     count = 0
     for slot in range(1, len(states)):
         state = states[slot]
@@ -109,7 +107,7 @@ def plan(
             continue
         step = unscaled_seconds if use_unscaled_time[row] else seconds
         state[STEP_LENGTH] = step = _within(step * simulation_speed[row], 1e6)
-        x, y = world_matrix(poses, parents, matrices, entity)[4:]
+        x, y = world_matrix(*placing, entity)[4:]
         moved_x, moved_y = x - state[LAST_X], y - state[LAST_Y]
         state[LAST_X], state[LAST_Y], state[WANTED] = x, y, state[COUNT]
         if state[MODE] != EMITTING or step == 0.0:
@@ -160,9 +158,7 @@ def move(
     states: F64Rows,
     items: F64Rows,
     rows: I32,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     simulation_space: I32,
     gravity: F64Rows,
     drag: F64,
@@ -172,7 +168,7 @@ def move(
         step, entity = states[slot, STEP_LENGTH], int(states[slot, OWNER])
         if step == 0.0 or states[slot, COUNT] == 0.0:
             continue
-        row, matrix = rows[entity], world_matrix(poses, parents, matrices, entity)
+        row, matrix = rows[entity], world_matrix(*placing, entity)
         pull_x, pull_y = _pull(matrix, simulation_space[row], gravity[row, 0], gravity[row, 1])
         kept, reach, fall = _flight(drag[row], step)
         start = to = np.uint64(states[slot, START])
@@ -214,9 +210,7 @@ def spawn(
     states: F64Rows,
     items: F64Rows,
     rows: I32,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     seed: I64,
     simulation_space: I32,
     gravity: F64Rows,
@@ -241,7 +235,7 @@ def spawn(
         train = trains[index]
         state = states[int(train[SLOT])]
         entity = int(state[OWNER])
-        row, matrix = rows[entity], world_matrix(poses, parents, matrices, entity)
+        row, matrix = rows[entity], world_matrix(*placing, entity)
         a, b, c, d, _, _ = matrix
         in_world, longest = simulation_space[row] == WORLD, _within(start_lifetime[row], 1e9)
         pull_x, pull_y = _pull(matrix, simulation_space[row], gravity[row, 0], gravity[row, 1])

@@ -6,17 +6,19 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 from operator import itemgetter
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from footlight.jobs.arrays import I32, I64, F64Rows
 from footlight.world import Table, World
-from footlight.world.matrices import ParentMatrices
 from footlight.world.table import Palette
 
 # The first columns of `Runs.states`: where a run lies in `items`, and how long it must be next.
 OWNER, START, COUNT, ROOM, WANTED, RUN_WIDTH = range(6)
+
+#: The first three arguments of `world_matrix`.
+Placing = Annotated[tuple[F64Rows, I32, F64Rows], "Tuple((f8[:, ::1], i4[::1], f8[:, ::1]))"]
 
 
 class Runs:
@@ -67,7 +69,9 @@ class Runs:
     def make_room(self) -> None:
         """Lengthen each run to what is WANTED of it. This may replace `items`."""
         states = self.states[: self.count]
-        short = np.flatnonzero(states[:, WANTED] > states[:, ROOM])
+        short = (states[:, WANTED] > states[:, ROOM]).nonzero()[0]
+        if not len(short):
+            return
         rooms = 8 + states[short, WANTED] * 3 // 2
         if self._used + rooms.sum() > len(self.items):
             short = np.arange(1, self.count)
@@ -127,7 +131,6 @@ def call(function: Callable[..., Any], table: Table, named: dict[str, Any], /, *
     return function(*_arguments_of(function)(vars(table.arrays) | named | more))
 
 
-def placing(world: World) -> dict[str, Any]:
-    """The arguments of `world_matrix`, by name."""
-    entities, matrices = world.entities, world.service(ParentMatrices).refresh()
-    return {"poses": entities.poses, "parents": entities.arrays.parent, "matrices": matrices}
+def placing_of(world: World, matrices: F64Rows) -> Placing:
+    """What places a world's entities, given its parents' matrices."""
+    return world.entities.poses, world.entities.arrays.parent, matrices

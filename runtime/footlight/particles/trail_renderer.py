@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from typing import Any, Literal
 
-import numpy as np
-
 from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.jobs import kernel
@@ -14,8 +12,17 @@ from footlight.jobs.arrays import F64, I32, Bools, F64Rows
 from footlight.maths import Color
 from footlight.particles.effect import Effect, Runner
 from footlight.particles.ramps import Curve, Gradient
-from footlight.particles.storage import COUNT, OWNER, ROOM, RUN_WIDTH, START, WANTED, Runs, call
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.particles.storage import (
+    COUNT,
+    OWNER,
+    RUN_WIDTH,
+    START,
+    WANTED,
+    Placing,
+    Runs,
+    call,
+)
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
 from footlight.world import World
 from footlight.world.matrices import world_matrix
 
@@ -37,8 +44,8 @@ class TrailRenderer(Effect, type_name="fl.TrailRenderer"):
     )
     sprite: Sprite | None = field(None, tooltip="Its middle column is laid across the trail")
     blend: Literal["alpha", "additive"] = field("alpha", tooltip="Additive suits light and fire")
-    sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
 
     @staticmethod
     def _fl_runner_kind() -> Any:
@@ -65,9 +72,7 @@ def _follow(
     states: F64Rows,
     items: F64Rows,
     rows: I32,
-    poses: F64Rows,
-    parents: I32,
-    matrices: F64Rows,
+    placing: Placing,
     enabled: Bools,
     time: F64,
     min_vertex_distance: F64,
@@ -79,7 +84,7 @@ def _follow(
         if not entity:
             continue
         row, run = rows[entity], items[int(states[slot, START]) :]
-        x, y = world_matrix(poses, parents, matrices, entity)[4:]
+        x, y = world_matrix(*placing, entity)[4:]
         if not (enabled[row] and abs(x) + abs(y) < 1e15):
             states[slot, COUNT] = 0
             continue
@@ -123,7 +128,5 @@ class Trails(Runner):
         self.runs.states[slot, WANTED] = 2
 
     def advance(self, seconds: float, unscaled_seconds: float) -> None:
-        states = self.runs.states
-        if (states[:, WANTED] > states[:, ROOM]).any():
-            self.runs.make_room()
+        self.runs.make_room()
         call(_follow, self.table, self.arguments(), seconds=seconds)

@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from footlight.fields import field
-from footlight.render.draw_list import ENTITY, DrawList, sort_key
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER, SpriteRenderer
+from footlight.render.draw_list import ENTITY, DrawList
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER, layer_ranks, sorting_key
+from footlight.render.sprite_renderer import SpriteRenderer
 from footlight.render.view import Sight
 from footlight.world import ColumnComponent, Table, World
 
 Numbers = NDArray[Any]
-#: `sort_key`, for Python's numbers and arrays.
-sorting_key = cast(Any, sort_key).__wrapped__
 
 
 class SortingGroup(ColumnComponent, type_name="fl.SortingGroup"):
     """All that is drawn on and below its object sorts as one thing, and among itself as usual."""
 
-    sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
     sort_at_root: bool = field(False, tooltip="Ignore any group above this one")
-
-
-def layer_ranks(world: World, names: Iterable[str]) -> NDArray[np.int32]:
-    """Each sorting layer's place in the project's list. An unknown one counts as the default."""
-    ranks = {name: rank for rank, name in enumerate(world.project.settings.sorting_layers)}
-    return np.array([ranks.get(n, ranks.get(DEFAULT_SORTING_LAYER, 0)) for n in names], np.int32)
 
 
 def refine_order(world: World, draw_list: DrawList, sight: Sight) -> None:

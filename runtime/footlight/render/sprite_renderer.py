@@ -2,16 +2,13 @@
 
 from typing import Literal
 
-import numpy as np
-
 from footlight.assets import Sprite
 from footlight.fields import field
 from footlight.maths import Color
 from footlight.render.bounds import Bounds
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
 from footlight.render.material import Material
 from footlight.world import ColumnComponent
-
-DEFAULT_SORTING_LAYER = "Default"
 
 
 class SpriteRenderer(ColumnComponent, type_name="fl.SpriteRenderer"):
@@ -24,10 +21,8 @@ class SpriteRenderer(ColumnComponent, type_name="fl.SpriteRenderer"):
     color: Color = field(Color(1, 1, 1, 1), tooltip="Multiplies the sprite's colours and alpha")
     flip_x: bool = field(False, tooltip="Mirror left and right about the pivot")
     flip_y: bool = field(False, tooltip="Mirror up and down about the pivot")
-    sorting_layer: str = field(
-        DEFAULT_SORTING_LAYER, choices="sorting_layers", tooltip="Later layers are in front"
-    )
-    sorting_order: int = field(0, dtype=np.int32, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
     blend: Literal["alpha", "additive"] = field("alpha", tooltip="Additive suits light and fire")
     material: Material | None = field(None, tooltip="Effects, and a blend mode that goes first")
 

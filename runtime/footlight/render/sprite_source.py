@@ -10,8 +10,9 @@ from footlight.jobs import FrameArena, helper, kernel, share, take_piece, thread
 from footlight.jobs.arrays import F64, I32, I64, U8, Bools, F64Rows, I32Rows
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList, TextureSlots, pack_tint, sort_key
+from footlight.render.layers import DEFAULT_SORTING_LAYER, layer_ranks
 from footlight.render.material import material_state
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER, SpriteRenderer
+from footlight.render.sprite_renderer import SpriteRenderer
 from footlight.render.states import MATERIAL_WIDTH
 from footlight.render.view import BoxArgument, MatrixArgument, Sight
 from footlight.world import World
@@ -259,17 +260,15 @@ class SpriteSource:
         if self._named == (layers.version, blends.version, order):
             return
         self._named = layers.version, blends.version, list(order)
-        ranks = {name: rank for rank, name in enumerate(order)}
-        default = ranks.setdefault(DEFAULT_SORTING_LAYER, 0)
-        self._ranks = np.array([ranks.get(name, default) for name in layers.values], np.int32)
+        self._ranks = layer_ranks(self._world, layers.values)
         self._blend_codes = np.array([_BLENDS[name] for name in blends.values], np.int32)
         own = self._table.arrays
         for index, name in enumerate(layers.values):
-            if name in ranks or name in self._unknown_layers:
+            if name in (*order, DEFAULT_SORTING_LAYER, *self._unknown_layers):
                 continue
             if own.entity[own.sorting_layer == index].any():
                 self._unknown_layers.add(name)
                 self._world.log.warning(
                     f"There is no sorting layer {name!r}, so its sprites are drawn in "
-                    f"{order[default]!r}. Add it to sorting_layers in footlight.toml."
+                    f"{order[self._ranks[index]]!r}. Add it to sorting_layers in footlight.toml."
                 )

@@ -63,3 +63,8 @@ class Sight(NamedTuple):
     culling_mask: int
     #: For `world.matrices.world_matrix`.
     parent_matrices: F64Rows
+
+    @property
+    def is_outline(self) -> bool:
+        """Whether it asks where objects end, wherever they are, and is not for a picture."""
+        return self.box[2] == math.inf

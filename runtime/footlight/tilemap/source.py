@@ -16,8 +16,8 @@ from footlight.maths import Vec2
 from footlight.profiling import marker
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import DrawList
+from footlight.render.layers import layer_rank, sorting_key
 from footlight.render.pixels import pack_color
-from footlight.render.sorting import layer_ranks, sorting_key
 from footlight.render.view import Sight
 from footlight.tilemap.codes import NUMBER, POSE, SIDE, Codes, Key
 from footlight.tilemap.looks import Looks, has_cases, reach_of
@@ -202,7 +202,7 @@ class TileSource:
         matrix = np.array([*axes, tuple(transform.position)]) @ view[:2]
         matrix[2] += view[2]
         first = draw_list.count
-        if sight.box[2] != math.inf:
+        if not sight.is_outline:
             if "_drawing" not in vars(tilemap):
                 vars(tilemap)["_drawing"] = _Drawing(tilemap)
             time = self._world.clock.now.time
@@ -213,9 +213,9 @@ class TileSource:
         if draw_list.count > first:
             rows = slice(first, draw_list.count)
             draw_list.looks[rows, columns.STATE :] = columns.ALPHA, tilemap.game_object._entity
-            rank = layer_ranks(self._world, [tilemap.sorting_layer])[0]
+            rank = layer_rank(self._world, tilemap.sorting_layer)
             order = max(-(1 << 31), min((1 << 31) - 1, tilemap.sorting_order))
-            draw_list.keys[rows] = sorting_key(int(rank), order)
+            draw_list.keys[rows] = sorting_key(rank, order)
 
 
 def _box(matrix: list[float], x: int, y: int, width: int, height: int) -> tuple[float, ...]:

@@ -14,7 +14,7 @@ from footlight.assets import revision
 from footlight.errors import FootlightError, suggestion
 from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
 from footlight.scenes.format import spread_fields
 from footlight.tilemap import paths
 from footlight.tilemap.cells import Cells
@@ -57,8 +57,8 @@ class Tilemap(Component, type_name="fl.Tilemap"):
     )
     all_solid: bool = field(False, tooltip="Tiles that have no collider count as solid")
     color: Color = Color.white
-    sorting_layer: str = field(DEFAULT_SORTING_LAYER, choices="sorting_layers")
-    sorting_order: int = field(0, tooltip="Within a layer, higher is in front")
+    sorting_layer: str = SORTING_LAYER
+    sorting_order: int = SORTING_ORDER
     sort_order: Literal["top_left", "top_right", "bottom_left", "bottom_right"] = field(
         "top_left", tooltip="Where tiles overlap, those towards this corner are behind"
     )

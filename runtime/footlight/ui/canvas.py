@@ -9,7 +9,7 @@ import numpy as np
 
 from footlight.fields import field
 from footlight.maths import Vec2
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
+from footlight.render.layers import DEFAULT_SORTING_LAYER
 from footlight.ui import nodes as bits
 from footlight.ui.component import Modes, UIComponent
 from footlight.ui.nodes import Nodes

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from footlight.jobs import kernel
+from footlight.jobs import interpreted, kernel
 from footlight.jobs.arrays import I32, U8, F64Rows
 from footlight.world.entities import FEWEST_WORTH_A_KERNEL, ROOT, Entities
 from footlight.world.matrices import ParentMatrices, world_matrix
@@ -31,7 +31,7 @@ def _walk(top: int, first_child: I32, following: I32, parent: I32, enter: U8, fo
 def descendants(entities: Entities, top: int = ROOT, enter: U8 | None = None) -> I32:
     """All below `top`, in hierarchy order. With `enter`, only inside the entities it marks."""
     arrays, found = entities.arrays, np.empty(entities.count, np.int32)
-    walk = _walk if entities.count >= FEWEST_WORTH_A_KERNEL else vars(_walk)["__wrapped__"]
+    walk = _walk if entities.count >= FEWEST_WORTH_A_KERNEL else interpreted(_walk)
     enter = arrays.flags if enter is None else enter
     return found[: walk(top, arrays.first_child, arrays.next, arrays.parent, enter, found)]
 

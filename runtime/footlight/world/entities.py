@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.errors import FootlightError
-from footlight.jobs import kernel
+from footlight.jobs import interpreted, kernel
 from footlight.jobs.arrays import I32
 from footlight.world.columns import Column, Columns, as_items, index_of
 
@@ -199,7 +199,7 @@ class Entities(Columns):
         if len(rows) >= FEWEST_WORTH_A_KERNEL:
             _unlink(rows, *links)
         else:
-            vars(_unlink)["__wrapped__"](listed, *(array.data for array in links))
+            interpreted(_unlink)(listed, *(array.data for array in links))
         index = rows.astype(np.intp)
         arrays.generation[index] += 1
         for array in (arrays.flags, arrays.active, arrays.layer, arrays.origin, arrays.parent):

@@ -1,15 +1,15 @@
 """The arithmetic of `world.matrices`, for the interpreter."""
 
 import math
-from typing import Any
 
+from footlight.jobs import interpreted
 from footlight.ui.pipeline import placing
 from footlight.world import matrices
 from footlight.world.matrices import Matrix
 
 IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
-apply: Any = vars(matrices.apply)["__wrapped__"]
+apply = interpreted(matrices.apply)
 
 
 def multiply(outer: Matrix, inner: Matrix) -> Matrix:

@@ -12,9 +12,10 @@ from footlight.jobs.arrays import I32, I64, U8, F64Rows, I32Rows
 from footlight.render import DrawList, Sight
 from footlight.render import draw_list as columns
 from footlight.render import states as state_columns
-from footlight.render.draw_list import pack_tint, sort_key
+from footlight.render.draw_list import pack_tint
+from footlight.render.layers import layer_rank
+from footlight.render.layers import sorting_key as key_of
 from footlight.render.material import material_state
-from footlight.render.sprite_renderer import DEFAULT_SORTING_LAYER
 from footlight.render.view import MatrixArgument
 from footlight.ui import meshes
 from footlight.ui.pipeline import affine, placing
@@ -111,10 +112,9 @@ def _emit(
 
 def sorting_key(state: CanvasState) -> int:
     """Where a canvas that sorts itself lies among sprites and other canvases."""
-    canvas, layers = state.canvas, state.ui.world.project.settings.sorting_layers
-    known = (name for name in (canvas.sorting_layer, DEFAULT_SORTING_LAYER) if name in layers)
-    rank = _SCREEN_LAYER if state.on_screen else next(map(layers.index, known), 0)
-    return vars(sort_key)["__wrapped__"](rank, canvas.sorting_order)
+    canvas, world = state.canvas, state.ui.world
+    rank = _SCREEN_LAYER if state.on_screen else layer_rank(world, canvas.sorting_layer)
+    return key_of(rank, canvas.sorting_order)
 
 
 def runs(state: CanvasState) -> Iterator[tuple[CanvasState, int]]:
