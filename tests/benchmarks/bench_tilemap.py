@@ -11,6 +11,7 @@ from harness import Row, interleave, timed
 import footlight as fl
 from footlight.render import Renderer
 from footlight.scenes.data_assets import data_text
+from footlight.tilemap import layer_of
 from footlight_editor import Editor
 from footlight_editor.model.projects import create_project
 from footlight_editor.model.tiles import Brush
@@ -53,7 +54,11 @@ def painting(root, side):
 
         def paint():
             cell = next(cells)
-            brush.paint(tilemap, [tilemap.boxed(cell, cell, tilemap.code_of("b"))], "stroke")
+            brush.paint(
+                tilemap,
+                [layer_of(tilemap).boxed(cell, cell, layer_of(tilemap).code_of("b"))],
+                "stroke",
+            )
             view.repaint()
 
         time = timed(paint, 64)

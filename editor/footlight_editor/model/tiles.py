@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from footlight.tilemap import Tilemap
+from footlight.tilemap import Tilemap, layer_of
 from footlight.tilemap.codes import Codes, Key
 from footlight.world import World
 from footlight_editor.model.context import Context
@@ -30,8 +30,9 @@ class SetChunk(Operation):
 
     def apply(self, world: World) -> Operation:
         tilemap: Any = find_keyed(world, self.object_id, self.component)
-        old = tilemap.cells.text(self.chunk)
-        tilemap.put_chunks({self.chunk: self.text})
+        layer = layer_of(tilemap)
+        old = layer.cells.text(self.chunk)
+        layer.put_chunks({self.chunk: self.text})
         return replace(self, text=old)
 
 
@@ -46,7 +47,7 @@ class PaintChunk(Operation):
 
     def apply(self, world: World) -> Operation:
         tilemap: Any = find_keyed(world, self.object_id, self.component)
-        text = tilemap.cells.merged(self.chunk, self.before, self.after)
+        text = layer_of(tilemap).cells.merged(self.chunk, self.before, self.after)
         return SetChunk(self.object_id, self.component, self.chunk, text).apply(world)
 
 
@@ -91,15 +92,16 @@ class Brush(QObject):
         """What a stroke would put in a cell, or None if the tile set is empty."""
         names = self.names
         tile = self.tile if self.tile in names else next(iter(names), None)
-        return tilemap.code_of(tile, self.flip_x, self.flip_y, self.rotation) if tile else None
+        pose = self.flip_x, self.flip_y, self.rotation
+        return layer_of(tilemap).code_of(tile, *pose) if tile else None
 
     def paint(
         self, tilemap: Tilemap, changes: Iterable[Mapping[Key, Codes]], stroke: Hashable
     ) -> None:
         """Apply changed chunks in turn. All those of one stroke are one undo step."""
-        owner, key = tilemap.game_object.id, key_of(tilemap)
+        owner, key, cells = tilemap.game_object.id, key_of(tilemap), layer_of(tilemap).cells
         with self._context.document.edit("Paint Tiles", merge=stroke) as edit:
             for chunks in changes:
                 for chunk, codes in chunks.items():
-                    texts = tilemap.cells.text(chunk), tilemap.cells.text_of(codes)
+                    texts = cells.text(chunk), cells.text_of(codes)
                     edit.apply(PaintChunk(owner, key, chunk, *texts))

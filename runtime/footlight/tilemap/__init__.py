@@ -6,7 +6,7 @@ from footlight.tilemap.collider import TilemapCollider
 from footlight.tilemap.properties import Properties
 from footlight.tilemap.source import TileSource
 from footlight.tilemap.tile_set import Tile, TileSet
-from footlight.tilemap.tilemap import Tilemap
+from footlight.tilemap.tilemap import Tilemap, layer_of
 
 register_source(TileSource, behind=True)
 
@@ -18,5 +18,6 @@ __all__ = [
     "TilemapCollider",
     "chunk_texts",
     "grid_texts",
+    "layer_of",
     "tile_flips",
 ]

@@ -13,9 +13,10 @@ from footlight.physics import Chain, ChunkedCollider, geometry
 from footlight.physics.fitting import traced
 from footlight.physics.geometry import Point
 from footlight.tilemap.codes import NUMBER, POSE, POSES, SIDE, Key
+from footlight.tilemap.layer import TileLayer, TileLayers
 from footlight.tilemap.looks import placements
 from footlight.tilemap.tile_set import Tile, sprites_of
-from footlight.tilemap.tilemap import Tilemap, Tilemaps
+from footlight.tilemap.tilemap import Tilemap, layer_of
 from footlight.world import World
 
 _SLOPES = {"slope_up": ((0, 0), (1, 0), (1, 1)), "slope_down": ((0, 0), (1, 0), (0, 1))}
@@ -35,35 +36,36 @@ class _Form(NamedTuple):
 class TilemapCollider(ChunkedCollider, type_name="fl.TilemapCollider", requires=Tilemap):
     """Stops bodies at the tiles that have a collider. Painting rebuilds only the chunks near it."""
 
-    __slots__ = ("_forms", "_look", "_stale", "_tilemap")
+    __slots__ = ("_forms", "_look", "_stale", "_tiles")
     allow_multiple = False
 
     def _begin(self) -> None:
         super()._begin()
-        self._tilemap: Tilemap | None = None
+        self._tiles: TileLayer | None = None
         self._look: Any = None
 
     def update_chunks(self) -> None:
         tilemap = self.get_component(Tilemap)
-        if tilemap is not self._tilemap:
+        layer = None if tilemap is None else layer_of(tilemap)
+        if layer is not self._tiles:
             self.clear_chunks()
-            self._tilemap, self._look = tilemap, None
-            if tilemap is not None:
-                self._stale = tilemap.cells.watch()
-                self._forms = _Forms(tilemap)
-                tilemap._listeners.append(self.request_update)
+            self._tiles, self._look = layer, None
+            if layer is not None:
+                self._stale = layer.cells.watch()
+                self._forms = _Forms(layer)
+                layer.listeners.append(self.request_update)
                 self.game_object._world.service(_FollowTileSets)
-        if tilemap is None:
+        if layer is None:
             return
-        if self._look is None or self._look[0] != tilemap.look:
+        if self._look is None or self._look[0] != layer.look:
             # Far more changes to assets leave the tiles' shapes alone than alter them.
-            old, self._forms = self._forms, _Forms(tilemap)
-            resized = self._look is None or self._look[1] != tilemap.cell_size
+            old, self._forms, size = self._forms, _Forms(layer), layer.tilemap.cell_size
+            resized = self._look is None or self._look[1] != size
             if resized or any(self._forms[code] != form for code, form in old.items()):
-                self._stale.update(tilemap.cells)
-            self._look = tilemap.look, tilemap.cell_size
+                self._stale.update(layer.cells)
+            self._look = layer.look, size
         for key in sorted(self._stale):
-            self.set_chunk(key, _chains(tilemap, key, self._forms) if key in tilemap.cells else ())
+            self.set_chunk(key, _chains(layer, key, self._forms) if key in layer.cells else ())
         self._stale.clear()
 
 
@@ -75,18 +77,18 @@ class _FollowTileSets:
         world.follow_assets(self._follow)
 
     def _follow(self, changes: Changes) -> None:
-        for tilemap in self._world.service(Tilemaps).values():
-            tilemap.refresh_tiles()
+        for layer in self._world.service(TileLayers):
+            layer.changed()
 
 
 class _Forms(dict[int, _Form]):
     """The form of each code that has been met."""
 
-    def __init__(self, tilemap: Tilemap) -> None:
-        self._tilemap = tilemap
+    def __init__(self, layer: TileLayer) -> None:
+        self._layer = layer
 
     def __missing__(self, code: int) -> _Form:
-        name = self._tilemap.cells.names[code & NUMBER]
+        name = self._layer.cells.names[code & NUMBER]
         boxes, others = [], []
         for chain in self._chains(name, code >> POSE) if name else ():
             points = [(round(x, 9), round(y, 9)) for x, y in np.asarray(chain.points).tolist()]
@@ -100,13 +102,13 @@ class _Forms(dict[int, _Form]):
         return self[code]
 
     def _chains(self, name: str, pose: int) -> Iterator[Chain]:
-        tile, shape = self._tilemap.tile_of(name), self._tilemap.collider_of(name)
+        tile, shape = self._layer.tile_of(name), self._layer.collider_of(name)
         if shape == "solid":
             yield Chain(geometry.rectangle(0.5, 0.5, 1, 1), filled=True)
         elif shape in _SLOPES:
             yield Chain((np.array(_SLOPES[shape]) - 0.5) @ POSES[pose] + 0.5, filled=True)
         elif tile and shape != "none" and (shape == "custom" or tile.outlines or tile.lines):
-            box = placements(self._tilemap, [(tile, sprites_of(tile)[0])])[0, pose]
+            box = placements(self._layer.tilemap, [(tile, sprites_of(tile)[0])])[0, pose]
             for points, filled in self._parts(name, tile):
                 yield Chain(np.array(points) @ box[1:] + box[0], False, shape == "one_way", filled)
         elif shape == "one_way":
@@ -118,7 +120,7 @@ class _Forms(dict[int, _Form]):
             try:
                 parts = geometry.convex_parts(tuple((x, y) for x, y in outline))
             except ValueError as error:
-                self._tilemap._report(f"An outline of the tile {name!r} {error}.")
+                self._layer.report(f"An outline of the tile {name!r} {error}.")
             else:
                 yield from ((part, True) for part in parts)
         yield from (([(x, y) for x, y in line], False) for line in tile.lines if len(line) > 1)
@@ -131,8 +133,8 @@ def _sprite_outline(tile: Tile) -> list[Any]:
     return (low + (high - low) * traced(sprite.region)).tolist()
 
 
-def _chains(tilemap: Tilemap, key: Key, forms: _Forms) -> Iterator[Chain]:
-    codes, (width, height) = tilemap.cells.chunk(key), tilemap.cell_size
+def _chains(layer: TileLayer, key: Key, forms: _Forms) -> Iterator[Chain]:
+    codes, (width, height) = layer.cells.chunk(key), layer.tilemap.cell_size
     present, places = np.unique(codes, return_inverse=True)
     met = [forms[code] for code in present.tolist()]
     if not any(map(any, met)):
@@ -145,7 +147,7 @@ def _chains(tilemap: Tilemap, key: Key, forms: _Forms) -> Iterator[Chain]:
         form = met[places[y, x]]
         for left, bottom, right, top, one_way in form.boxes:
             # A platform's top would stick out of the solid tile above it as a ledge.
-            if not (one_way and bottom == 1 and _is_under_solid(tilemap, forms, key, x, y)):
+            if not (one_way and bottom == 1 and _is_under_solid(layer, forms, key, x, y)):
                 boxes.append((x + left, y + bottom, x + right, y + top, one_way))
         chains += [([(x + u, y + v) for u, v in points], *rest) for points, *rest in form.others]
     for left, bottom, right, top, one_way in _joined(_joined(boxes, 0), 1):
@@ -156,8 +158,8 @@ def _chains(tilemap: Tilemap, key: Key, forms: _Forms) -> Iterator[Chain]:
         yield Chain([((x + u) * width, (y + v) * height) for u, v in points], *rest)
 
 
-def _is_under_solid(tilemap: Tilemap, forms: _Forms, key: Key, x: int, y: int) -> bool:
-    return _WHOLE_CELL in forms[tilemap.cells.at(key[0] * SIDE + x, key[1] * SIDE + y + 1)].boxes
+def _is_under_solid(layer: TileLayer, forms: _Forms, key: Key, x: int, y: int) -> bool:
+    return _WHOLE_CELL in forms[layer.cells.at(key[0] * SIDE + x, key[1] * SIDE + y + 1)].boxes
 
 
 def _joined(boxes: Iterable[Box], axis: int) -> list[Box]:

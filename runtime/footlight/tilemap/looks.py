@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.assets import Sprite
-from footlight.maths import Color, ColorLike, to_color
+from footlight.maths import to_color
 from footlight.render.draw_list import TextureSlots
 from footlight.render.pixels import pack_color
 from footlight.tilemap.codes import POSES
+from footlight.tilemap.layer import TileLayer
 from footlight.tilemap.tile_set import AUTO_SPRITES, Tile, sprites_of
 from footlight.tilemap.tilemap import Tilemap
 
@@ -54,9 +55,9 @@ def overhang(boxes: Floats) -> Floats:
     return np.nan_to_num(np.maximum(-low, high - 1).max(axis=(1, 2), initial=0.0), posinf=0.0)
 
 
-def reach_of(tilemap: Tilemap) -> float:
+def reach_of(layer: TileLayer) -> float:
     """The greatest overhang in the tile set. Chunks out of sight have not said which they use."""
-    tiles = list(tilemap.tile_set.tiles.values()) if tilemap.tile_set else []
+    tilemap, tiles = layer.tilemap, list(layer.known.values())
     if tilemap.sizing == "stretch":
         tiles = [t for t in tiles if (t.offset, t.scale) != (_PLAIN.offset, _PLAIN.scale)]
     shown = [(tile, sprite) for tile in tiles for sprite in sprites_of(tile)]
@@ -69,8 +70,8 @@ class Looks:
     `quads` has a row for each sprite and pose, in cells and in the form of a draw list's shapes.
     """
 
-    def __init__(self, tilemap: Tilemap) -> None:
-        self._tilemap = tilemap
+    def __init__(self, layer: TileLayer) -> None:
+        self._layer, self._tilemap = layer, layer.tilemap
         self.quads = np.empty((0, 6))
         #: By tile number: whether it stands far out of its cell.
         self.large = np.empty(0, bool)
@@ -85,10 +86,10 @@ class Looks:
     def catch_up(self) -> None:
         """Add the tiles that have been met since the last call."""
         known, start = len(self._first), len(self._shown)
-        if known == len(self._tilemap.cells.names):
+        if known == len(self._layer.cells.names):
             return
         first = []
-        for number, tile in enumerate(self._tilemap.tiles()[known:], known):
+        for number, tile in enumerate(self._layer.tiles()[known:], known):
             sprites, tile = sprites_of(tile), tile or _PLAIN
             first.append(len(self._shown))
             self._usual.append(len(self._shown) + _MIDDLE_CASE * has_cases(tile))
@@ -119,7 +120,7 @@ class Looks:
             self._slots_version, self._sources = slots.version, self._sources[:0]
         if missing := self._shown[len(self._sources) :]:
             color = self._tilemap.color
-            tints = {c: pack_color(_times(color, c)) for c in {tuple(t.color) for t, _ in missing}}
+            tints = {c: pack_color(color * c) for c in {tuple(t.color) for t, _ in missing}}
             regions = ((sprite.region, tints[tuple(tile.color)]) for tile, sprite in missing)
             rows = [(*region[1:5], slots.slot(region.texture), tint) for region, tint in regions]
             self._sources = np.concatenate([self._sources, np.array(rows).astype(np.int32)])
@@ -144,10 +145,6 @@ class Looks:
 def has_cases(tile: Tile | None) -> bool:
     """Whether it is an auto tile with all its sprites."""
     return tile is not None and tile.mode == "auto" and len(sprites_of(tile)) == AUTO_SPRITES
-
-
-def _times(first: Color, second: ColorLike) -> Color:
-    return to_color(tuple(a * b for a, b in zip(first, to_color(second), strict=True)))
 
 
 def _texels_in_box(sprite: Sprite) -> tuple[tuple[float, float], ...]:

@@ -20,9 +20,9 @@ from footlight.render.layers import layer_rank, sorting_key
 from footlight.render.pixels import pack_color
 from footlight.render.view import Sight
 from footlight.tilemap.codes import NUMBER, POSE, SIDE, Codes, Key
+from footlight.tilemap.layer import TileLayer, TileLayers
 from footlight.tilemap.looks import Looks, has_cases, reach_of
 from footlight.tilemap.overview import Overview
-from footlight.tilemap.tilemap import Tilemap, Tilemaps
 from footlight.world import World
 
 _MARKER = marker("Tiles", "Rendering")
@@ -84,17 +84,17 @@ def _add_quads(
 class _Drawing:
     """What is kept of one tilemap until the view or the map changes."""
 
-    def __init__(self, tilemap: Tilemap) -> None:
-        self._tilemap = tilemap
-        self._changed = tilemap.cells.watch()
+    def __init__(self, layer: TileLayer) -> None:
+        self._layer, self._tilemap = layer, layer.tilemap
+        self._changed = layer.cells.watch()
         self._overview: Overview | None = None
         self._look: Any = None
         self._span: tuple[range, range] | None = None
 
     def add(self, draw_list: DrawList, sight: Sight, axes: Any, matrix: Any, time: float) -> None:
         """Add the shapes and sources. `matrix` leads from cells to the list's coordinates."""
-        tilemap, cells = self._tilemap, self._tilemap.cells
-        if self._look != tilemap.look:
+        tilemap, cells = self._tilemap, self._layer.cells
+        if self._look != self._layer.look:
             self._begin()
         window = _cells_in_sight(axes, tilemap.transform.position, sight, self._reach)
         if window is None:
@@ -128,10 +128,9 @@ class _Drawing:
             )
 
     def _begin(self) -> None:
-        tilemap = self._tilemap
-        self._look, self._looks, self._reach = tilemap.look, Looks(tilemap), reach_of(tilemap)
-        known = tilemap.tile_set.tiles.values() if tilemap.tile_set else ()
-        self._has_cases = any(map(has_cases, known))
+        layer, tilemap = self._layer, self._tilemap
+        self._look, self._looks, self._reach = layer.look, Looks(layer), reach_of(layer)
+        self._has_cases = any(map(has_cases, layer.known.values()))
         self._leftwards = int(tilemap.sort_order.endswith("right"))
         self._downwards = int(tilemap.sort_order.startswith("top"))
         self._cased: dict[Key, Codes] = {}
@@ -146,8 +145,8 @@ class _Drawing:
 
     def _with_cases(self, key: Key) -> Codes:
         if key not in self._cased:
-            codes = self._tilemap.cells.with_margin(key)
-            numbers, tiles = codes & NUMBER, self._tilemap.tiles()
+            codes = self._layer.cells.with_margin(key)
+            numbers, tiles = codes & NUMBER, self._layer.tiles()
             present, places = np.unique(numbers, return_inverse=True)
             met = [tiles[number] for number in present.tolist()]
             facts = [(has_cases(t), t is not None and t.collider.startswith("slope")) for t in met]
@@ -165,7 +164,7 @@ class _Drawing:
         self, draw_list: DrawList, xs: range, ys: range, matrix: Any
     ) -> dict[Key, Codes]:
         """Returns the tiles that it leaves out."""
-        self._overview = self._overview or Overview(self._tilemap.cells)
+        self._overview = self._overview or Overview(self._layer.cells)
         large: dict[Key, Codes] = {}
         tint, rows = pack_color(self._tilemap.color), matrix.tolist()
         for texture, left, top, left_out in self._overview.blocks(xs, ys, self._looks):
@@ -180,22 +179,23 @@ class TileSource:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._tilemaps = world.service(Tilemaps)
+        self._layers = world.service(TileLayers)
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:
         """Add the tiles in sight. For an outline, a map gives the one rectangle that holds it."""
-        for tilemap in self._tilemaps.values():
-            owner = tilemap.game_object
+        for layer in self._layers:
+            tilemap, owner = layer.tilemap, layer.tilemap.game_object
             if (
                 tilemap.enabled
                 and sight.shown[owner._entity]
                 and sight.culling_mask >> owner.layer & 1
             ):
                 self._world.profiler.begin(_MARKER)
-                self._emit(tilemap, draw_list, sight)
+                self._emit(layer, draw_list, sight)
                 self._world.profiler.end()
 
-    def _emit(self, tilemap: Tilemap, draw_list: DrawList, sight: Sight) -> None:
+    def _emit(self, layer: TileLayer, draw_list: DrawList, sight: Sight) -> None:
+        tilemap = layer.tilemap
         transform, (width, height) = tilemap.transform, tilemap.cell_size
         axes = [tuple(transform.transform_vector(v)) for v in ((width, 0), (0, height))]
         view = np.reshape(sight.matrix, (3, 2))
@@ -203,10 +203,9 @@ class TileSource:
         matrix[2] += view[2]
         first = draw_list.count
         if not sight.is_outline:
-            if "_drawing" not in vars(tilemap):
-                vars(tilemap)["_drawing"] = _Drawing(tilemap)
+            layer.drawing = layer.drawing or _Drawing(layer)
             time = self._world.clock.now.time
-            vars(tilemap)["_drawing"].add(draw_list, sight, axes, matrix.ravel(), time)
+            layer.drawing.add(draw_list, sight, axes, matrix.ravel(), time)
         elif bounds := tilemap.cell_bounds:
             shape = _box(matrix.ravel().tolist(), *bounds)
             draw_list.add(shape, Sprite.square().region, columns.WHITE, 0)

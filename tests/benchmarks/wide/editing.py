@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 import footlight as fl
 from footlight.scenes.data_assets import data_text
+from footlight.tilemap import layer_of
 from footlight_editor.model.tiles import Brush
 from wide import inputs
 from wide.desk import Desk
@@ -163,7 +164,9 @@ def tile_strokes(trial, size):
     tilemap = brush.tilemap
 
     def paint(first, last, name, stroke):
-        brush.paint(tilemap, [tilemap.boxed(first, last, tilemap.code_of(name))], stroke)
+        brush.paint(
+            tilemap, [layer_of(tilemap).boxed(first, last, layer_of(tilemap).code_of(name))], stroke
+        )
 
     with desk.step("paint a rectangle"):
         paint((0, 0), (side - 1, side - 1), "a", "box")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from footlight.tilemap import Tilemap
-from footlight.tilemap.tilemap import Cell
+from footlight.tilemap import Tilemap, layer_of
+from footlight.tilemap.paths import Cell
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
 from footlight_editor.panels.scene.tool import Gesture, Pointer, Tool
@@ -74,7 +74,7 @@ class _Stroke(Gesture):
         dx, dy = end[0] - x, end[1] - y
         steps = min(max(abs(dx), abs(dy), 1), _LONGEST_LINE)
         cells = ((x + round(dx * n / steps), y + round(dy * n / steps)) for n in range(steps + 1))
-        changes = (self.tilemap.boxed(cell, cell, self.code) for cell in cells)
+        changes = (layer_of(self.tilemap).boxed(cell, cell, self.code) for cell in cells)
         self.tool.brush.paint(self.tilemap, changes, self)
 
     def cancel(self) -> None:
@@ -96,7 +96,7 @@ class _Box(Gesture):
     def release(self, pointer: Pointer) -> None:
         stroke = self._stroke
         if stroke.tilemap:
-            chunks = stroke.tilemap.boxed(stroke.cell, self._other, stroke.code)
+            chunks = layer_of(stroke.tilemap).boxed(stroke.cell, self._other, stroke.code)
             stroke.tool.brush.paint(stroke.tilemap, [chunks], self)
 
     click = release
@@ -122,7 +122,7 @@ class BoxTool(_TileTool):
 
 class FillTool(_TileTool):
     def begin(self, stroke: _Stroke) -> Gesture:
-        chunks = stroke.tilemap.flooded(stroke.cell, stroke.code)
+        chunks = layer_of(stroke.tilemap).flooded(stroke.cell, stroke.code)
         with self.context.progress("Filling"):
             self.brush.paint(stroke.tilemap, [chunks], stroke)
         return Gesture()
