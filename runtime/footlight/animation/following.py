@@ -52,7 +52,9 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
         if self.limited and camera:
             middle = (Vec2.zero + self.lowest + self.highest) / 2
             room = self.highest - middle - camera.bounds.extents
-            point = middle + Vec2(*map(_within, point - middle, room))
+            point = middle + Vec2(
+                _within(point.x - middle.x, room.x), _within(point.y - middle.y, room.y)
+            )
         if math.isfinite(point.x + point.y):  # From NaN the camera would never come back.
             self.transform.position = point
 
@@ -79,10 +81,11 @@ class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):
             origin = self.origin.position if self.origin else Vec2.zero
             eye = Vec2.zero + camera.view.center - origin
             place = self._home + eye * self.follow
-            jumps = (
+            # Unpacking a generator here would count towards a garbage collection in every frame.
+            jumps = [
                 size * round(gap / size, 0) if size > 0 else 0.0
                 for gap, size in zip(eye - place + self._home, self.repeat, strict=True)
-            )
+            ]
             self.transform.position = place + Vec2(*jumps)
 
 

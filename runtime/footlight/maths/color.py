@@ -94,7 +94,7 @@ class Color(msgspec.Struct, gc=False):
     def lerp(self: ColorLike, other: ColorLike, t: float) -> Color:
         """The colour `t` of the way to `other`, with `t` held between 0 and 1."""
         pairs = zip(to_color(self), to_color(other), strict=True)
-        return Color(*(mathf.lerp(a, b, t) for a, b in pairs))
+        return Color(*[mathf.lerp(a, b, t) for a, b in pairs])
 
 
 ColorLike: TypeAlias = Color | Sequence[float] | str

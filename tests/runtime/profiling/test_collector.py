@@ -73,8 +73,10 @@ def with_settings(**settings):
 
 
 def test_an_idle_game_causes_no_collection_and_no_cyclic_garbage(game):
-    fl.GameObject("Camera").add_component(fl.Camera)
     mover = fl.GameObject()
+    camera = fl.GameObject("Camera").add_component(fl.Camera)
+    camera.game_object.add_component(fl.CameraFollow, target=mover.transform, limited=True)
+    fl.GameObject("Hills").add_component(fl.Parallax, repeat=(4, 0))
     mover.add_component(fl.SpriteRenderer, sprite=fl.Sprite.square())
     mover.add_component(Mover)
 
