@@ -14,14 +14,12 @@ from PySide6.QtGui import QUndoStack
 
 from footlight.assets import Changes, Project
 from footlight.errors import FootlightError
-from footlight.files import new_id
 from footlight.log import Log
 from footlight.scenes import (
     Builder,
     Record,
     SceneData,
     collapse_scene,
-    dump_scene,
     expand_scene,
     parse_scene,
     tree_records,
@@ -34,9 +32,15 @@ from footlight.world import Component, GameObject, World
 from footlight_editor.model import instances
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.operations import FileCommand, FileOperation, Operation, TargetGone
-from footlight_editor.model.parking import Parked
 from footlight_editor.model.play_edits import PlayEdit, list_play_edits
-from footlight_editor.model.scene_file import SceneFile, shown_path
+from footlight_editor.model.scene_file import (
+    OpenScene,
+    Parked,
+    SceneFile,
+    is_prefab,
+    new_scene,
+    shown_path,
+)
 from footlight_editor.model.selection import Selection
 from footlight_editor.model.tasks import Report, ignore
 from footlight_editor.model.undo import Step, Turn, apply_backwards, touches_scene
@@ -63,7 +67,6 @@ class Document(QObject):
         self.project = project
         self.edit_world = World(project, log, playing=False)
         self.edit_world.activate()
-        self.path: Path | None = None
         #: Rises with each change to the scene that is being edited.
         self.revision = 0
         self.selection = Selection(lambda: self.world, self)
@@ -72,14 +75,9 @@ class Document(QObject):
         self.progress = lambda *_: nullcontext(ignore)
         #: What waits behind the prefab that is open, the scene first.
         self.parked: list[Parked] = []
-        #: Takes back what instances have followed of their prefabs since the last step. Following
-        #: is no step: it is taken back before an undo or a redo, and done again after.
-        self._followed: list[Operation] = []
         self._turning = self._prefabs_changed = False
         self._play_world: World | None = None
-        self._edit_stack, self._play_stack = QUndoStack(self), QUndoStack(self)
-        self._file = SceneFile()
-        self._state = self._saved_state = self._opened_state = object()
+        self._scene, self._play_stack = OpenScene(QUndoStack(self)), QUndoStack(self)
         self._open_edit: Edit | None = None
         self._scripts_on = self._scripts_stale = False
         project.assets.listeners.append(self._follow_assets)
@@ -88,11 +86,12 @@ class Document(QObject):
             self.run_scripts()
 
     def close(self) -> None:
+        """Let go of the world and the history, saving nothing."""
         if not self.edit_world.closed:
             self.project.assets.listeners.remove(self._follow_assets)
             self.project.assets.problem_listeners.remove(self.edit_world.log.exception)
             self._drop_parked()
-            self._edit_stack.clear()
+            self._scene.stack.clear()
             self._play_stack.clear()
             self.edit_world.close()
 
@@ -100,6 +99,7 @@ class Document(QObject):
 
     @property
     def playing(self) -> bool:
+        """Whether `world` is a running game's."""
         return self._play_world is not None and not self._play_world.closed
 
     @property
@@ -115,13 +115,12 @@ class Document(QObject):
     @property
     def undo_stack(self) -> QUndoStack:
         """Play has a stack of its own, which Stop discards."""
-        return self._play_stack if self.playing else self._edit_stack
+        return self._play_stack if self.playing else self._scene.stack
 
     @property
     def prefab_path(self) -> str | None:
         """The prefab that is being edited by itself, or None if a scene is."""
-        is_prefab = self.path is not None and self.path.suffix.lower() == ".prefab"
-        return shown_path(self.project, self.path) if self.path and is_prefab else None
+        return shown_path(self.project, self.path) if self.path and is_prefab(self.path) else None
 
     def find(self, name: str) -> GameObject | None:
         """The first object with this name or path, active or not; or None."""
@@ -177,10 +176,10 @@ class Document(QObject):
             self._drop_last(step)
 
     def _record(self, label: str, edit: Edit, selection: list[str], merge: Hashable | None) -> None:
-        step, state = self._step_of(merge), self._state
+        step, state = self._step_of(merge), self._scene.state
         self._advance(edit.done, object())
         if not self.playing and touches_scene(edit.done):
-            edit.inverses[:0], self._followed = self._followed, []
+            edit.inverses[:0], self._scene.followed = self._scene.followed, []
         if step is None:
             turn = Turn(edit.inverses, selection, state, merge, edit.done if self.playing else [])
             self.undo_stack.push(Step(label, turn, self._take))
@@ -208,10 +207,10 @@ class Document(QObject):
 
     def _take(self, turn: Turn) -> bool:
         """Undo or redo one step. False if files could not be changed, and nothing was."""
-        applied, state, selection = turn.operations, self._state, self.selection.ids
+        applied, state, selection = turn.operations, self._scene.state, self.selection.ids
         lifted: list[Operation] = []
         if not self.playing and touches_scene(applied):
-            lifted, self._followed = self._followed, []
+            lifted, self._scene.followed = self._scene.followed, []
         self._turning = True
         try:
             apply_backwards(self.world, lifted)
@@ -219,6 +218,8 @@ class Document(QObject):
                 turn.operations = apply_backwards(self.world, applied, report)
         except FootlightError as error:
             self.world.log.exception(error)
+            if not self.playing and touches_scene(applied):
+                self._scene.forget_other_states()
             return False
         finally:
             self._turning = False
@@ -233,7 +234,7 @@ class Document(QObject):
 
     def _advance(self, applied: list[Operation], state: object) -> None:
         if not self.playing and touches_scene(applied):
-            self._state = state
+            self._scene.state = state
             self.revision += 1
 
     def _announce(self, applied: list[Operation]) -> None:
@@ -257,7 +258,7 @@ class Document(QObject):
                 instances.follow_prefabs(edit)
         except FootlightError as error:
             self.edit_world.log.exception(error)
-        self._followed += edit.inverses
+        self._scene.followed += edit.inverses
         self.revision += bool(edit.done)
         return edit.done
 
@@ -265,63 +266,56 @@ class Document(QObject):
         """Show a prefab by itself. What is open waits, with its undo history, for `back`."""
         path = self._in_project(path)
         file, records = SceneFile.read(self.project, path), tree_records(self.edit_world)
-        data = collapse_scene(self.edit_world, replace(self._file.data, records=records))
-        states = self._state, self._opened_state, self._saved_state
-        parked = Parked(self._file, self.path, self._edit_stack, records, data, *states)
-        parked.selection, parked.followed = self.selection.ids, self._followed
-        self._show(file, path, saved=True, parking=parked)
+        data = collapse_scene(self.edit_world, replace(self._scene.file.data, records=records))
+        self._show(file, path, parking=Parked(self._scene, records, data, self.selection.ids))
 
     def back(self) -> None:
         """Show what was open before the prefab. The prefab's unsaved edits are dropped."""
-        parked, left = self.parked.pop(), self._edit_stack
+        parked, left = self.parked.pop(), self._scene
         self._build(parked.records, None)
-        self._file, self.path, self._edit_stack = parked.file, parked.path, parked.stack
-        self._state, self._opened_state = parked.state, parked.opened_state
-        self._saved_state, self._followed = parked.saved_state, parked.followed
+        self._scene = parked.scene
         self._catch_up()
         self._announce_scene(parked.selection)
-        left.clear()
-        left.deleteLater()
+        left.close()
 
     def _drop_parked(self) -> None:
         while self.parked:
-            stack = self.parked.pop().stack
-            stack.clear()
-            stack.deleteLater()
+            self.parked.pop().scene.close()
 
     # The file
 
     @property
+    def path(self) -> Path | None:
+        """The file of the scene or the prefab. One that was never saved has none."""
+        return self._scene.path
+
+    @property
     def dirty(self) -> bool:
         """Whether the scene differs from what was last opened or saved."""
-        return self._state is not self._saved_state
+        return self._scene.dirty
 
     @property
     def extra(self) -> dict[str, Any]:
         """The file's top-level keys besides its objects."""
-        return self._file.data.extra
+        return self._scene.file.data.extra
 
     def records(self) -> SceneData:
         """The scene as it would be saved, and as Play loads it."""
-        expanded = replace(self._file.data, records=tree_records(self.edit_world))
+        expanded = replace(self._scene.file.data, records=tree_records(self.edit_world))
         return collapse_scene(self.edit_world, expanded)
 
     def text(self) -> str:
         """The text that saving would write. While nothing is edited, that is the file's own."""
-        if self._state is self._opened_state and self._file.data.text:
-            return self._file.data.text
-        return dump_scene(self.records())
+        return self._scene.text(self.records)
 
     def new(self) -> None:
         """Begin a scene that has a camera and no file."""
-        components = [{"$type": "fl.Transform"}, {"$type": "fl.Camera"}]
-        camera = {"id": new_id(), "name": "Main Camera", "tag": "MainCamera"}
-        self._show(SceneFile(SceneData([camera | {"components": components}])), None, saved=True)
+        self._show(SceneFile(new_scene()), None)
 
     def open(self, path: str | PathLike[str]) -> None:
         """Show a file. If it cannot be read, this raises and the present scene stays."""
         file = self._in_project(path)
-        self._show(SceneFile.read(self.project, file), file, saved=True)
+        self._show(SceneFile.read(self.project, file), file)
 
     def restore(self, text: str, path: Path | None) -> None:
         """Show a scene's text as an unsaved version of the file at `path`."""
@@ -333,36 +327,31 @@ class Document(QObject):
         file = self._in_project(path) if path else self.path
         if file is None:
             raise FootlightError("The scene has no file yet. Choose File > Save Scene As.")
-        if self.prefab_path and self.dirty:
-            self.edit_world.service(Prefabs).refuse_past_limits(self.records())
-        self._file.write(self.project, file, self.text())
-        self.path, self._saved_state = file, self._state
-        self._file.data.path = shown_path(self.project, file)
-        self._edit_stack.setClean()
+        self._scene.save(self.edit_world, file, self.records)
         self.file_synced.emit()
         self.changed.emit()
+
+    def follow_move(self, path: Path) -> None:
+        """Take note that the file has been moved or renamed."""
+        self._scene.path = path
+        self.file_synced.emit()
 
     def _in_project(self, path: str | PathLike[str]) -> Path:
         return (self.project.root or Path.cwd()) / path
 
     def _show(
-        self, file: SceneFile, path: Path | None, saved: bool, parking: Parked | None = None
+        self, file: SceneFile, path: Path | None, saved: bool = True, parking: Parked | None = None
     ) -> None:
         records = expand_scene(self.edit_world, file.data).records
         same_file = path is not None and path == self.path
         if parking:
             self.parked.append(parking)
-            self._edit_stack = QUndoStack(self)
+            self._scene = OpenScene(QUndoStack(self))
         elif not same_file:
             self._drop_parked()
-        self._edit_stack.clear()
-        self._file, self.path, self._followed = file, path, []
+        self._scene.begin(file, path, saved)
         self._build(map(with_component_ids, records) if self.prefab_path else records, file.data)
         file.data.records = []
-        self._state = self._opened_state = object()
-        self._saved_state = self._state if saved else object()
-        if not saved:
-            self._edit_stack.resetClean()
         tops = [top.id for top in self.edit_world.roots()] if parking else []
         self._announce_scene(self.selection.ids if same_file else tops)
 
@@ -430,7 +419,7 @@ class Document(QObject):
         for label, turn in steps:
             # Files stay changed after Play, so their changes stay undoable.
             if files := [each for each in turn.operations if isinstance(each, FileOperation)]:
-                self._edit_stack.push(Step(label, Turn(list(files), [], None), self._take))
+                self._scene.stack.push(Step(label, Turn(list(files), [], None), self._take))
         if self._scripts_stale:
             self.run_scripts()
         elif self._prefabs_changed:

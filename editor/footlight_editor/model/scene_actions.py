@@ -156,8 +156,7 @@ class SceneDraft(QObject):
 
     def _follow_move(self, changes: Changes) -> None:
         if moved := self._drafts.moved_to(self, changes):
-            self._document.path = moved
-            self._document.file_synced.emit()
+            self._document.follow_move(moved)
 
 
 def _leave_scene(context: Context) -> bool:

@@ -14,10 +14,9 @@ from footlight.scenes import Prefab, dump_scene, expand_scene
 from footlight.scenes.prefabs import Prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
-from footlight_editor.model.parking import Parked
 from footlight_editor.model.prefabs.files import refuse_imported
 from footlight_editor.model.scene_actions import SceneDraft
-from footlight_editor.model.scene_file import SceneFile
+from footlight_editor.model.scene_file import Parked, SceneFile
 
 
 class PrefabStage(QObject):
@@ -77,7 +76,7 @@ class PrefabStage(QObject):
     def _follow_moves(self, changes: Changes) -> None:
         for draft in self._waiting:
             if moved := changes.moved.get(self._drafts.name(draft)):
-                draft.parked.path = self._context.root / moved
+                draft.scene.path = self._context.root / moved
                 self._drafts.synced(draft)
 
 
@@ -87,43 +86,37 @@ class _ParkedDraft:
 
     def __init__(self, context: Context, parked: Parked) -> None:
         self._context = context
-        self.parked = parked
+        self._parked, self.scene = parked, parked.scene
 
     @property
     def path(self) -> Path | None:
-        return self.parked.path
+        return self.scene.path
 
     @property
     def dirty(self) -> bool:
-        return self.parked.dirty
+        return self.scene.dirty
 
     @property
     def revision(self) -> object:
-        return self.parked.state
+        return self.scene.state
 
     def snapshot(self) -> Callable[[], str]:
-        return partial(dump_scene, self.parked.data)
+        return partial(dump_scene, self._parked.data)
 
     def load(self) -> None:
-        parked, context = self.parked, self._context
-        assert parked.path is not None
-        file = SceneFile.read(context.project, parked.path)
+        parked, context, path = self._parked, self._context, self.path
+        assert path is not None
+        file = SceneFile.read(context.project, path)
         parked.records = expand_scene(context.document.edit_world, file.data).records
-        parked.file, parked.data, parked.followed = file, replace(file.data), []
-        parked.state = parked.opened_state = parked.saved_state = object()
-        parked.stack.clear()
+        parked.data = replace(file.data)
+        self.scene.begin(file, path)
 
     def save(self) -> bool:
-        parked, context = self.parked, self._context
-        path = context.service(SceneDraft).choose_file(parked.path, parked.path)
+        context = self._context
+        path = context.service(SceneDraft).choose_file(self.path, self.path)
         if path is None:
             return False
-        if path.suffix.lower() == ".prefab":
-            context.document.edit_world.service(Prefabs).refuse_past_limits(parked.data)
-        unedited = parked.state is parked.opened_state and parked.file.data.text
-        parked.file.write(context.project, path, unedited or dump_scene(parked.data))
-        parked.path, parked.saved_state = path, parked.state
-        parked.stack.setClean()
+        self.scene.save(context.document.edit_world, path, lambda: self._parked.data)
         context.service(Drafts).synced(self)
         context.document.changed.emit()
         return True

@@ -1,7 +1,6 @@
 """One file of the Code panel."""
 
 import ast
-import codecs
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from footlight.files import read_text, write_atomic
 from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts
 from footlight_editor.model.messages import Messages
+from footlight_editor.model.scene_file import encoded_like
 from footlight_editor.model.timers import later
 from footlight_editor.panels.code.highlighter import PythonHighlighter
 from footlight_editor.panels.code.text_area import TextArea
@@ -33,7 +33,7 @@ class CodeFile(TextArea):
         self._drafts = context.service(Drafts)
         self._messages = context.service(Messages)
         self._is_python = path.suffix.lower() == ".py"
-        self._newline, self._mark = "\n", ""
+        self._content = b""
         self._errors_seen = -1
         self.setPlainText(self._read() if path.exists() else "")
         if self._is_python:
@@ -70,7 +70,7 @@ class CodeFile(TextArea):
         self._mark_saved()
 
     def save(self) -> bool:
-        write_atomic(self.path, self._mark + self.text().replace("\n", self._newline), self._shown)
+        write_atomic(self.path, encoded_like(self._content, self.text()), self._shown)
         self._mark_saved()
         return True
 
@@ -86,9 +86,7 @@ class CodeFile(TextArea):
         if self.path.stat().st_size > LARGEST_FILE:
             reason = f"The built-in editor opens files of up to {LARGEST_FILE >> 20} MB."
             raise FootlightError(f"{reason} Choose another in Edit > Script Editor.", self._shown)
-        text, content = read_text(self.path, self._shown), self.path.read_bytes()
-        self._newline = "\r\n" if b"\r\n" in content else "\n"
-        self._mark = "\ufeff" if content.startswith(codecs.BOM_UTF8) else ""
+        text, self._content = read_text(self.path, self._shown), self.path.read_bytes()
         return text
 
     def _check(self) -> None:

@@ -90,5 +90,5 @@ class HierarchyPanel(QWidget):
         self.title.setText(title)
         self.back_button.setVisible(bool(document.parked))
         if document.parked:
-            waiting = document.parked[-1].path
+            waiting = document.parked[-1].scene.path
             self.back_button.setText(plain_title(waiting.stem[:16] if waiting else "Untitled"))

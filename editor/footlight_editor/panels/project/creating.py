@@ -6,11 +6,12 @@ import sys
 
 from footlight.assets.atlas import ATLAS_ENDING
 from footlight.errors import FootlightError
-from footlight.files import new_id
+from footlight.scenes import dump_scene
 from footlight_editor.model import asset_edits, asset_files, file_steps
 from footlight_editor.model.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
+from footlight_editor.model.scene_file import new_scene
 
 MENU = "Assets/Create"
 
@@ -23,12 +24,6 @@ class {name}(fl.Behaviour):
 
     def update(self) -> None:
         pass
-"""
-_SCENE = """{"format": 1, "objects": [
-{"id": "%s", "name": "Main Camera", "tag": "MainCamera", "components": [
-  {"$type": "fl.Camera", "$id": "%s"}
-]}
-]}
 """
 
 
@@ -68,7 +63,7 @@ def _folder(context: Context) -> str:
 
 
 def _scene(context: Context) -> str:
-    return create_asset(context, "New Scene", ".scene", _SCENE % (new_id(), new_id()))
+    return create_asset(context, "New Scene", ".scene", dump_scene(new_scene()))
 
 
 def _atlas(context: Context) -> str:

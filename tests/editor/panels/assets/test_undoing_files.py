@@ -112,6 +112,21 @@ def test_undoing_a_prefab_that_was_worked_on_keeps_it_in_the_trash(editor, trash
     assert "An hour's work" in (trash / "Square.prefab").read_text()
 
 
+def test_a_scene_is_unsaved_while_it_holds_a_step_that_could_not_be_undone(editor, monkeypatch):
+    def no_trash(path):
+        raise OSError("There is no trash")
+
+    camera = editor.document.find("Main Camera")
+    editor.document.set(camera, "name", "Eye")
+    path = editor.run("component.new_script", "Ship", [camera])
+    (editor.context.root / path).write_text("# An hour's work")
+    monkeypatch.setattr("send2trash.send2trash", no_trash)
+    editor.run("edit.undo")
+    editor.run("edit.undo")
+    assert (camera.name, camera.get_components()[-1].type_name) == ("Main Camera", "Ship")
+    assert editor.document.dirty and '"Ship"' in editor.document.text()
+
+
 def test_the_start_scene_follows_an_undone_rename(editor, art):
     editor.run("assets.move", paths=["assets/main.scene"], folder="assets", name="one.scene")
     editor.run("edit.undo")
