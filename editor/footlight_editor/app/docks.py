@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QWidget
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Panel
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields.boxes import enter_typed
 from footlight_editor.widgets.parts import column, tool_button
 
 _TAB_HEIGHT = 25
@@ -29,6 +30,7 @@ class PanelDock(QDockWidget):
         self._layout = column(holder)
         self.setWidget(holder)
         self.visibilityChanged.connect(self._follow_visibility)
+        context.gathering_edits.connect(self._enter_typed)
 
     def content(self) -> QWidget:
         """The panel's widget, built on the first call."""
@@ -52,6 +54,9 @@ class PanelDock(QDockWidget):
         if (built := self._context.panels.pop(self.panel.id, None)) is not None:
             built.hide()
             built.deleteLater()
+
+    def _enter_typed(self) -> None:
+        enter_typed(self)
 
     def _follow_visibility(self, visible: bool) -> None:
         if visible or self.panel.id in self._context.panels:

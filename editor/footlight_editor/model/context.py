@@ -36,7 +36,7 @@ class Context(QObject):
     assets_changed = Signal(object)
     """Carries the asset database's `Changes`, once loaded assets have followed them."""
     gathering_edits = Signal()
-    """The scene is about to be saved or left, so text that is still being typed must be entered."""
+    """The scene is about to be saved, played or left, so what is being typed must be entered."""
     panel_wanted = Signal(str)
     said = Signal(str)
     project_wanted = Signal(object, bool)

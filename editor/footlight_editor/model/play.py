@@ -73,6 +73,7 @@ class PlaySession(QObject):
         if self.playing or self._in_scripts:
             return
         context = self._context
+        context.gathering_edits.emit()
         self.starting.emit()
         self.scene = scene = context.document.records()
         self.scene_taken.emit()
@@ -122,6 +123,7 @@ class PlaySession(QObject):
             self._stop_wanted = True
             return
         self._timer.stop()
+        self._context.gathering_edits.emit()
         self.stopping.emit()
         self._context.log.listeners.remove(self._note_error)
         with self._running_scripts():

@@ -3,72 +3,47 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QHBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields import Change, DropDown, NumberBox
 from footlight_editor.widgets.parts import label
 
 AXES = {"X": theme.AXIS_X, "Y": theme.AXIS_Y}
 
 
-class Number(QDoubleSpinBox):
-    """A number that calls `edited` when the user has changed it. It is whole without `decimals`."""
+class Number(NumberBox):
+    """It holds its own value, and calls `edited` with a new one. It is whole without `decimals`."""
 
     def __init__(
         self, low: float, high: float, edited: Callable[[Any], object], decimals: int = 0
     ) -> None:
-        super().__init__()
-        self.setLocale(QLocale.c())
-        self.setDecimals(decimals)
-        self.setRange(low, high)
-        self.setKeyboardTracking(False)
-        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        super().__init__(not decimals, low, high)
+        self._edited, self._decimals = edited, decimals
         self.setMinimumWidth(32)
-        self.valueChanged.connect(lambda value: edited(value if decimals else round(value)))
+        self.show_number(low)
+        self.changed.connect(self._change)
 
-    def show_value(self, value: float) -> None:
-        """Show a value without calling `edited`."""
-        with QSignalBlocker(self):
-            self.setValue(value)
-
-    def textFromValue(self, value: float) -> str:
-        return (
-            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".") if value % 1 else f"{value:.0f}"
-        )
-
-    def event(self, event: Any) -> bool:
-        # With nothing being typed, Undo and Redo are the document's and not this field's.
-        keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-        asked = event.type() == QKeyEvent.Type.ShortcutOverride and any(map(event.matches, keys))
-        if asked and self.text() == self.textFromValue(self.value()):
-            return False
-        return super().event(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # Scrolling past a field must not edit it.
+    def _change(self, change: Change, _: object) -> None:
+        self.show_number(number := round(change(self.number), self._decimals))
+        self._edited(number)
 
 
-class Choice(QComboBox):
-    """A drop-down of titled values that calls `edited` when the user picks one."""
+class Choice(DropDown):
+    """It holds one of some titled values, and calls `edited` when the user picks one."""
 
     def __init__(self, options: dict[str, Any], edited: Callable[[Any], object]) -> None:
         super().__init__()
-        self._values = list(options.values())
-        self.addItems(list(options))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._titled = list(options.items())
         self.setMinimumWidth(60)
-        self.activated.connect(lambda row: edited(self._values[row]))
+        self.show_value(self._titled[0][1])
+        self.chosen.connect(self.show_value)
+        self.chosen.connect(edited)
 
     def show_value(self, value: Any, otherwise: str = "") -> None:
-        """Show a value. One that is no option reads `otherwise`, or as itself."""
-        self.setPlaceholderText(otherwise or str(value))
-        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+        """Show a value, or MIXED. One that is no option reads `otherwise`, or as itself."""
+        self.show_choice(self._titled, value, otherwise)
 
 
 class Numbers(QWidget):
@@ -99,12 +74,12 @@ class Numbers(QWidget):
 
     def values(self) -> tuple[int, ...]:
         """What the fields show, rounded."""
-        return tuple(round(field.value()) for field in self.fields)
+        return tuple(round(field.number) for field in self.fields)
 
     def show_value(self, values: Sequence[float]) -> None:
         """Show values without calling `edited`."""
         for field, value in zip(self.fields, values, strict=True):
-            field.show_value(value)
+            field.show_number(value)
 
 
 def form(owner: QWidget) -> QFormLayout:
@@ -116,10 +91,3 @@ def form(owner: QWidget) -> QFormLayout:
     layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
-
-
-def size_text(size: int) -> str:
-    """A number of bytes, as people write it."""
-    if size < 1024:
-        return f"{size} B"
-    return f"{size / 1024:.1f} KB" if size < 1 << 20 else f"{size / (1 << 20):.1f} MB"

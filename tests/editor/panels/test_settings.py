@@ -56,6 +56,15 @@ def test_a_bad_value_is_explained_and_changes_nothing(editor, panel, page, enter
     assert editor.context.project.settings.window.width == saved(editor).window.width == 1280
 
 
+def test_a_value_that_is_being_typed_reaches_play(qtbot, editor, page):
+    field = page("General").findChild(QLineEdit, "name")
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, "Comet")
+    editor.run("play.start")
+    assert editor.game.world.project.settings.name == saved(editor).name == "Comet"
+
+
 def test_sorting_layers_are_added_moved_and_removed(qtbot, editor, panel, page, enter):
     table = page("Sorting Layers")
     for name in ("Sky", "Sky"):
@@ -136,11 +145,11 @@ def test_undo_takes_back_a_features_table(editor, page, enter):
 def test_pixel_art_is_one_choice_and_one_step(qtbot, editor, page, enter):
     form = page("General")
     style = form.findChild(QComboBox, "art_style")
-    assert style.currentText() == "Smooth"
-    style.textActivated.emit("Pixel art, 16 px tiles")
+    assert style.text == "Smooth"
+    style.activated.emit(style.findText("Pixel art, 16 px tiles"))
     assert (saved(editor).assets.filter, saved(editor).assets.pixels_per_unit) == ("nearest", 16)
     enter(form.findChild(QLineEdit, "assets.pixels_per_unit"), "20")
-    assert style.currentText() == "Custom"
+    assert style.text == "Custom"
     editor.run("edit.undo")
     editor.run("edit.undo")
-    assert style.currentText() == "Smooth"
+    assert style.text == "Smooth"

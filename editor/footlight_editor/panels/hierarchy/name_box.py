@@ -18,6 +18,7 @@ class NameBox(QLineEdit):
         self._context, self._tree = context, tree
         self._objects: list[GameObject] = []
         self.hide()
+        context.gathering_edits.connect(self.finish)
 
     def begin(self, name: str) -> None:
         self._objects = self._context.document.selection.objects
@@ -39,7 +40,7 @@ class NameBox(QLineEdit):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if event.matches(QKeySequence.StandardKey.Undo) and not self.isUndoAvailable():
                 event.ignore()
-            # Save and Play must see the name that has been typed.
+            # Duplicate and its like must see the name that has been typed.
             command = Qt.KeyboardModifier.ControlModifier in event.modifiers()
             if command and _Key.Key_A <= event.key() <= _Key.Key_Z and not event.isAccepted():
                 self.finish()

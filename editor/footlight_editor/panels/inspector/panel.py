@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -16,7 +16,7 @@ from footlight_editor.panels.inspector.data_view import DataView
 from footlight_editor.panels.inspector.objects import ObjectsView
 from footlight_editor.panels.inspector.survey import Survey
 from footlight_editor.panels.project import inspectors
-from footlight_editor.widgets.fields.boxes import HEIGHT, typing_in
+from footlight_editor.widgets.fields.boxes import HEIGHT, enter_typed, typing_in
 from footlight_editor.widgets.parts import column, hint, tool_button
 
 _NOTHING = "Select an object or an asset to edit it here."
@@ -74,8 +74,6 @@ class InspectorPanel(QWidget):
             signal.connect(self._follow_selection)
         for signal in (document.world_changed, document.scripts_changed):
             signal.connect(self._follow_scripts)
-        for signal in (context.play.starting, context.play.stopping, context.gathering_edits):
-            signal.connect(self.enter_typed)
         context.play.frame_finished.connect(self._follow_frame)
 
     @property
@@ -93,11 +91,6 @@ class InspectorPanel(QWidget):
         if self._page is self.objects:
             self.area.ensureWidgetVisible(self.objects.add_button)
             self.objects.search_components()
-
-    def enter_typed(self) -> None:
-        """Enter whatever is being typed."""
-        if box := typing_in(self):
-            box.finish()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -138,9 +131,8 @@ class InspectorPanel(QWidget):
     def _wanted_objects(self) -> list[GameObject]:
         locked = list(filter(None, map(self._document.world.by_id.get, self._locked_ids)))
         if self._locked_ids and not locked:
-            self.lock.blockSignals(True)
-            self.lock.setChecked(False)
-            self.lock.blockSignals(False)
+            with QSignalBlocker(self.lock):
+                self.lock.setChecked(False)
             self._locked_ids = []
         return locked or self._document.selection.objects
 
@@ -205,11 +197,11 @@ class InspectorPanel(QWidget):
             self._look(reselected=not self._locked_ids)
 
     def _enter_and_refresh(self) -> None:
-        self.enter_typed()
+        enter_typed(self)
         self._follow_selection()
 
     def _follow_scripts(self) -> None:
-        self.enter_typed()
+        enter_typed(self)
         self._reading = None
         self.objects.let_go()
         self.objects.forget_scripts()

@@ -1,13 +1,12 @@
 """The page that says which layers collide."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from footlight.assets import Project
 from footlight.physics.settings import TABLE, PhysicsSettings
+from footlight_editor.panels.settings.pages import Commit
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column
 
@@ -17,7 +16,7 @@ _NOTE = "  Layers collide where there is a tick. Name more of them on the Layers
 class LayerMatrixPage(QWidget):
     """A tick box for each pair of named layers."""
 
-    def __init__(self, commit: Callable[[Callable[[Project], None]], None]) -> None:
+    def __init__(self, commit: Commit) -> None:
         super().__init__()
         self._commit = commit
         self._layers: list[int] = []

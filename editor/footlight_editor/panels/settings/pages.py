@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 from msgspec import structs
 
@@ -15,6 +15,8 @@ from footlight.profiling import CollectorSettings
 from footlight.render import backend
 
 Rows = list[list[str]]
+#: Is given a change to the project, to check and save.
+Commit = Callable[[Callable[[Project], None]], None]
 
 _ON_OFF = ("On", "Off")
 
@@ -29,11 +31,12 @@ class Value:
     tip: str = ""
     choices: Callable[[Project], Sequence[str]] | None = None
 
+    @classmethod
+    def switch(cls, title: str, key: str, tip: str) -> Self:
+        return cls(title, key, lambda text: text == _ON_OFF[0], tip, lambda _: _ON_OFF)
+
     def read(self, project: Project) -> str:
-        value = attrgetter(self.key)(project.settings)
-        if isinstance(value, bool):
-            return _ON_OFF[not value]
-        return f"{value:.6g}" if isinstance(value, float) else str(value or "")
+        return _text_of(attrgetter(self.key)(project.settings))
 
     def write(self, project: Project, text: str) -> None:
         table, _, name = self.key.rpartition(".")
@@ -73,8 +76,7 @@ class _ArtStyle(Value):
 
 class _CollectorValue(Value):
     def read(self, project: Project) -> str:
-        value = getattr(project.table("collector", CollectorSettings), self.key)
-        return ", ".join(map(str, value)) if isinstance(value, tuple) else _ON_OFF[not value]
+        return _text_of(getattr(project.table("collector", CollectorSettings), self.key))
 
     def write(self, project: Project, text: str) -> None:
         settings = project.table("collector", CollectorSettings)
@@ -83,10 +85,7 @@ class _CollectorValue(Value):
 
 class _PhysicsValue(Value):
     def read(self, project: Project) -> str:
-        value = getattr(project.table(physics.TABLE, physics.PhysicsSettings), self.key)
-        if isinstance(value, bool):
-            return _ON_OFF[not value]
-        return ", ".join(f"{each:.6g}" for each in (value if type(value) is tuple else [value]))
+        return _text_of(getattr(project.table(physics.TABLE, physics.PhysicsSettings), self.key))
 
     def write(self, project: Project, text: str) -> None:
         old = project.table(physics.TABLE, physics.PhysicsSettings)
@@ -98,7 +97,7 @@ def _physics(key: str, tip: str, parse: Callable[[str], Any] | None = None) -> V
     """With no `parse`, it is a switch."""
     title = key.replace("_", " ").capitalize()
     if parse is None:
-        return _PhysicsValue(title, key, lambda text: text == _ON_OFF[0], tip, lambda _: _ON_OFF)
+        return _PhysicsValue.switch(title, key, tip)
     return _PhysicsValue(title, key, parse, tip)
 
 
@@ -106,8 +105,12 @@ def _numbers(text: str) -> tuple[float, ...]:
     return tuple(map(_number, text.replace(",", " ").split()))
 
 
-def _collector_switch(title: str, key: str, tip: str) -> Value:
-    return _CollectorValue(title, key, lambda text: text == _ON_OFF[0], tip, lambda _: _ON_OFF)
+def _text_of(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_text_of, value))
+    if isinstance(value, bool):
+        return _ON_OFF[not value]
+    return f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 def _number(text: str) -> float:
@@ -216,12 +219,10 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         ),
         Value("Window width", "window.width", _whole, "In pixels"),
         Value("Window height", "window.height", _whole, "In pixels"),
-        Value(
+        Value.switch(
             "Full screen",
             "window.full_screen",
-            lambda text: text == _ON_OFF[0],
             "How the game's own window starts. F11 or Alt+Enter switches it",
-            lambda _: _ON_OFF,
         ),
         Value(
             "Icon",
@@ -305,9 +306,11 @@ PAGES: dict[str, Sequence[Value] | Table] = {
             lambda text: tuple(map(_whole, text.replace(",", " ").split())),
             "Up to three numbers, as for gc.set_threshold. With none, Python's own stay",
         ),
-        _collector_switch(
+        _CollectorValue.switch(
             "Freeze after load", "freeze_after_load", "Collections pass over what a scene loaded"
         ),
-        _collector_switch("Use spare time", "spare_time", "Collect early when a frame has time"),
+        _CollectorValue.switch(
+            "Use spare time", "spare_time", "Collect early when a frame has time"
+        ),
     ),
 }

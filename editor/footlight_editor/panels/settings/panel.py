@@ -5,14 +5,12 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QWheelEvent
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QFormLayout,
     QHBoxLayout,
     QHeaderView,
-    QLineEdit,
     QListWidget,
     QStackedWidget,
     QTableWidget,
@@ -25,11 +23,10 @@ from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
 from footlight_editor.panels.settings import SettingsFile
 from footlight_editor.panels.settings.layer_matrix import LayerMatrixPage
-from footlight_editor.panels.settings.pages import PAGES, Rows, Table, Value
+from footlight_editor.panels.settings.pages import PAGES, Commit, Rows, Table, Value
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields import DropDown, TextBox
 from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, label, tool_button
-
-Commit = Callable[[Callable[[Project], None]], None]
 
 
 class SettingsPanel(QWidget):
@@ -102,17 +99,13 @@ class FormPage(QWidget):
     def __init__(self, values: Sequence[Value], commit: Commit) -> None:
         super().__init__()
         self._commit = commit
-        self.fields: dict[Value, QLineEdit | QComboBox] = {}
+        self.fields: dict[Value, TextBox | DropDown] = {}
         form = QFormLayout(self)
         form.setHorizontalSpacing(24)
         for value in values:
-            field: QLineEdit | QComboBox
-            if value.choices:
-                field = _Choice()
-                field.textActivated.connect(partial(self._write, value))
-            else:
-                field = _Line()
-                field.editingFinished.connect(partial(self._write_typed, value, field))
+            field = DropDown() if value.choices else TextBox()
+            written = field.chosen if isinstance(field, DropDown) else field.entered
+            written.connect(partial(self._write, value))
             field.setObjectName(value.key)
             field.setToolTip(value.tip)
             field.setMaximumWidth(320)
@@ -122,37 +115,16 @@ class FormPage(QWidget):
     def show_settings(self, project: Project) -> None:
         for value, field in self.fields.items():
             text = value.read(project)
-            if isinstance(field, QComboBox):
+            if isinstance(field, DropDown):
                 assert value.choices is not None
-                field.clear()
-                field.addItems(list(dict.fromkeys([*value.choices(project), text])))
-                field.setCurrentText(text)
-            elif not (field.hasFocus() and field.isModified()):
-                field.setText(text)
-
-    def _write_typed(self, value: Value, field: QLineEdit) -> None:
-        if field.isModified():
-            field.setModified(False)
-            self._write(value, field.text())
+                field.show_choice([(each, each) for each in value.choices(project)], text)
+            else:
+                field.show_text(text)
 
     def _write(self, value: Value, text: str) -> None:
+        if isinstance(field := self.fields[value], TextBox):
+            field.show_text(text)  # So that a bad one stays, to be mended.
         self._commit(lambda project: value.write(project, text))
-
-
-class _Line(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """Undo and Redo are the editor's, unless something is being typed."""
-        if isinstance(event, QKeyEvent) and not self.isModified():
-            keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
-                event.ignore()
-                return False
-        return super().event(event)
-
-
-class _Choice(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class TablePage(QWidget):

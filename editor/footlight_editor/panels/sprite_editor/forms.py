@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from footlight.assets.images import MAX_IMAGE_SIDE
 from footlight.assets.slicing import grid_rects, island_rects, without_empty
@@ -14,6 +14,7 @@ from footlight.assets.texture_settings import Pivot, Rect
 from footlight.errors import FootlightError
 from footlight_editor.panels.sprite_editor.sheet import WHOLE, EditedSheet
 from footlight_editor.widgets.asset_form import Choice, Number, Numbers, form
+from footlight_editor.widgets.fields import TextBox
 from footlight_editor.widgets.parts import label
 
 PIVOTS = {
@@ -40,8 +41,8 @@ class SpriteForm(QWidget):
         def part_of(key: str, title: str, places: tuple[int, int]) -> Callable[[int, Any], None]:
             return lambda place, value: self._set_part(title, key, places[place], value)
 
-        self.name = QLineEdit()
-        self.name.editingFinished.connect(self._rename)
+        self.name = TextBox()
+        self.name.entered.connect(self._rename)
         self.position = Numbers("XY", 0, MAX_IMAGE_SIDE, part_of("rect", "Move Sprite", (0, 1)))
         self.extent = Numbers("WH", 1, MAX_IMAGE_SIDE, part_of("rect", "Resize Sprite", (2, 3)))
         self.preset = Choice(PIVOTS, lambda pivot: self._set("Move Pivot", pivot=pivot))
@@ -63,7 +64,7 @@ class SpriteForm(QWidget):
             return
         for field in (self.name, self.position, self.extent):
             field.setEnabled(piece.id != WHOLE)
-        self.name.setText(piece.name)
+        self.name.show_text(piece.name)
         self.position.show_value(piece.rect[:2])
         self.extent.show_value(piece.rect[2:])
         self.preset.show_value(piece.pivot, "Custom")
@@ -71,10 +72,8 @@ class SpriteForm(QWidget):
         self.sides.show_value(piece.border[::2])
         self.ends.show_value(piece.border[::-2])
 
-    def _rename(self) -> None:
-        if self.name.isModified():
-            self.name.setModified(False)
-            self._set("Rename Sprite", name=self.name.text().strip())
+    def _rename(self, name: str) -> None:
+        self._set("Rename Sprite", name=name.strip())
 
     def _set_part(self, title: str, key: str, place: int, value: float) -> None:
         if piece := self._sheet.current:
@@ -113,7 +112,7 @@ class SliceForm(QWidget):
         self.apply_button.clicked.connect(self._apply)
         self.cell.show_value((16, 16))
         self.count.show_value((4, 1))
-        self.smallest.show_value(2)
+        self.smallest.show_number(2)
         self._rows = rows = form(self)
         rows.addRow("By", self.method)
         rows.addRow("Cell", self.cell)
@@ -146,7 +145,7 @@ class SliceForm(QWidget):
     def _cut(self, method: str) -> list[Rect]:
         size = self._sheet.size
         if method == BY_TRANSPARENCY:
-            return island_rects(self._sheet.source_pixels(), round(self.smallest.value()))
+            return island_rects(self._sheet.source_pixels(), self.smallest.number)
         offset, spacing, cell, count = (
             pair.values()[:2] for pair in (self.offset, self.spacing, self.cell, self.count)
         )

@@ -76,6 +76,12 @@ def typing_in(area: QWidget) -> "TextBox | TextArea | None":
     return box if isinstance(box, TextBox | TextArea) and box.typing else None
 
 
+def enter_typed(area: QWidget) -> None:
+    """Enter whatever is being typed inside `area`."""
+    if box := typing_in(area):
+        box.finish()
+
+
 class _Shortcuts(QObject):
     """Shares the keys between a box and the editor's shortcuts.
 

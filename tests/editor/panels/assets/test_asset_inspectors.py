@@ -39,14 +39,14 @@ def test_import_settings_are_saved_at_once_and_undone(inspect, editor, assets, a
     assert not editor.document.dirty
     qtbot.keyClick(inspector.pixels_per_unit, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     QApplication.processEvents()
-    assert (inspector.pixels_per_unit.value(), sprite.pixels_per_unit) == (100, 100)
+    assert (inspector.pixels_per_unit.number, sprite.pixels_per_unit) == (100, 100)
     assert (art / "ship.png.meta").read_bytes() == before
 
 
 def test_several_images_change_in_one_step(inspect, editor, assets, qtbot):
     set_import_settings(editor.context, ["assets/ship.png"], "Set", pixels_per_unit=4)
     inspector = inspect("ship.png", "art/rock.png")
-    assert inspector.pixels_per_unit.text() == "—"
+    assert inspector.pixels_per_unit.placeholderText() == "—"
     textures = [assets.load(name, Texture) for name in ("ship.png", "art/rock.png")]
     qtbot.keyClick(inspector.filter, Qt.Key.Key_Down)
     assert [texture.filter for texture in textures] == ["nearest"] * 2

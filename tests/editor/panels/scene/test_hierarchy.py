@@ -123,6 +123,17 @@ def test_a_name_being_typed_is_kept_by_a_click_elsewhere_and_by_saving(
     assert '"Saved"' in editor.document.path.read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("action", ["file.save", "play.start"])
+def test_a_name_being_typed_is_kept_by_a_menu_or_the_toolbar(
+    editor, qtbot, family, rows, tree, press_keys, action
+):
+    rows.click("A")
+    press_keys("F2")
+    qtbot.keyClicks(tree.name_box, "Typed")
+    editor.run(action)
+    assert editor.document.find("Typed") and '"Typed"' in editor.document.text()
+
+
 def test_a_user_names_a_new_object_at_once(editor, qtbot, tree, listed, press_keys):
     editor.context.ask.present = lambda question: None
     press_keys("Ctrl+Shift+N")

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QPushButt
 from footlight.assets import Asset, Atlas
 from footlight.assets.atlas import AtlasSource, Packing
 from footlight.assets.images import to_qimage
+from footlight.profiling.units import format_bytes
 from footlight_editor.model.asset_drags import references_in
 from footlight_editor.model.asset_edits import can_pack, pack, set_atlas
 from footlight_editor.panels.project.inspectors.base import AssetInspector
 from footlight_editor.panels.project.items import Item
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.asset_form import Choice, Number, size_text
+from footlight_editor.widgets.asset_form import Choice, Number
 from footlight_editor.widgets.icons import icon
 from footlight_editor.widgets.parts import paint_hint
 
@@ -51,7 +52,7 @@ class AtlasInspector(AssetInspector):
 
     def refresh(self) -> None:
         self._atlas = atlas = self.assets.resolve({"path": self.path}, Atlas)
-        self.padding.show_value(atlas.settings.padding)
+        self.padding.show_number(atlas.settings.padding)
         self.max_size.show_value(atlas.settings.max_size)
         self.sources.clear()
         for source in atlas.settings.sources:
@@ -87,7 +88,9 @@ class AtlasInspector(AssetInspector):
             self.sprites, f"{len(packing.sprites):,} on {len(pages)} page{'s' * (len(pages) != 1)}"
         )
         self.show_fact(self.left_out, ", ".join(sprite.name for sprite in large[:20]) or None)
-        self.show_fact(self.memory, size_text(sum(4 * page.width * page.height for page in pages)))
+        self.show_fact(
+            self.memory, format_bytes(sum(4 * page.width * page.height for page in pages))
+        )
         shown = max(0, min(self.page.currentIndex(), len(pages) - 1))
         self.page.clear()
         self.page.addItems(

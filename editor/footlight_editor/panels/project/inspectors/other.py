@@ -9,10 +9,10 @@ from footlight.assets import Asset, Sheet, Sprite
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.errors import FootlightError
 from footlight.files import read_text
+from footlight.profiling.units import format_bytes
 from footlight.scenes.asset import PrefabFile
 from footlight_editor.panels.project.inspectors.base import AssetInspector
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.asset_form import size_text
 from footlight_editor.widgets.pictures import prefab_image, sprite_image
 
 _MOST_TEXT_BYTES = 200_000
@@ -83,7 +83,7 @@ class FileInspector(AssetInspector):
         size = sum(self.assets.index.files[file].stamp.size for file in files)
         return {
             "Files": None if files == {self.path} else f"{len(files):,}",
-            "File Size": size_text(size),
+            "File Size": format_bytes(size),
         }
 
     def _text(self) -> str | None:

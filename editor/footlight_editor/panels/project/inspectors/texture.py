@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QPushButton
 
 from footlight.assets import Sprite, Texture
 from footlight.assets.images import MAX_IMAGE_SIDE
+from footlight.profiling.units import format_bytes
 from footlight_editor.model.asset_edits import set_import_settings
 from footlight_editor.panels.project.inspectors.base import AssetInspector
-from footlight_editor.widgets.asset_form import Choice, Number, size_text
+from footlight_editor.widgets.asset_form import Choice, Number
+from footlight_editor.widgets.fields import MIXED
 from footlight_editor.widgets.thumbnails import Thumbnails
 
 _FILTERS = {"Linear (smooth)": "linear", "Nearest (pixel art)": "nearest"}
 _SIZES = {"As it is": MAX_IMAGE_SIDE, **{str(1 << n): 1 << n for n in range(13, 4, -1)}}
-_MIXED = "—"
 
 
 class TextureInspector(AssetInspector):
@@ -24,7 +25,6 @@ class TextureInspector(AssetInspector):
         self.pixels_per_unit = Number(
             0, 1e6, lambda value: self._set("Set Pixels per Unit", pixels_per_unit=value), 3
         )
-        self.pixels_per_unit.setSpecialValueText(_MIXED)
         self.max_size = Choice(_SIZES, lambda value: self._set("Set Largest Size", max_size=value))
         self.form.addRow("Filter", self.filter)
         self.form.addRow("Pixels per Unit", self.pixels_per_unit)
@@ -46,15 +46,15 @@ class TextureInspector(AssetInspector):
         self._textures = [self.assets.resolve({"path": path}, Texture) for path in self.paths]
         textures = [texture for texture in self._textures if not texture.missing]
 
-        def shared(key: str, mixed: Any) -> Any:
+        def shared(key: str) -> Any:
             values = {getattr(texture.settings, key) for texture in textures}
-            return values.pop() if len(values) == 1 else mixed
+            return values.pop() if len(values) == 1 else MIXED
 
-        self.filter.show_value(shared("filter", _MIXED))
-        self.pixels_per_unit.show_value(shared("pixels_per_unit", 0))
-        self.max_size.show_value(shared("max_size", _MIXED))
+        self.filter.show_value(shared("filter"))
+        self.pixels_per_unit.show_number(shared("pixels_per_unit"))
+        self.max_size.show_value(shared("max_size"))
         size = sum(4 * texture.width * texture.height for texture in textures)
-        self.show_fact(self.memory, size_text(size) if textures else None)
+        self.show_fact(self.memory, format_bytes(size) if textures else None)
         only = textures[0] if textures and len(self.paths) == 1 else None
         self.show_fact(self.pixels, _size_of(only) if only else None)
         sliced = len(only.settings.sprites) if only else 0
