@@ -30,10 +30,12 @@ class _Screen:
 
     @property
     def width(self) -> int:
+        """In pixels."""
         return current_world().service(ScreenSize).width
 
     @property
     def height(self) -> int:
+        """In pixels."""
         return current_world().service(ScreenSize).height
 
     @property
@@ -52,9 +54,11 @@ class _Debug:
     __slots__ = ()
 
     def log(self, message: object) -> None:
+        """Show a message in the console."""
         current_world().log.info(str(message), *calling_line())
 
     def log_warning(self, message: object) -> None:
+        """Show a warning in the console."""
         current_world().log.warning(str(message), *calling_line())
 
     def log_error(self, message: object) -> None:

@@ -15,7 +15,7 @@ from footlight.assets.schema import checked, to_json
 from footlight.assets.texture_settings import TextureSettings
 from footlight.errors import FootlightError
 from footlight.files import parse_json, read_text, write_atomic
-from footlight.scenes.data_assets import DataFile, data_text
+from footlight.scenes.data_assets import DataFile, data_text, read_data
 from footlight.world import World
 from footlight_editor.model import file_steps
 from footlight_editor.model.asset_selection import AssetSelection
@@ -152,7 +152,7 @@ def _write_all(
 
 def read_data_file(assets: AssetDatabase, path: str) -> DataFile:
     """A file as it is on disk. The database would give the last version that could be read."""
-    return DataFile.read(Source(assets.file_of(path), path, {}, assets))
+    return read_data(Source(assets.file_of(path), path, {}, assets))
 
 
 @dataclass(frozen=True)

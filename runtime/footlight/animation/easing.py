@@ -7,6 +7,7 @@ Curve = Callable[[float], float]
 
 
 def linear(t: float) -> float:
+    """No easing."""
     return t
 
 

@@ -146,7 +146,7 @@ class Atlas(Asset):
         for page in self.packing.pages:
             page.prepare()
 
-    def covers(self, path: str) -> bool:
+    def _covers(self, path: str) -> bool:
         """Whether any sprite of a file may be in this atlas."""
         if self._files is None and self.origin and self.origin.database:
             locate = self.origin.database.live.locate
@@ -154,11 +154,11 @@ class Atlas(Asset):
             self._files = {target.file.path for target in targets if target}
         return path in (self._files or ()) or any(is_within(path, f) for f in self._folders)
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         """Drop the layout and the pages."""
         self._packing = self._files = None
 
-    def follow(self, database: AssetDatabase, paths: Iterable[str]) -> bool:
+    def _follow(self, database: AssetDatabase, paths: Iterable[str]) -> bool:
         """Take in changes to some files. Says whether the pages are affected."""
         packing, earlier = self._packing, self._files or set()
         self._files = None
@@ -170,8 +170,8 @@ class Atlas(Asset):
             main = next(iter(database.live.of_file(file.id or "")), None) if file else None
             if isinstance(main, Texture) and packing.repaint(main):
                 affected = True
-            elif path in earlier or path in self._sheet_images or self.covers(path):
-                self.forget()
+            elif path in earlier or path in self._sheet_images or self._covers(path):
+                self._forget()
                 return True
         return affected
 
@@ -215,7 +215,7 @@ class Atlases:
         """The atlas from which a sprite is drawn, if any."""
         path = main_asset(sprite).path or ""
         for atlas in self.all():
-            if atlas.covers(path) and sprite.id in atlas.packing.places:
+            if atlas._covers(path) and sprite.id in atlas.packing.places:
                 return atlas
         return None
 
@@ -234,7 +234,7 @@ class Atlases:
             self._all, affected = self._find(), True
         packable = [path for path in paths if path.lower().endswith(PACKABLE)]
         for atlas in self.all() if packable else ():
-            affected |= atlas.follow(self._database, packable)
+            affected |= atlas._follow(self._database, packable)
         return affected
 
     def forget(self, paths: list[str]) -> bool:
@@ -242,9 +242,9 @@ class Atlases:
 
         They are made again if one of their sprites is drawn.
         """
-        covering = [atlas for atlas in self.all() if any(map(atlas.covers, paths))]
+        covering = [atlas for atlas in self.all() if any(map(atlas._covers, paths))]
         for atlas in covering:
-            atlas.forget()
+            atlas._forget()
         return bool(covering)
 
     def _find(self) -> list[Atlas]:

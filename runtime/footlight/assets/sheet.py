@@ -12,7 +12,7 @@ from footlight.assets.asset import Asset
 from footlight.assets.importers import Source
 from footlight.assets.paths import asset_path, natural_order, parent_of
 from footlight.assets.schema import Count, Extent, Finite, checked
-from footlight.assets.sprite import Frame, Sprite, sprites_of
+from footlight.assets.sprite import Frame, Sprite, imported_sprite, sprites_of
 from footlight.assets.texture import Texture
 from footlight.errors import FootlightError
 
@@ -79,7 +79,7 @@ class Sheet(Asset):
         return self._names
 
     def make_part(self, key: str) -> Sprite | None:
-        return Sprite.imported(self.texture, self.frames[key]) if key in self.frames else None
+        return imported_sprite(self.texture, self.frames[key]) if key in self.frames else None
 
 
 class _Box(Struct):

@@ -84,13 +84,6 @@ class Sprite(Asset):
         self._refuse_misfit()
 
     @classmethod
-    def imported(cls, texture: Texture, frame: Frame, pixels_per_unit: float | None = None) -> Self:
-        """A sprite of an imported image. Unless it has its own, it follows its pixels per unit."""
-        sprite = cls.__new__(cls)
-        sprite.texture, sprite.frame, sprite._pixels_per_unit = texture, frame, pixels_per_unit
-        return sprite
-
-    @classmethod
     def placeholder(cls) -> Self:
         texture = missing_texture()
         return cls(texture, pixels_per_unit=texture.width)
@@ -194,6 +187,13 @@ class Sprite(Asset):
     def _upright_size(self) -> tuple[int, int]:
         _, _, width, height = self.rect
         return (height, width) if self.frame.rotated else (width, height)
+
+
+def imported_sprite(texture: Texture, frame: Frame, pixels_per_unit: float | None = None) -> Sprite:
+    """A sprite of an imported image. Unless it has its own, it follows its pixels per unit."""
+    sprite = Sprite.__new__(Sprite)
+    sprite.texture, sprite.frame, sprite._pixels_per_unit = texture, frame, pixels_per_unit
+    return sprite
 
 
 def sprites_of(owner: Asset, keys: Iterable[str]) -> list[Sprite]:

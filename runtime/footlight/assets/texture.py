@@ -138,13 +138,13 @@ class Texture(Asset):
         return self._names
 
     def make_part(self, key: str) -> Sprite | None:
-        from footlight.assets.sprite import Frame, Sprite
+        from footlight.assets.sprite import Frame, imported_sprite
 
         if not key:
-            return Sprite.imported(self, Frame(None, self.settings.pivot, self.settings.border))
+            return imported_sprite(self, Frame(None, self.settings.pivot, self.settings.border))
         if (piece := self._slices.get(key)) is None:
             return None
-        return Sprite.imported(self, Frame(piece.rect, piece.pivot, piece.border))
+        return imported_sprite(self, Frame(piece.rect, piece.pivot, piece.border))
 
     def _note_growth(self) -> None:
         if self.origin and self.origin.database:

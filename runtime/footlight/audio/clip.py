@@ -32,31 +32,6 @@ class AudioClip(Asset):
     _samples: Samples | None = None
 
     @classmethod
-    def read(cls, source: Source) -> Self:
-        import miniaudio
-
-        clip, ending = cls(), source.path.rpartition(".")[2].lower()
-        if source.file.stat().st_size > MAX_AUDIO_BYTES:
-            raise FootlightError(
-                f"It is over the limit of {MAX_AUDIO_BYTES >> 20} MB.", source.path
-            )
-        clip.content = source.file.read_bytes()
-        describe = getattr(miniaudio, f"{'vorbis' if ending == 'ogg' else ending}_get_info")
-        try:
-            info = describe(clip.content)
-        except (miniaudio.MiniaudioError, ZeroDivisionError):
-            info = None
-        if info is None or not 1000 <= info.sample_rate <= 384_000:
-            form = {"ogg": "an OGG Vorbis", "mp3": "an MP3"}.get(ending, f"a {ending.upper()}")
-            raise FootlightError(f"This is not {form} file, or it is damaged.", source.path)
-        clip.frequency = info.sample_rate
-        if next(clip.chunks(), None) is None:
-            cause = "It is empty, damaged, or in an unusual encoding."
-            raise FootlightError(f"No sound can be read from it. {cause}", source.path)
-        clip.frames = info.num_frames or sum(map(len, clip.chunks()))
-        return clip
-
-    @classmethod
     def from_array(cls, samples: ArrayLike, frequency: int = 48_000) -> Self:
         """A clip of numbers from -1 to 1: one a frame, or a left and a right one."""
         values = np.nan_to_num(np.asarray(samples, np.float32))
@@ -107,3 +82,27 @@ class AudioClip(Asset):
         super().prepare()
         if not self.streamed:
             self.frames = len(self.samples)
+
+
+def read_clip(source: Source) -> AudioClip:
+    """Import a sound file. Nothing but its start is decoded yet."""
+    import miniaudio
+
+    clip, ending = AudioClip(), source.path.rpartition(".")[2].lower()
+    if source.file.stat().st_size > MAX_AUDIO_BYTES:
+        raise FootlightError(f"It is over the limit of {MAX_AUDIO_BYTES >> 20} MB.", source.path)
+    clip.content = source.file.read_bytes()
+    describe = getattr(miniaudio, f"{'vorbis' if ending == 'ogg' else ending}_get_info")
+    try:
+        info = describe(clip.content)
+    except (miniaudio.MiniaudioError, ZeroDivisionError):
+        info = None
+    if info is None or not 1000 <= info.sample_rate <= 384_000:
+        form = {"ogg": "an OGG Vorbis", "mp3": "an MP3"}.get(ending, f"a {ending.upper()}")
+        raise FootlightError(f"This is not {form} file, or it is damaged.", source.path)
+    clip.frequency = info.sample_rate
+    if next(clip.chunks(), None) is None:
+        cause = "It is empty, damaged, or in an unusual encoding."
+        raise FootlightError(f"No sound can be read from it. {cause}", source.path)
+    clip.frames = info.num_frames or sum(map(len, clip.chunks()))
+    return clip

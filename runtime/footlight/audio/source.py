@@ -57,15 +57,18 @@ class AudioSource(Behaviour, type_name="fl.AudioSource"):
         return self._begin(clip, float(volume_scale), False)
 
     def stop(self) -> None:
+        """Stop its clip and its one-shots."""
         for voice in self._voices:
             voice.stop()
         self._voice = None
 
     def pause(self) -> None:
+        """Hold its sounds where they are, until `un_pause`."""
         for voice in self._voices:
             voice.paused = True
 
     def un_pause(self) -> None:
+        """Go on from where `pause` held them."""
         for voice in self._voices:
             voice.paused = False
 

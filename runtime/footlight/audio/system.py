@@ -212,6 +212,7 @@ class _Audio:
         return current_world().service(SoundSystem).bus(name)
 
     def stop_all(self) -> None:
+        """Stop every sound, those of AudioSources too."""
         for voice in current_world().service(SoundSystem).voices:
             voice.stop()
 

@@ -69,6 +69,7 @@ class Voice(CustomYieldInstruction):
         return min(self._played, self.clip.frames) / self.clip.frequency
 
     def stop(self) -> None:
+        """End it. It cannot be started again."""
         self._stopped = True
 
     def _speed(self) -> float:

@@ -53,6 +53,7 @@ class Recording(msgspec.Struct):
 
     @staticmethod
     def load(path: str | PathLike[str]) -> Recording:
+        """Read what `save` wrote. A damaged file raises FootlightError."""
         with no_collections():
             data = parse_json(read_text(Path(path)), str(path))
             found = data.get("format") if type(data) is dict else None
@@ -69,6 +70,7 @@ class Recording(msgspec.Struct):
         return recording
 
     def save(self, path: str | PathLike[str]) -> None:
+        """Write it to a file, whole or not at all."""
         write_atomic(Path(path), msgspec.json.encode(self))
 
 

@@ -126,10 +126,12 @@ class ParticleSystem(Effect, type_name="fl.ParticleSystem"):
 
     @property
     def is_emitting(self) -> bool:
+        """Whether it is playing and has not come to its end or been stopped."""
         return bool(self._state[sim.MODE] == sim.EMITTING) and not self.is_paused
 
     @property
     def is_paused(self) -> bool:
+        """Whether `pause` holds it."""
         return bool(self._state[sim.PAUSED])
 
     @property

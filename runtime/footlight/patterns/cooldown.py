@@ -48,6 +48,7 @@ class Cooldown:
 
     @property
     def ready(self) -> bool:
+        """Whether it can be used now."""
         return self._ends - self._now() <= TIME_SLACK
 
     @property

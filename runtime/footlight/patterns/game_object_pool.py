@@ -52,14 +52,17 @@ class GameObjectPool(Behaviour, type_name="fl.GameObjectPool", execution_order=-
 
     @property
     def count_active(self) -> int:
+        """How many copies are out."""
         return self._pool.count_active
 
     @property
     def count_inactive(self) -> int:
+        """How many copies are idle."""
         return self._pool.count_inactive
 
     @property
     def count_all(self) -> int:
+        """How many copies are out or idle."""
         return self._pool.count_all
 
     def awake(self) -> None:

@@ -87,6 +87,7 @@ class ObjectPool(Generic[T]):
 
     @property
     def count_all(self) -> int:
+        """How many are out or idle."""
         return self.count_active + self.count_inactive
 
     def get(self) -> T:

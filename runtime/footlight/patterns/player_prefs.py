@@ -84,38 +84,49 @@ class _PlayerPrefs:
     __slots__ = ()
 
     def get_int(self, key: str, default: int = 0) -> int:
+        """The whole number under a key."""
         return _get(key, default, int)
 
     def get_float(self, key: str, default: float = 0.0) -> float:
+        """The number under a key, whole or not."""
         return _get(key, default, float, int)
 
     def get_string(self, key: str, default: str = "") -> str:
+        """The text under a key."""
         return _get(key, default, str)
 
     def get_bool(self, key: str, default: bool = False) -> bool:
+        """The true or false under a key."""
         return _get(key, default, bool)
 
     def set_int(self, key: str, value: int) -> None:
+        """Keep a whole number under a key."""
         _set(key, value, fields.IntKind())
 
     def set_float(self, key: str, value: float) -> None:
+        """Keep a number under a key."""
         _set(key, value, fields.FloatKind())
 
     def set_string(self, key: str, value: str) -> None:
+        """Keep text under a key."""
         _set(key, str.__str__(fields.TextKind().coerce(value)), fields.TextKind())
 
     def set_bool(self, key: str, value: bool) -> None:
+        """Keep true or false under a key."""
         _set(key, value, fields.BoolKind())
 
     def has_key(self, key: str) -> bool:
+        """Whether a key has a value, of any type."""
         return key in _values().values
 
     def delete_key(self, key: str) -> None:
+        """Forget a key, if it has a value."""
         if self.has_key(key):
             del _values().values[key]
             _values().note_change()
 
     def delete_all(self) -> None:
+        """Forget every key."""
         _values().values.clear()
         _values().note_change()
 

@@ -65,6 +65,7 @@ class PriorityQueue(Generic[T]):
         return True
 
     def clear(self) -> None:
+        """Take out every item."""
         self._heap.clear()
         self._items.clear()
 

@@ -80,6 +80,7 @@ class _SaveGame:
             raise FootlightError(f"The saved game does not fit. {error}", shown) from None
 
     def exists(self, slot: str) -> bool:
+        """Whether there is a save file of this name."""
         return _store().exists(_file_name(slot))
 
     def delete(self, slot: str) -> None:

@@ -35,11 +35,15 @@ def _registry() -> Singletons:
 
 
 class _Instance:
+    """The one instance of the class."""
+
     def __get__(self, _: object, owner: type[T]) -> T:
         return owner._fl_instance()  # type: ignore[attr-defined]
 
 
 class _InstanceOrNone:
+    """The one instance of the class, or None."""
+
     def __get__(self, _: object, owner: type[T]) -> T | None:
         return owner._fl_find()  # type: ignore[attr-defined]
 

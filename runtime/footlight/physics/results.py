@@ -65,6 +65,7 @@ class Collision(_AboutCollider):
 
     @property
     def contact_count(self) -> int:
+        """How many `contacts` it has."""
         return sum(int(row[at.POINT_COUNT]) for row in self._rows)
 
     def get_contact(self, index: int) -> ContactPoint:

@@ -169,6 +169,7 @@ class Rigidbody(Part, type_name="fl.Rigidbody"):
 
     @property
     def world_center_of_mass(self) -> Vec2:
+        """`center_of_mass`, as a point of the world."""
         return self.position + self.center_of_mass.rotated(self.rotation)
 
     @property
@@ -177,12 +178,15 @@ class Rigidbody(Part, type_name="fl.Rigidbody"):
         return self._ready()[at.INERTIA]
 
     def is_sleeping(self) -> bool:
+        """Whether it has come to rest, and is left out of the simulation."""
         return self._ready().asleep
 
     def is_awake(self) -> bool:
+        """Whether it is not sleeping."""
         return not self.is_sleeping()
 
     def wake_up(self) -> None:
+        """End its sleep."""
         self._to_sleep = False
         if self._body:
             self._body.wake()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Self
 
 from footlight.assets import Asset, AssetDatabase, Source
 from footlight.scenes.format import SceneData, parse_scene
@@ -11,12 +10,6 @@ from footlight.scenes.format import SceneData, parse_scene
 
 class _ObjectFile(Asset):
     data = SceneData()
-
-    @classmethod
-    def read(cls, source: Source) -> Self:
-        asset = cls()
-        asset.data = parse_scene(source.text(), source.path)
-        return asset
 
     @property
     def memory_bytes(self) -> int:
@@ -29,6 +22,13 @@ class SceneAsset(_ObjectFile):
 
 class PrefabFile(_ObjectFile):
     """The records of a .prefab file, or of one that is imported as a prefab."""
+
+
+def read_scene(source: Source) -> SceneAsset:
+    """Import a .scene file."""
+    asset = SceneAsset()
+    asset.data = parse_scene(source.text(), source.path)
+    return asset
 
 
 def may_be_prefabs(database: AssetDatabase, paths: Iterable[str]) -> bool:

@@ -26,17 +26,18 @@ class DataFile(Asset):
     values: dict[str, Any] = {}  # noqa: RUF012 (never changed in place)
     extra: dict[str, Any] = {}  # noqa: RUF012
 
-    @classmethod
-    def read(cls, source: Source) -> Self:
-        data, file = source.json(), cls()
-        if type(data) is not dict or type(data.get("type")) is not str:
-            reason = 'A data asset begins with {"format": 1, "type": "Name", "fields": {'
-            raise FootlightError(reason, source.path, 1)
-        refuse_newer_format(data.pop("format", None), FORMAT, source.path)
-        file.type_name, file.values, file.extra = data.pop("type"), data.pop("fields", {}), data
-        if type(file.values) is not dict:
-            raise FootlightError('"fields" must be an object of names and values.', source.path)
-        return file
+
+def read_data(source: Source) -> DataFile:
+    """Import an .asset file."""
+    data, file = source.json(), DataFile()
+    if type(data) is not dict or type(data.get("type")) is not str:
+        reason = 'A data asset begins with {"format": 1, "type": "Name", "fields": {'
+        raise FootlightError(reason, source.path, 1)
+    refuse_newer_format(data.pop("format", None), FORMAT, source.path)
+    file.type_name, file.values, file.extra = data.pop("type"), data.pop("fields", {}), data
+    if type(file.values) is not dict:
+        raise FootlightError('"fields" must be an object of names and values.', source.path)
+    return file
 
 
 def data_text(type_name: str, values: dict[str, Any], extra: dict[str, Any] | None = None) -> str:

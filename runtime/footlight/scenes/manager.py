@@ -56,6 +56,7 @@ class _SceneManager:
         return _director().active
 
     def set_active_scene(self, scene: Scene) -> None:
+        """Choose the loaded scene that new top-level objects join."""
         current_world().active_scene = _loaded(scene).handle
 
     def get_scene_by_name(self, name: str) -> Scene | None:

@@ -81,6 +81,7 @@ class SceneOperation(Future[Scene]):
 
     @property
     def is_done(self) -> bool:
+        """Whether it has finished, failed or been cancelled."""
         return self.done()
 
     def result(self, timeout: float | None = None) -> Scene:

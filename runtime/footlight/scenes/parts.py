@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from footlight.assets import Asset, AssetDatabase, Sprite, Texture
+from footlight.assets import Asset, AssetDatabase, Texture
 from footlight.assets.schema import Count, Extent, Positive, checked
-from footlight.assets.sprite import Frame
+from footlight.assets.sprite import Frame, imported_sprite
 from footlight.assets.texture_settings import TextureSettings
 from footlight.scenes.data_assets import DataFile
 from footlight.scenes.format import SceneData
@@ -25,7 +25,7 @@ class _SpritePart(Struct, tag="sprite"):
 
     def make(self, database: AssetDatabase) -> Asset:
         texture = database.resolve(self.image, Texture)
-        return Sprite.imported(texture, Frame(self.rect), self.pixels_per_unit)
+        return imported_sprite(texture, Frame(self.rect), self.pixels_per_unit)
 
 
 class _KeyedPart(Struct, tag="keyed image"):

@@ -102,6 +102,7 @@ class Event(Generic[P]):
 
     @property
     def subscriptions(self) -> list[Subscription]:
+        """A new list of its subscriptions, oldest first."""
         return list(self._listeners.values())
 
     def subscribe(

@@ -70,6 +70,7 @@ class CustomYieldInstruction(YieldInstruction):
 
     @property
     def keep_waiting(self) -> bool:
+        """Whether a coroutine that has yielded this must wait another frame."""
         raise NotImplementedError(f"{type(self).__name__} needs a keep_waiting property.")
 
     def _fl_poll(self) -> Routine:

@@ -28,4 +28,5 @@ class Properties(Behaviour, type_name="fl.Properties"):
         return self.get(name)
 
     def get(self, name: str, default: Any = None) -> Any:
+        """The value or the object of a name, or else `default`."""
         return self.objects.get(name, self.values.get(name, default))

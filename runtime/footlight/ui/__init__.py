@@ -26,10 +26,10 @@ from footlight.ui.raw_image import RawImage
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform
 from footlight.ui.skin import skin_sprite
-from footlight.ui.text.font import FONT_ENDINGS, Font
+from footlight.ui.text.font import FONT_ENDINGS, Font, read_font
 from footlight.ui.text.text import Text
 
-register_importer(Importer(FONT_ENDINGS, Font, Font.read))
+register_importer(Importer(FONT_ENDINGS, Font, read_font))
 
 __all__ = [
     "KINDS",

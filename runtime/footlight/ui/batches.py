@@ -45,10 +45,12 @@ class Element(NamedTuple):
 
     @property
     def game_object(self) -> GameObject:
+        """The object of its graphic."""
         return self.graphic.game_object
 
     @property
     def name(self) -> str:
+        """The name of that object."""
         return self.graphic.name
 
 
@@ -68,14 +70,17 @@ class Batch:
 
     @property
     def material(self) -> Material | None:
+        """The material that its elements share, if any."""
         return self.elements[0].material
 
     @property
     def texture(self) -> Texture:
+        """The texture that its elements share."""
         return self.elements[0].texture
 
     @property
     def vertices(self) -> int:
+        """Of all its elements."""
         return sum(element.vertices for element in self.elements)
 
 

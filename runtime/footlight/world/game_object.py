@@ -133,6 +133,7 @@ class GameObject(fields.Referable):
 
     @property
     def name(self) -> str:
+        """What the Hierarchy and `find` call it. It need not be unique."""
         return self._world.entities.names[self._entity]
 
     @name.setter
@@ -151,6 +152,7 @@ class GameObject(fields.Referable):
         self._world.entities.tags[self._entity] = _checked_text("tag", tag)
 
     def compare_tag(self, tag: str) -> bool:
+        """Whether it has this tag."""
         return self._world.entities.tags[self._entity] == tag
 
     @property
@@ -210,6 +212,7 @@ class GameObject(fields.Referable):
 
     @property
     def transform(self) -> Transform:
+        """Its position, rotation and scale, and its place in the hierarchy."""
         transform = self._transform
         if transform is not None:
             return transform

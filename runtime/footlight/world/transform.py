@@ -204,6 +204,7 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
 
     @property
     def transform(self) -> Transform:  # type: ignore[override]
+        """Itself, so that it serves wherever another component would."""
         return self
 
     @property
@@ -231,6 +232,7 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
 
     @property
     def child_count(self) -> int:
+        """How many children it has, active or not."""
         return len(self.game_object._child_entities())
 
     def get_child(self, index: int) -> Transform:
@@ -265,9 +267,11 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
         entities.link(entity, parent, others[place] if place < len(others) else 0)
 
     def set_as_first_sibling(self) -> None:
+        """Move before the parent's other children."""
         self.set_sibling_index(0)
 
     def set_as_last_sibling(self) -> None:
+        """Move after the parent's other children."""
         self.game_object._move_before(0)
 
     # The world pose, from the local ones

@@ -7,7 +7,7 @@ import png
 import pytest
 
 from footlight.assets import Project, Sprite, Texture
-from footlight.assets.sprite import Frame
+from footlight.assets.sprite import Frame, imported_sprite
 from footlight.assets.texture_settings import TextureSettings
 from footlight.render import Camera, Renderer, SpriteRenderer, View
 from footlight.world import GameObject, destroy_immediate, instantiate_many
@@ -53,7 +53,7 @@ def test_flipping_mirrors_about_the_pivot(scene):
 def test_a_sprite_that_is_stored_turned_shows_upright(scene):
     upright = np.array([[RED, GREEN, BLUE, WHITE], [WHITE, RED, GREEN, BLUE]], np.uint8)
     texture = Texture.from_array(np.rot90(upright, -1), "nearest")
-    scene.add(Sprite.imported(texture, Frame((0, 0, 2, 4), rotated=True)), scale=(100, 100))
+    scene.add(imported_sprite(texture, Frame((0, 0, 2, 4), rotated=True)), scale=(100, 100))
     assert np.array_equal(scene.picture()[3:5, 2:6], upright)
 
 

@@ -11,7 +11,7 @@ from footlight.assets import Asset, Source, revision
 from footlight.errors import FootlightError
 from footlight.scenes.asset import PrefabFile
 from footlight.scenes.builder import Builder
-from footlight.scenes.format import SceneData
+from footlight.scenes.format import SceneData, parse_scene
 from footlight.scenes.parts import Part, parts_of
 from footlight.scenes.prefabs.following import Follower
 from footlight.scenes.prefabs.plan import Plan
@@ -24,10 +24,6 @@ class Prefab(PrefabFile, Template):
 
     _parts: Mapping[str, Part] = MappingProxyType({})
     _size = 0
-
-    @classmethod
-    def read(cls, source: Source) -> Self:
-        return cls.from_data(super().read(source).data)
 
     @classmethod
     def from_data(cls, data: SceneData) -> Self:
@@ -57,6 +53,11 @@ class Prefab(PrefabFile, Template):
         shelf = world.service(_Shelf)
         original = shelf.checked.get(self) if shelf.revision == revision() else None
         return original or shelf.prepare(self)
+
+
+def read_prefab(source: Source) -> Prefab:
+    """Import a .prefab file."""
+    return Prefab.from_data(parse_scene(source.text(), source.path))
 
 
 def refuse_unless_one_top(scene: SceneData) -> None:

@@ -34,6 +34,8 @@ class Click(NamedTuple):
 
 
 class _Current:
+    """The running game's event system."""
+
     def __get__(self, instance: object, owner: type) -> EventSystem:
         return current_world().service(EventSystem)
 

@@ -1,7 +1,5 @@
 """Font files as assets."""
 
-from typing import Self
-
 from footlight.assets import Asset, Source
 from footlight.errors import FootlightError
 
@@ -20,17 +18,17 @@ class Font(Asset):
     def memory_bytes(self) -> int:
         return super().memory_bytes + len(self.data)
 
-    @classmethod
-    def read(cls, source: Source) -> Self:
-        """Import a font file."""
-        font = cls()
-        try:
-            if source.file.stat().st_size > MAX_FONT_BYTES:
-                reason = f"A font can have up to {MAX_FONT_BYTES >> 20} MB."
-                raise FootlightError(reason, source.path)
-            font.data = source.file.read_bytes()
-        except OSError as error:
-            raise FootlightError(f"It cannot be read: {error.strerror}.", source.path) from None
-        if not font.data.startswith(_SIGNATURES):
-            raise FootlightError("This is not a TrueType or OpenType font.", source.path)
-        return font
+
+def read_font(source: Source) -> Font:
+    """Import a font file."""
+    font = Font()
+    try:
+        if source.file.stat().st_size > MAX_FONT_BYTES:
+            reason = f"A font can have up to {MAX_FONT_BYTES >> 20} MB."
+            raise FootlightError(reason, source.path)
+        font.data = source.file.read_bytes()
+    except OSError as error:
+        raise FootlightError(f"It cannot be read: {error.strerror}.", source.path) from None
+    if not font.data.startswith(_SIGNATURES):
+        raise FootlightError("This is not a TrueType or OpenType font.", source.path)
+    return font
