@@ -34,10 +34,11 @@ def register_editor(registry: Registry) -> None:
 
 
 def _is_unity_prefab(file: Path) -> bool:
-    """Footlight's are JSON. A binary one is Unity's too, and is told how to be saved as text."""
+    """Footlight's are JSON. Those that Unity's reader can say what is wrong with are its too."""
     try:
         with file.open("rb") as stream:
             start = stream.read(64).removeprefix(b"\xef\xbb\xbf")
     except OSError:
         return False
-    return start.startswith((b"%YAML", b"\0", b"version https://git-lfs"))
+    marks = b"%YAML", b"\0", b"version https://git-lfs", b"\xff\xfe%", b"\xfe\xff\0%"
+    return not start or start.startswith(marks)

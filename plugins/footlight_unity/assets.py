@@ -16,12 +16,13 @@ from footlight.sdk import (
 )
 from footlight_unity import materials
 from footlight_unity.converting import BOOKKEEPING, script_of
-from footlight_unity.fields import BUILT_IN_GUIDS, Fields, Reference, Scope
-from footlight_unity.images import SOURCE_IMAGE_ENDINGS, Images
+from footlight_unity.fields import BUILT_IN_GUIDS, LIBERATION_SANS, Fields, Reference, Scope
+from footlight_unity.images import SOURCE_IMAGE_ENDINGS, TEXTURE_ID, Images
 from footlight_unity.nesting import Nesting
 from footlight_unity.notes import Kind, Note
 from footlight_unity.objects import SCRIPT
 from footlight_unity.output import Content, Output, id_for
+from footlight_unity.reader import is_binary
 from footlight_unity.scripts import Scripts
 from footlight_unity.settings import UnitySettings
 from footlight_unity.source import SourceAsset, UnityProject
@@ -34,9 +35,10 @@ data_makers: dict[str, MakeData] = {".mat": materials.convert}
 
 _WITH_OBJECTS = {".prefab": ".prefab", ".unity": ".scene"}
 _COPIED = (*AUDIO_ENDINGS, *FONT_ENDINGS, *TEXT_ENDINGS)
-_TEXTURE_ID = "2800000"
-#: TextMeshPro's own font, whose file Footlight's default font stands in for.
-_LIBERATION_SANS = "8f586378b4e144a9851e7b34d9b748ee"
+_BINARY_DATA = (
+    "It is binary, as Unity's lighting, terrain and navigation data always are. "
+    "If it is a ScriptableObject, save it with Asset Serialization set to Force Text."
+)
 
 
 class Assets:
@@ -112,7 +114,7 @@ class Assets:
             fields.lost(f"{name} refers to something that is removed, or not carried over.")
             return None
         if (asset and asset.ending in SOURCE_IMAGE_ENDINGS) or self.images.is_built_in(guid, part):
-            return self.images.sprite(fields, guid, part, whole=part == _TEXTURE_ID)
+            return self.images.sprite(fields, guid, part, whole=part == TEXTURE_ID)
         reference = self.bring(asset) if asset else None
         if reference is None:
             what = "one of Unity's built-in assets" if guid in BUILT_IN_GUIDS else guid
@@ -143,7 +145,7 @@ class Assets:
             file = self.source.find(str(asset.main.get("m_SourceFontFileGUID")))
         if file is not None and file.present and file.ending in FONT_ENDINGS:
             return self.bring(file)
-        if address[0] in (*BUILT_IN_GUIDS, _LIBERATION_SANS):
+        if address[0] in (*BUILT_IN_GUIDS, LIBERATION_SANS):
             fields.assumed("The default font stands in for Unity's.")
         else:
             title = asset.name if asset else address[0]
@@ -181,6 +183,9 @@ class Assets:
         return reference
 
     def _bring_scriptable_object(self, asset: SourceAsset) -> Reference | None:
+        if is_binary(asset.file):
+            self.note("lost", _BINARY_DATA, asset)
+            return None
         documents, fields = asset.documents, self.fields_of(asset)
         script = self.source.find(script_of(fields)[0])
         is_own = script is not None and not script.path.startswith("Library/")

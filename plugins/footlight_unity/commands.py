@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from footlight.sdk import PROJECT_FILE, Project, write_atomic
 from footlight_editor.cli import FINE, PROBLEM, create_project, printable
 from footlight_unity import pictures
-from footlight_unity.importing import Import, Progress, Result
+from footlight_unity.importing import Import, Result
 from footlight_unity.report import report_text, summary
 
 if TYPE_CHECKING:
@@ -33,20 +34,30 @@ def run(arguments: Namespace) -> int:
     return PROBLEM if any(note.kind == "refused" for note in result.notes) else FINE
 
 
-def import_into(
-    source: Path, folder: Path, progress: Progress | None = None
-) -> tuple[Result, Path]:
+def import_into(source: Path, folder: Path, task: Task | None = None) -> tuple[Result, Path]:
     """Import into a project, which is made if need be. Also returns the report's file."""
+
+    def show(title: str, done: int, total: int) -> None:
+        if task:
+            task.title, task.done, task.total = title, done, total
+
+    def show_or_stop(title: str, done: int, total: int) -> None:
+        if task:
+            task.title = title
+            task.report(done, total)
+
     folder = folder.expanduser()
     is_new = not (folder / PROJECT_FILE).is_file()
     project = None if is_new else Project.open(folder)
-    work = Import(source, folder, progress)
+    work = Import(source, folder, show_or_stop)
     if project is None:
         project = Project.open(create_project(folder))
         if work.first_scene:  # It takes the place of the template's.
             (folder / str(project.settings.start_scene)).unlink()
-    result = work.write(project, is_new)
-    names = (f"{result.source.stem}{f' {n}' * (n > 1)}.txt" for n in count(1))
+    # Cancelled halfway, the writing would leave scenes without what they refer to.
+    result = work.write(project, is_new, show)
+    title = result.source.name if result.source.is_dir() else result.source.stem
+    names = (f"{title}{f' {n}' * (n > 1)}.txt" for n in count(1))
     reports = (result.project / REPORTS / name for name in names)
     report = next(each for each in reports if not each.exists())
     write_atomic(report, report_text(result))
@@ -69,24 +80,18 @@ def import_file(context: Context, source: Path | None = None) -> Result | None:
 def _import_with_progress(context: Context, source: Path) -> Result | None:
     from footlight_editor.sdk import run_with_progress
 
-    def work(task: Task) -> tuple[Result, Path]:
-        def progress(title: str, done: int, total: int) -> None:
-            task.title = title
-            task.report(done, total)
-
-        return import_into(source, context.root, progress)
-
     pictures.prepare()
+    work = partial(import_into, source, context.root)
     done = run_with_progress(context, f"Importing {source.name}", work)
+    if done is None:
+        return None
     context.project.reload()
     context.settings_changed.emit()
     context.project.assets.refresh()
-    if done is None:
-        return None
     result, report = done
     scene = context.project.settings.start_scene
     scenes = sorted((p for p in result.paths if p.endswith(".scene")), key=lambda p: p != scene)
-    options = ["Open the Scene"] * bool(scenes) + ["Show the Report"]
+    options = [*(f"Open {Path(path).stem}" for path in scenes[:1]), "Show the Report"]
     text = "\n".join([*summary(result), f"The report is in {REPORTS}/{report.name}."])
     choice = context.ask.choose("unity.imported", text, options)
     if choice == "Show the Report":

@@ -19,6 +19,8 @@ Reference = dict[str, str]
 
 WHITE = (1.0, 1.0, 1.0, 1.0)
 BUILT_IN_GUIDS = ("0000000000000000e000000000000000", "0000000000000000f000000000000000")
+#: TextMeshPro's default font asset, which projects often leave out of their repositories.
+LIBERATION_SANS = "8f586378b4e144a9851e7b34d9b748ee"
 
 _NOTHING = frozenset(("", "0", "-0"))
 _NO_VALUES = ("serializedVersion", "m_TypeName")

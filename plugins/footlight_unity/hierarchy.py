@@ -25,6 +25,8 @@ from footlight_unity.source import SourceAsset
 if TYPE_CHECKING:
     from footlight_unity.assets import Assets
 
+EQUAL_OVERRIDES = "Overrides that equal the prefab's values"
+
 _SCENE_ROOTS = 1660057539
 #: Lighting, occlusion and navigation settings, which every scene has and no 2D game uses.
 _SCENE_SETTINGS = (29, 104, 127, 157, 196, 850595691)
@@ -82,7 +84,8 @@ class Tree(Scope):
             elif file_id(document.fields.get("m_GameObject")) != "0":
                 self.nodes[document.file_id] = Component(document, self)
             elif document.class_id not in _SCENE_SETTINGS:
-                name = f"{document.type_name} {document.fields.get('m_Name', '')}".strip()
+                kind = Component(document, self).name
+                name = f"{kind} {document.fields.get('m_Name', '')}".strip()
                 self._note(document, f"The {name} that is saved within it is not carried over.")
 
     def _add_instance(self, document: Document) -> dict[str, Any]:
@@ -95,10 +98,13 @@ class Tree(Scope):
             top, nodes = self._stand_in(document, change, str(tree)), {}
         else:
             top, nodes = tree.roots[0], tree.nodes
-            if unused := modify(tree, self, _listed(change, "m_Modifications")):
-                names = ", ".join(sorted(set(unused)))
-                text = f"Overrides of what {tree.asset.name} does not have are left out: {names}."
-                self._note(document, text, top.name)
+            idle = modify(tree, self, _listed(change, "m_Modifications"))
+            for paths, text in (
+                (idle.unmatched, f"Overrides of what {tree.asset.name} does not have are left out"),
+                (idle.equal, f"{EQUAL_OVERRIDES} now follow it"),
+            ):
+                if paths:
+                    self._note(document, f"{text}: {', '.join(sorted(set(paths)))}.", top.name)
             tree._remove(change)
             ids = [member_id(document.file_id, tree.inner_id(each.id)) for each in tree.objects]
             for member, new_id in zip(tree.objects, ids, strict=True):

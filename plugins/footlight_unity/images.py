@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _CONVERTED = (".bmp", ".gif", ".tga", ".tif", ".tiff")
 _PHOTOSHOP = (".psd", ".psb")
 SOURCE_IMAGE_ENDINGS = (*IMAGE_ENDINGS, *_CONVERTED, *_PHOTOSHOP, ".exr", ".hdr", ".aseprite")
+#: The file id with which a reference means a whole image, and none of its sprites.
+TEXTURE_ID = "2800000"
 
 _PIVOTS = (
     *((0.5, 0.5), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0), (0.0, 0.5)),
@@ -141,7 +143,7 @@ class Images:
         reference = self._assets.place(asset, None if kept else ".png")
         whole = _piece(meta, reference, asset.name, (0, 0, *size))
         settings: dict[str, Any] = {
-            "filter": "linear" if meta.integer("textureSettings.filterMode", 1) else "nearest",
+            "filter": filter_of(meta),
             "pixels_per_unit": density,
             "pivot": whole.pivot,
             "border": whole.border,
@@ -174,6 +176,11 @@ class Images:
         )
         width, height = (math.ceil(min(max(side, 1), _LARGEST_STAND_IN)) for side in size)
         return partial(pictures.stand_in, width, height), (width, height)
+
+
+def filter_of(settings: Fields) -> str:
+    """The filter in an image's or an atlas's import settings."""
+    return "linear" if settings.integer("textureSettings.filterMode", 1) else "nearest"
 
 
 def _built_in(guid: str, file_id: str) -> pictures.BuiltIn | None:

@@ -23,6 +23,10 @@ from footlight_unity.source import SourceAsset, UnityProject
 Progress = Callable[[str, int, int], None]
 
 
+def _unwatched(title: str, done: int, total: int) -> None:
+    pass
+
+
 @dataclass
 class Result:
     """`paths` are the project's assets that came of the source, and `main` the first chosen."""
@@ -41,9 +45,9 @@ class Import:
     """Converts a Unity project, a folder of one, or one file with all that it depends on."""
 
     def __init__(
-        self, source: Path, folder: Path, progress: Progress | None = None, only: Only | None = None
+        self, source: Path, folder: Path, progress: Progress = _unwatched, only: Only | None = None
     ) -> None:
-        self._progress = progress or (lambda title, done, total: None)
+        self._progress = progress
         self._progress("Finding the files", 0, 0)
         self._source = UnityProject(source, [])
         self._folder = folder.resolve()
@@ -59,15 +63,16 @@ class Import:
         #: The path of the scene that a new project starts with, if there is one.
         self.first_scene = next(filter(None, paths), "")
 
-    def write(self, project: Project, is_new: bool) -> Result:
+    def write(self, project: Project, is_new: bool, progress: Progress = _unwatched) -> Result:
         """Put it into the project, which is in the folder that was given."""
         assets, output = self._assets, self._assets.output
-        paths = output.write(self._progress)
+        paths = output.write(progress)
         assets.settings.apply(project, is_new)
         if self.first_scene and (is_new or not project.settings.start_scene):
             project.settings.start_scene = self.first_scene
         project.save()
         scripts = [each for each in assets.scripts.by_name.values() if each.base]
+        scripts.sort(key=lambda each: not each.source or each.source.ending != ".cs")
         notes = list(dict.fromkeys(assets.notes + output.notes))
         return Result(
             self._source.source,

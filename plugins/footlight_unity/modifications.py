@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from footlight_unity.fields import Fields, Link, Scope, file_id
-from footlight_unity.objects import UnityObject
+from footlight_unity.objects import TRANSFORMS, Component, UnityObject
 
 _SIZE = -1
 _DEEPEST = 40
@@ -17,25 +17,37 @@ _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|(Array\.size)|([^.]+)")
 _PACKED_NUMBERS = re.compile(r"(?:[0-9a-f]{8})+")
 
 
-def modify(inner: Scope, outer: Scope, modifications: list[Any]) -> list[str]:
-    """Apply them to the objects of `inner`. Returns the paths that have nothing to apply to."""
+class Idle(NamedTuple):
+    """The paths of the modifications that changed nothing."""
+
+    #: Their object or field is not in the prefab.
+    unmatched: list[str]
+    #: They give the value that the prefab has.
+    equal: list[str]
+
+
+def modify(inner: Scope, outer: Scope, modifications: list[Any]) -> Idle:
+    """Apply them to the objects of `inner`."""
     rows = [row for row in modifications if type(row) is dict]
     steps = [(_steps(str(row.get("propertyPath", ""))), row) for row in rows]
     # A list is resized before its items are set, and an outer list before those within it.
     steps.sort(key=lambda pair: len(pair[0]) if pair[0][-1:] == (_SIZE,) else _DEEPEST + 1)
-    unused, patch = [], _Patch(len(rows))
+    idle, patch = Idle([], []), _Patch(len(rows))
     for path, row in steps:
         node = inner.nodes.get(file_id(row.get("target")))
         try:
             if node is None or not path:
                 raise LookupError
             fields: Fields = node.fields if type(node) is UnityObject else node
-            fields.data = patch.set(fields.data, path, _value_of(row, outer))
+            value = _value_of(row, outer)
+            if not _is_always_saved(node, path) and _holds(fields, path, value):
+                idle.equal.append(str(row["propertyPath"]))
+            fields.data = patch.set(fields.data, path, value)
         except IndexError:
             pass  # Unity keeps the items that a list had before it was made shorter.
         except (LookupError, TypeError, ValueError):
-            unused.append(str(row.get("propertyPath")))
-    return unused
+            idle.unmatched.append(str(row.get("propertyPath")))
+    return idle
 
 
 def unpack_numbers(text: str, size: int = 4) -> list[str] | None:
@@ -64,6 +76,17 @@ def _value_of(row: dict[str, Any], scope: Scope) -> Any:
     link = Link(reference or {})
     link.scope = scope
     return link
+
+
+def _is_always_saved(node: UnityObject | Component, path: tuple[str | int, ...]) -> bool:
+    """Unity lists an instance's name and placement, and what layouts drive, whatever they are."""
+    return node.class_id in TRANSFORMS if isinstance(node, Component) else path == ("m_Name",)
+
+
+def _holds(fields: Fields, path: tuple[str | int, ...], value: Any) -> bool:
+    """Whether a field, which is no item of a list, has this value or refers to this asset."""
+    old = fields.peek(".".join(map(str, path)))
+    return bool(old == value) and (type(value) is str or "guid" in value)
 
 
 class _Patch:

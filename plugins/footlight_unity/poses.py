@@ -15,6 +15,8 @@ TRANSFORM_FIELDS = frozenset((*BOOKKEEPING, *_HIERARCHY, *_HINTS, *_POSE))
 
 _CAMERA = 20
 _SLIGHT = 1e-4
+#: What reparenting in Unity leaves of a z of 0.
+_ROUNDING = 1e-6
 
 
 def set_pose(owner: UnityObject) -> None:
@@ -28,7 +30,7 @@ def set_pose(owner: UnityObject) -> None:
         across, up, deep = transform.numbers("m_LocalScale", "xyz", (1, 1, 1))
         rotation, squash_x, squash_y, facing = _flattened(transform)
         across, up = across * squash_x, up * squash_y
-        if z and owner.get(_CAMERA) is None:
+        if abs(z) > _ROUNDING and owner.get(_CAMERA) is None:
             transform.lost(f"Its z, {z:g}, is not carried over.")
         owner.depth += z * owner.facing
         owner.facing *= deep * facing

@@ -49,10 +49,10 @@ class Document(NamedTuple):
     line: int
 
 
-def is_unity_text(file: Path) -> bool:
-    """Whether a file begins as Unity's text files do."""
+def is_binary(file: Path) -> bool:
+    """Whether a file begins as Unity's binary files do."""
     try:
-        return _beginning(file).startswith(b"%YAML")
+        return _beginning(file).startswith(b"\0")
     except OSError:
         return False
 

@@ -38,7 +38,8 @@ def summary(result: Result) -> list[str]:
         lines.append(" ".join(counts))
     if result.scripts:
         names = [script.name for script in result.scripts]
-        listed = ", ".join(names[:_MOST_SHOWN]) + ", …" * (len(names) > _MOST_SHOWN)
+        rest = len(names) - _MOST_SHOWN
+        listed = ", ".join(names[:_MOST_SHOWN]) + f" and {rest:,} more" * (rest > 0)
         lines.append(f"{_counted(len(names), 'C# script')} kept as data: {listed}.")
     return lines
 

@@ -86,7 +86,11 @@ class Scripts:
             name = file.name
         else:  # Newer files give the class as "Assembly::Namespace.Class".
             name = re.split(r"[:.]", str(fields.peek("m_EditorClassIdentifier") or ""))[-1]
-        name = _identifier(name or f"Script_{key[0][:8]}{key[1] * (file is not None)}")
+        if not name and file is not None:
+            name = f"{file.name}_{key[1].lstrip('-')}"
+            text = "Its classes' names are not read. Each is called after it, with Unity's number."
+            self._source.notes.append(Note("assumed", text, file.path))
+        name = _identifier(name or f"Script_{key[0][:8]}")
         if name in self.by_name:
             first = name
             name = _identifier(f"{name}_{file.file.parent.name if file else key[0][:8]}")
@@ -98,6 +102,14 @@ class Scripts:
         return name
 
 
+def code_of(script: SourceAsset | None) -> str:
+    """A script's C#, or nothing where that cannot be had."""
+    if script is not None and script.ending == ".cs":
+        with suppress(FootlightError):
+            return read_text(script.file)
+    return ""
+
+
 def _identifier(text: str) -> str:
     name = re.sub(r"\W", "_", text)
     return name if name.isidentifier() and not keyword.iskeyword(name) else f"Script_{name}"
@@ -106,13 +118,11 @@ def _identifier(text: str) -> str:
 def _declared_in(file: SourceAsset | None) -> dict[str, str]:
     """A file alone cannot tell the text "1" from the number or from true. Its script can."""
     declared: dict[str, str] = {}
-    if file is not None and file.ending == ".cs":
-        with suppress(FootlightError):
-            for found in _DECLARATION.finditer(read_text(file.file)):
-                kind = found["item"] or found["type"]
-                kind += "[]" if found["item"] or found["array"] else ""
-                name = python_name(found["name"])
-                declared[name] = kind if declared.get(name, kind) == kind else ""
+    for found in _DECLARATION.finditer(code_of(file)):
+        kind = found["item"] or found["type"]
+        kind += "[]" if found["item"] or found["array"] else ""
+        name = python_name(found["name"])
+        declared[name] = kind if declared.get(name, kind) == kind else ""
     return declared
 
 

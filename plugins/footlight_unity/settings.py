@@ -68,6 +68,11 @@ class UnitySettings:
         by_path = {asset.path: asset for asset in self._assets.source.assets}
         return [by_path[row.text("path")] for row in rows if row.text("path") in by_path]
 
+    def sprite_packer_mode(self) -> int | None:
+        """None where the source does not say."""
+        editor, name = self._read("EditorSettings"), "m_SpritePackerMode"
+        return editor.integer(name) if editor.has(name) else None
+
     def apply(self, project: Project, is_new: bool) -> None:
         """Add the names that the files use. A project that was there keeps its other settings."""
         settings = project.settings

@@ -8,6 +8,7 @@ import footlight as fl
 from footlight.sdk import ScreenSize, World
 from footlight.ui.analysis import OffPlane, Subject, listed, read_objects, reveal
 from footlight_unity.converting import Component
+from footlight_unity.hierarchy import EQUAL_OVERRIDES
 from footlight_unity.importing import imported
 from footlight_unity.notes import Note
 from footlight_unity.objects import SCRIPT
@@ -23,8 +24,13 @@ from footlight_unity.ui.dialect import UnityDialect
 
 _UI_CLASSES = SCRIPT, CANVAS_RENDERER, CANVAS, RECT_TRANSFORM, CANVAS_GROUP
 _ANIMATORS = 95, 111, 320
-#: An import loses z, which the analysis keeps.
-_POSE_NOTES = "Transform: ", "RectTransform: Its z", "RectTransform: It is tilted"
+#: What an import loses, and an analysis keeps or has no use for.
+_IMPORT_NOTES = (
+    "Transform: ",
+    "RectTransform: Its z",
+    "RectTransform: It is tilted",
+    EQUAL_OVERRIDES,
+)
 _BACKGROUND = fl.Color(0.19, 0.24, 0.33)
 
 
@@ -97,7 +103,7 @@ def _merged(notes: Iterable[Note]) -> Iterator[str]:
     """The same thing said of many objects is said once."""
     places: dict[str, dict[str, None]] = {}
     for note in sorted(notes, key=lambda each: each.kind != "assumed"):
-        if not note.text.startswith(_POSE_NOTES):
+        if not note.text.startswith(_IMPORT_NOTES):
             text = note.text.replace("not carried over", "not modelled")
             places.setdefault(text, {})[(note.place or note.path).rpartition("/")[2]] = None
     for text, where in places.items():

@@ -1,7 +1,7 @@
 """Canvases, and what Footlight has built in: the event system and the raycasters."""
 
 from footlight_unity.converting import Component, Record, UnityObject, converter
-from footlight_unity.ui.common import CANVAS, CANVAS_GROUP, CANVAS_RENDERER, only_first
+from footlight_unity.ui.common import CANVAS, CANVAS_GROUP, CANVAS_RENDERER, analyzing, only_first
 
 _CAMERA, _WORLD = 1, 2
 
@@ -105,8 +105,8 @@ def _input_module(c: Component) -> None:
 
 
 @converter(guid="d0b148fe25e99eb48b9724523833bab1", legacy=-1862395651, name="EventTrigger")
-def event_trigger(c: Component) -> Record:
-    """It stays as a script's name, so that its object still counts as one that takes events."""
+def event_trigger(c: Component) -> Record | None:
+    """To an analysis it is a script, so that its object still counts as one that takes events."""
     c.ignore("m_Delegates", "delegates")
     if entries := c.items("m_Delegates") or c.items("delegates"):
         calls = (
@@ -114,4 +114,4 @@ def event_trigger(c: Component) -> Record:
         )
         names = ", ".join(call.text("m_MethodName") for call in calls) or "none"
         c.lost(f"Its calls ({names}) are not carried over. Use on_pointer_click and its kin.")
-    return {"$type": "EventTrigger"}
+    return {"$type": "EventTrigger"} if analyzing.get() else None

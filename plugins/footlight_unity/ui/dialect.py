@@ -22,6 +22,13 @@ from footlight.ui.analysis import (
 
 _SPRITES_NAMED = 100
 _KEEP_CLICKS = "set its alpha to 0 and tick Cull Transparent Mesh on its Canvas Renderer"
+#: How a material's shader may make a change show, though the model's picture stays the same.
+_SHADER_RISKS = {
+    "atlas": "may need its sprite to fill the texture",
+    "invisible": "may draw it whatever its alpha",
+    "rect_mask": "may not clip to a rectangle",
+    "reorder": "may make the order show",
+}
 
 
 class UnityDialect(Dialect):
@@ -49,6 +56,15 @@ class UnityDialect(Dialect):
         return texture.name if texture.id in self._stand_ins else super().texture_name(texture)
 
     def reworded(self, advice: Advice) -> Advice:
+        advice = self._in_unitys_terms(advice)
+        if advice.safe and advice.kind in _SHADER_RISKS and (shaded := _shaded(advice)):
+            risk = _SHADER_RISKS[advice.kind]
+            return replace(
+                advice, caution=f"The shader of {listed(shaded)} is not run, and {risk}."
+            )
+        return advice
+
+    def _in_unitys_terms(self, advice: Advice) -> Advice:
         if advice.kind == "atlas":
             return _atlas(advice)
         if advice.kind == "rect_mask":
@@ -79,6 +95,15 @@ class UnityDialect(Dialect):
         if advice.caution or not any(each.texture.id in self._stand_ins for each in sprites):
             return advice
         return replace(advice, caution=f"A stand-in shows in place of its image, so {risk}.")
+
+
+def _shaded(advice: Advice) -> list[str]:
+    """The names of the images that it bears on, and that have a material of their own."""
+    graphics = [each.get_component(fl.ui.Graphic) for each in advice.objects]
+    if advice.kind in ("rect_mask", "reorder"):
+        graphics += [g for o in advice.objects for g in o.get_components_in_children(fl.ui.Graphic)]
+    images = (each for each in graphics if isinstance(each, fl.ui.Image | fl.ui.RawImage))
+    return list(dict.fromkeys(each.name for each in images if each.material))
 
 
 def _is_built_in(texture: fl.Texture) -> bool:
@@ -122,7 +147,7 @@ def _flattenings(analysis: fl.ui.Analysis) -> Iterator[Proposal]:
 def _white_sprites(analysis: fl.ui.Analysis) -> Iterator[Proposal]:
     """An Image with no sprite has a texture to itself, which a white sprite in the atlas spares."""
     images = analysis.canvas.get_components_in_children(fl.ui.Image)
-    plain = [each for each in images if each.sprite is None and each.enabled]
+    plain = [each for each in images if each.enabled and not (each.sprite or each.material)]
     small = [s for each in images if (s := each.sprite) and max(s.rect[2:]) <= LARGEST_PACKED]
     if not (plain and small):
         return

@@ -1,12 +1,10 @@
 """Fonts. One that has no file here still has a texture of its own, as it does in Unity."""
 
 from footlight_unity.converting import Fields, Record
-from footlight_unity.fields import BUILT_IN_GUIDS
+from footlight_unity.fields import BUILT_IN_GUIDS, LIBERATION_SANS
 
 #: Unity's own fonts have the widths of these.
 USUAL_FONTS = "Arial, Liberation Sans, Helvetica"
-#: TextMeshPro's default font asset, which projects often leave out of their repositories.
-LIBERATION_SANS = "8f586378b4e144a9851e7b34d9b748ee"
 
 
 def font_of(fields: Fields, name: str) -> Record:

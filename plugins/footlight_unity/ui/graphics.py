@@ -1,11 +1,16 @@
 """Images, texts, masks and effects."""
 
+import re
+
 from footlight_unity.converting import Component, Record, converter
-from footlight_unity.ui.common import ALIGNMENTS, CANVAS_RENDERER, only_first
+from footlight_unity.scripts import code_of
+from footlight_unity.ui.common import ALIGNMENTS, CANVAS_RENDERER, analyzing, only_first
 from footlight_unity.ui.fonts import font_of
 
 STYLES = "normal", "bold", "italic", "bold_and_italic"
 
+#: A Graphic without these is most often one that draws nothing, and only takes clicks.
+_ADDS_VERTICES = re.compile(r"\b(AddVert|AddUIVertex\w*|SetMesh|base\.OnPopulateMesh)\s*\(")
 _FILLS = {
     "horizontal": ("left", "right"),
     "vertical": ("bottom", "top"),
@@ -32,7 +37,13 @@ def graphic(c: Component, kind: str) -> Record:
 
 def own_mesh(c: Component) -> Record | None:
     """A Graphic whose script makes its mesh."""
-    c.assumed("Its script makes its mesh, so nothing is drawn for it and no batch is counted.")
+    if not analyzing.get():
+        c.lost("Its script makes its mesh, so nothing is drawn for it.")
+    elif _ADDS_VERTICES.search(code_of(c.asset("m_Script"))):
+        c.assumed("Its script makes its mesh. It is counted and drawn as a plain rectangle.")
+        return graphic(c, "RawImage")
+    else:
+        c.assumed("Its script is not seen to make a mesh, so no batch is counted for it.")
     padding = c.numbers("m_RaycastPadding", "xyzw")
     record = {"$type": "fl.ui.RaycastTarget", "raycast_padding": padding}
     return record if c.flag("m_RaycastTarget") else None

@@ -23,6 +23,7 @@ _BASES = (
     ("Selectable", {"m_Navigation", "m_TargetGraphic"}, controls.selectable),
     ("ScrollRect", {"m_Content", "m_MovementType", "m_Horizontal"}, controls.scroll_rect),
     ("Mask", {"m_ShowMaskGraphic"}, graphics.mask),
+    ("RectMask2D", {"m_Padding", "m_Softness"}, graphics.rect_mask),
     ("GridLayoutGroup", {"m_Padding", "m_CellSize", "m_StartCorner"}, layouts.grid),
     ("LayoutElement", {"m_IgnoreLayout", "m_FlexibleWidth"}, layouts.layout_element),
     ("ContentSizeFitter", {"m_HorizontalFit", "m_VerticalFit"}, layouts.content_size_fitter),

@@ -4,9 +4,9 @@ import json
 import re
 
 from footlight_unity.converting import Component, Record, converter
-from footlight_unity.fields import Reference
+from footlight_unity.fields import LIBERATION_SANS, Reference
 from footlight_unity.ui.common import ALIGNMENTS, analyzing
-from footlight_unity.ui.fonts import LIBERATION_SANS, font_name, font_of
+from footlight_unity.ui.fonts import font_name, font_of
 from footlight_unity.ui.graphics import STYLES, graphic
 
 _LOWER_CASE, _UPPER_CASE, _SMALL_CAPS = 8, 16, 32

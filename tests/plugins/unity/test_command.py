@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -11,6 +12,8 @@ from footlight.assets import Project
 from footlight_editor import Editor
 from footlight_editor.cli import main
 from footlight_editor.model.project_check import check_project
+from footlight_editor.model.tasks import Cancelled, Task
+from footlight_unity.commands import import_into
 from footlight_unity.importing import imported
 
 SAMPLES = Path(__file__).parents[4] / "shared/samples/unity"
@@ -54,6 +57,30 @@ def test_a_binary_scene_is_refused_and_the_rest_comes(game, capsys):
     assert command(game) == 1
     assert re.search("Refused Assets/Old.unity: .*Force Text", capsys.readouterr().out)
     assert game.picture(1) == ["r"]
+
+
+def test_binary_lighting_data_is_no_refusal(game):
+    game.file("Level/LightingData.asset", b"\0\0\0\x16binary")
+    assert command(game) == 0
+    assert "always are" in (game.project / "import-reports/My Game.txt").read_text()
+
+
+def test_an_empty_prefab_is_called_empty(game, capsys):
+    assert main(["analyze", str(game.file("New.prefab", b""))]) == 2
+    assert "The file is empty" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("stage", ["Converting", "Writing"])
+def test_a_cancelled_import_leaves_nothing_or_is_whole(game, stage):
+    class Impatient(Task):
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+            if name == "title" and value.startswith(stage):
+                self.cancelled = True
+
+    with suppress(Cancelled):
+        import_into(game.root, game.project, Impatient("Importing", 0, lambda: None))
+    assert game.picture(1) == ["r"] if stage == "Writing" else not game.project.exists()
 
 
 @pytest.mark.parametrize("inside", ["", "Assets/Out", "Out"])
@@ -106,7 +133,7 @@ def test_the_menu_item_imports_and_opens_the_scene(game, qapp):
     with Editor(game.project) as editor:
         answers = {
             "unity.source": game.root / "Assets/Menu.unity",
-            "unity.imported": "Open the Scene",
+            "unity.imported": "Open Menu",
         }
         editor.context.ask.answers |= answers
         editor.run("unity.import_file")

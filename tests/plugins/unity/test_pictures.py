@@ -125,6 +125,32 @@ def test_atlases_pack_the_images_that_a_scene_brings(unity, form):
         assert fl.load("Art/r.png").region.texture is fl.load("Art/g.png").region.texture
 
 
+def test_an_atlas_has_the_settings_in_its_meta_file(unity):
+    images = [unity.image(f"{n}.png", ["r"], textureSettings={"filterMode": n}) for n in (0, 1)]
+    data = {"packables": images}
+    atlas = unity.asset("A.spriteatlasv2", unity.doc("SpriteAtlasAsset", 1, m_ImporterData=data))
+    with open(f"{atlas}.meta", "a") as meta:
+        meta.write(
+            "SpriteAtlasImporter:\n  textureSettings:\n    filterMode: 0\n  platformSettings:\n"
+            "  - buildTarget: DefaultTexturePlatform\n    maxTextureSize: 512\n"
+        )
+    unity.run()
+    assert unity.json("A.atlas")["max_size"] == 512
+    with unity.play():
+        (page,) = {fl.load(f"{n}.png").region.texture for n in (0, 1)}
+        assert page.filter == "nearest"
+
+
+@pytest.mark.parametrize(("mode", "made"), [(0, []), (2, ["Atlases/Hero"]), (4, ["A"])])
+def test_the_sprite_packers_mode_says_what_is_packed(unity, mode, made):
+    data = {"packables": [unity.image("r.png", ["r"], spritePackingTag="Hero")]}
+    unity.asset("A.spriteatlas", unity.doc("SpriteAtlas", 1, m_EditorData=data))
+    unity.settings("EditorSettings", m_SpritePackerMode=mode)
+    atlases = [path for path in unity.run().paths if path.endswith(".atlas")]
+    assert atlases == [f"assets/{name}.atlas" for name in made]
+    assert unity.notes("lost").count("packs nothing") == 2 - len(made)
+
+
 def tilemap(unity, cells, layout=0, own=(), **lists):
     rows = [{"first": (x, y, 0), "second": cell} for (x, y), cell in cells.items()]
     arrays = {f"m_Tile{k}Array": [{"m_Data": each} for each in v] for k, v in lists.items()}

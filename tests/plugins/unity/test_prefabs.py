@@ -57,6 +57,13 @@ def test_an_instance_overrides_by_part_and_still_follows_its_prefab(unity, enemy
         assert find("Boss").get_component(fl.SpriteRenderer).color == (1, 0.5, 1, 1)
 
 
+def test_an_override_that_equals_the_prefab_is_reported(unity, enemy):
+    changes = (10, "m_Name", "Enemy"), (21, "m_LocalPosition.x", 1), (12, "m_Mass", 2)
+    unity.asset("Level.unity", unity.instance(7, enemy, *changes, (12, "m_GravityScale", 1)))
+    unity.run("Level.unity")
+    assert unity.notes("lost") == "Overrides that equal the prefab's values now follow it: m_Mass."
+
+
 def test_an_instance_adds_and_removes_components_and_children(unity, enemy):
     lists = {
         "m_RemovedComponents": [unity.ref(13, enemy)],

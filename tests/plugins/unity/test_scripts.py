@@ -112,3 +112,10 @@ def test_names():
     assert list(map(python_name, names.split())) == [
         *("max_hp", "speed", "hp_bar", "target2d", "score", "from_", "速度", "field_1st")
     ]
+
+
+def test_a_class_in_a_library_is_named_after_that(unity):
+    unity.file("Tween.Pro.dll", b"MZ")
+    script = "MonoBehaviour", {"m_Script": unity.ref(-42, "Tween.Pro.dll"), "speed": 2}
+    unity.asset("Level.unity", unity.thing(10, "A", script))
+    assert [each.name for each in unity.run().scripts] == ["Tween_Pro_42"]

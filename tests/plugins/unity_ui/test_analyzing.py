@@ -176,3 +176,18 @@ def test_an_order_is_not_safe_just_because_it_is_off_the_screen(unity):
         unity.object(name, panel).add("Image", m_Sprite=sprite, m_RaycastTarget=0)
     advice = kinds(unity.analyze())["reorder"]
     assert not advice["safe"] and "off the screen" in advice["caution"]
+
+
+@pytest.mark.parametrize(("code", "batches"), [("vh.AddVert(v);", 1), ("vh.Clear();", 0)])
+def test_a_graphic_of_the_projects_own_counts_if_it_makes_vertices(unity, code, batches):
+    (unity.root / "Assets/Shape.cs").write_text(code)
+    inherited = {"m_Material": {"fileID": 0}, "m_Color": {"a": 1}, "m_RaycastTarget": 1}
+    row(unity, (unity.asset("Shape.cs")["guid"], inherited))
+    assert unity.analyze()["batch_count"] == batches
+
+
+def test_advice_that_rests_on_a_shader_is_not_safe(unity):
+    glow = unity.asset("Glow.mat")
+    row(unity, *(("Image", {"m_Sprite": unity.sprite(n), "m_Material": glow}) for n in "ab"))
+    advice = kinds(unity.analyze())["atlas"]
+    assert not advice["safe"] and "shader of E0, E1" in advice["caution"]

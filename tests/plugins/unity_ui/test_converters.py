@@ -161,3 +161,18 @@ def test_text_mesh_pro_in_the_world_is_drawn_at_a_tenth_of_its_size(unity):
         fl.GameObject("Camera").add_component(fl.Camera, orthographic_size=5, background=(0, 0, 0))
         units = (game.render()[..., 0] > 200).any(axis=1).sum() / 36
         assert 1.8 < units < 2.4  # A capital is about 0.7 of the size.
+
+
+def test_an_event_trigger_is_reported_and_leaves_no_missing_script(unity):
+    calls = {"m_PersistentCalls": {"m_Calls": [{"m_MethodName": "Glow"}]}}
+    owner = unity.object("Plate", unity.canvas())
+    owner.add("d0b148fe25e99eb48b9724523833bab1", m_Delegates=[{"callback": calls}])
+    with played(unity) as (game, notes):
+        assert "Glow" in notes and not game.errors
+
+
+def test_a_script_derived_from_rect_mask_clips(unity):
+    owner = unity.object("View", unity.canvas())
+    owner.add("c" * 32, m_Padding=(1, 2, 3, 4), m_Softness=(0, 0))
+    with played(unity):
+        assert tuple(find("View", fl.ui.RectMask2D).padding) == (1, 2, 3, 4)
