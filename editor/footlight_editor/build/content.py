@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import shutil
 import sys
 import tomllib
@@ -32,8 +33,15 @@ from footlight_editor.build.output import RECORD
 #: Work files. One goes into a game only if a script names it, and not for its folder's sake.
 _SOURCES = """
     .7z .afdesign .afphoto .ai .als .ase .aseprite .aup .aup3 .blend .blend1 .clip .doc .docx
-    .flp .key .kra .md .mmpz .odt .ora .pdf .pem .psb .psd .pxo .rar .rpp .xcf .zip
+    .flp .kra .md .mmpz .odt .ora .pdf .psb .psd .pxo .rar .rpp .xcf .zip
 """.split()  # noqa: SIM905
+#: Keys, certificates and settings with passwords. One goes in only if its name is spelled out.
+_SECRET_NAME = re.compile(
+    r".*\.(env|jks|kdbx|key|keystore|p12|pem|pfx|ppk)"
+    r"|(client_secret.*|credentials|secrets?)\.(ini|json|toml|ya?ml)",
+    re.IGNORECASE,
+)
+_PRIVATE_KEY = b"PRIVATE KEY-----"
 _BINARY_HEAD = 1024
 _MOST_NAMED = 8
 
@@ -67,6 +75,8 @@ class _Stager:
         self._mentions = Mentions()
         #: The files that go in only if something names them.
         self._waiting: set[str] = set()
+        #: Those of them that went in for a folder or a pattern.
+        self._guessed: set[str] = set()
         #: The files that baked ones were made from, such as a map's tilesets.
         self._baked_in: set[str] = set()
         #: Plugins, and the helpers beside the project's, that are not carried yet.
@@ -103,14 +113,42 @@ class _Stager:
         own = {PurePosixPath(p).parts[1].partition(".")[0] for p in content.paths if _is_script(p)}
         own = (own - sys.stdlib_module_names) | {"footlight", "__future__", EDITOR, PACKAGE}
         content.imports |= {name for name in mentions.imports if name.partition(".")[0] not in own}
-        if left := sorted(
-            path for path in self._waiting - self._baked_in if path.startswith(f"{ASSETS}/")
-        ):
-            more = f" and {len(left) - _MOST_NAMED} more" * (len(left) > _MOST_NAMED)
-            text = f"Left out, as nothing names them: {', '.join(left[:_MOST_NAMED])}{more}."
-            hint = "List any that the game needs as `include` under [build] in footlight.toml."
-            content.warnings.append(Problem("warning", f"{text} {hint}"))
+        self._tell_of_guesses()
         return content
+
+    def _tell_of_guesses(self) -> None:
+        mentions = self._mentions
+        left = {path for path in self._waiting - self._baked_in if path.startswith(f"{ASSETS}/")}
+        secrets = set(filter(self._is_secret, left))
+        beside = set(filter(self._lies_beside_assets, mentions.words)) - self._content.paths
+        by_ending = {
+            path for path in self._guessed if not mentions.name_file(path, True, by_ending=False)
+        }
+        include = "List any that the game needs as `include`"
+        for paths, what, cure in (
+            (left - secrets, "Left out, as nothing names them", include),
+            (secrets, "Left out, as they may hold keys or passwords", include),
+            (beside, f"Left out, though the game names them, as they are not in {ASSETS}", include),
+            (by_ending, "Put in, as a script names their ending", "List any others as `exclude`"),
+        ):
+            if paths:
+                more = f" and {len(paths) - _MOST_NAMED} more" * (len(paths) > _MOST_NAMED)
+                names = ", ".join(sorted(paths)[:_MOST_NAMED])
+                text = f"{what}: {names}{more}. {cure} under [build] in footlight.toml."
+                self._content.warnings.append(Problem("warning", text))
+
+    def _lies_beside_assets(self, word: str) -> bool:
+        """Whether a text is the path of a file that is in the project and is no asset."""
+        names = word.split("/")
+        if "." not in names[-1] or names[0] in ("", ASSETS, PROJECT_FILE):
+            return False
+        return not any(map(is_ignored, names)) and os.path.isfile(self._root / word)
+
+    def _is_secret(self, path: str) -> bool:
+        if _SECRET_NAME.fullmatch(PurePosixPath(path).name):
+            return True
+        with (self._root / path).open("rb") as file:
+            return _PRIVATE_KEY in file.read(_BINARY_HEAD)
 
     def _is_plain(self, file: Path) -> bool:
         """False for a link that leads out of the project, or to a hidden file."""
@@ -161,12 +199,18 @@ class _Stager:
 
     def _add_mentioned(self) -> bool:
         mentions, files = self._mentions, self._project.assets.index.files
-        named = [
+        named = {
             path
             for path in self._waiting
-            if (path in files and files[path].id in mentions.words)
-            or mentions.name_file(path, not self._is_source(path))
-        ]
+            if mentions.spell_out(path) or (path in files and files[path].id in mentions.words)
+        }
+        guessed = {
+            path
+            for path in self._waiting - named
+            if mentions.name_file(path, not self._is_source(path)) and not self._is_secret(path)
+        }
+        self._guessed |= guessed
+        named |= guessed
         used = [
             plugin
             for module, plugin in self._spare.items()

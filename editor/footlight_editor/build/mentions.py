@@ -20,6 +20,10 @@ _SEPARATORS = re.compile(r"[\s,;=:\"'<>()]+")
 #: Where `format` or `%` puts a value.
 _BLANK = re.compile(r"\{[^{}]*\}|%[\d.]*[sdi]")
 _ENDING = re.compile(r"\.\w{1,8}$")
+#: What comes before the part of a path that can be compared with a file's.
+_START = re.compile(r"\A(?:.*\.\./|\.?/|\*+/)+")
+_MOST_PIECES = 12
+_JOINERS = ("join", "joinpath", "Path", "PurePath")
 _IMPORTERS = ("import_module", "__import__")
 
 
@@ -38,12 +42,20 @@ class Mentions:
         nodes = list(_game_nodes(tree))
         if not any(name.partition(".")[0] == EDITOR for name in _imported(tree.body, package)):
             self.imports.update(_imported(nodes, package))
+        joined: set[ast.AST] = set()
         for node in nodes:
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                self.add_path(_BLANK.sub("*", node.value))
-            elif isinstance(node, ast.JoinedStr):
-                parts = (str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values)
-                self.add_path("".join(parts))
+            if node in joined:
+                continue
+            pieces: list[ast.AST] = []
+            text = _spelled(node, pieces)
+            if isinstance(node, ast.Constant | ast.JoinedStr) and pieces:
+                self.add_path(text)
+            elif _ENDING.search(text):
+                # In `HERE / "data" / "a.json"`, "data" does not stand for all of that folder.
+                joined.update(pieces)
+                self.add_path(text)
+                if "*" not in (name := text.rpartition("/")[2]):
+                    self.words.add(name)
 
     def read_data(self, text: str) -> None:
         for word in set(_QUOTED.findall(text)):
@@ -56,7 +68,7 @@ class Mentions:
 
     def add_path(self, text: str) -> None:
         """A text that may be a file, a folder, an ending or a pattern."""
-        text = text.replace("\\", "/").removeprefix("./").strip("/")
+        text = _START.sub("", text.replace("\\", "/")).replace("*/", "*").rstrip("/")
         text = f"*{text}" if _ENDING.fullmatch(text) else text
         if "*" not in text:
             self.words.add(text)
@@ -64,12 +76,24 @@ class Mentions:
         elif len(text) < 200 and (_ENDING.search(text) or re.search(r"\w/", text)):
             self._patterns.setdefault(text, re.compile(translate(text)))
 
-    def name_file(self, path: str, by_folder: bool) -> bool:
-        """`by_folder` also counts a mention of a folder that it is in, or of its bare name."""
-        file = PurePosixPath(path)
-        forms = ["/".join(file.parts[start:]) for start in range(len(file.parts))]
-        patterns = [p for text, p in self._patterns.items() if by_folder or _ENDING.search(text)]
-        if any(form in self.words or any(p.match(form) for p in patterns) for form in forms):
+    def spell_out(self, path: str) -> bool:
+        """Whether a text is the file's name, or its path from some folder."""
+        return not self.words.isdisjoint(_forms(path))
+
+    def name_file(self, path: str, by_folder: bool, by_ending: bool = True) -> bool:
+        """Whether a text or a pattern fits it.
+
+        `by_folder` also counts a mention of a folder that it is in, or of its bare name, and
+        `by_ending` a pattern that is no more than an ending.
+        """
+        file, forms = PurePosixPath(path), _forms(path)
+        patterns = [
+            pattern
+            for text, pattern in self._patterns.items()
+            if (by_folder or _ENDING.search(text))
+            and (by_ending or not _ENDING.fullmatch(text.lstrip("*")))
+        ]
+        if self.spell_out(path) or any(p.match(form) for p in patterns for form in forms):
             return True
         folders = {str(up) for form in forms for up in PurePosixPath(form).parents} - {".", ASSETS}
         return by_folder and (file.stem in self.words or not folders.isdisjoint(self._folders))
@@ -83,6 +107,32 @@ def is_module(name: str) -> bool:
     with suppress(Exception):
         return find_spec(name) is not None
     return False
+
+
+def _forms(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _spelled(node: ast.AST, pieces: list[ast.AST], depth: int = 0) -> str:
+    """The path that an expression makes, with "*" for the unknown. Notes the nodes that it used."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        pieces.append(node)
+        return _BLANK.sub("*", node.value)
+    if isinstance(node, ast.JoinedStr):
+        pieces.append(node)
+        return "".join(str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Div):
+        between, parts = "/" * isinstance(node.op, ast.Div), [node.left, node.right]
+    elif isinstance(node, ast.Call) and _name_of(node.func) in _JOINERS and node.args:
+        between, parts = "/", node.args
+    else:
+        return "*"
+    if depth > _MOST_PIECES:
+        return "*"
+    text = between.join([_spelled(part, pieces, depth + 1) for part in parts])
+    pieces.append(node)
+    return "*/" + text if isinstance(node, ast.Call) else text
 
 
 def _game_nodes(node: ast.AST) -> Iterator[ast.AST]:

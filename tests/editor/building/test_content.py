@@ -96,6 +96,13 @@ def test_hidden_and_unrelated_files_stay_out(write, stage, tmp_path):
         'Path(__file__).parent.glob("**/*.txt")',
         'fl.load_group("all", ["assets/levels"])',
         'fl.load("index.csv")',
+        'open(HERE / "levels" / ("one " + str(n) + ".txt"))',
+        'open(HERE / "levels" / name)',
+        'open(HERE / "../levels/one 1.txt")',
+        'open(os.path.join(HERE, "levels", name + ".txt"))',
+        'open("levels" + os.sep + name)',
+        'open(f"{HERE}/levels/{name}")',
+        'HERE.joinpath("levels", "one 1.txt")',
     ],
 )
 def test_a_text_file_goes_in_however_it_is_named(write, stage, code):
@@ -105,6 +112,33 @@ def test_a_text_file_goes_in_however_it_is_named(write, stage, code):
     )
     files = stage().files
     assert "assets/levels/one 1.txt" in files and "assets/key.json" not in files
+
+
+@pytest.mark.parametrize(
+    "code", ['HERE / "data" / "foes.json"', 'os.path.join(HERE, "data", "foes" + kind + ".json")']
+)
+def test_the_pieces_of_a_path_bring_no_other_files(write, stage, code):
+    others = {"assets/data/grades.json", "assets/data/notes.txt", "assets/foes 2.json"}
+    write(dict.fromkeys([*others, "assets/data/foes.json"], "1") | {"assets/a.py": code})
+    files = stage().files
+    assert "assets/data/foes.json" in files and not files & others
+
+
+def test_a_key_goes_in_only_by_its_own_name(write, stage):
+    key = "-----BEGIN PRIVATE KEY-----"
+    secrets = {"id_rsa": key, "cloud.json": f'"{key}"', "Prod.ENV": "", "credentials.json": "1"}
+    write({f"assets/data/{name}": text for name, text in secrets.items()})
+    write({"assets/data/server.pem": "", "assets/a.py": "'data', '*.json', 'server.pem'"})
+    content = stage()
+    assert [path for path in content.files if "/data/" in path] == ["assets/data/server.pem"]
+    assert all(name in content.warnings[0].text for name in secrets)
+
+
+def test_the_build_tells_what_it_guessed_and_what_the_game_will_lack(write, stage):
+    write({"assets/diary.txt": "", "data/table.csv": ""})
+    write({"assets/a.py": "name + '.txt', HERE.parent / 'data' / 'table.csv'"})
+    lacking, guessed = (each.text for each in stage().warnings)
+    assert "not in assets: data/table.csv" in lacking and "ending: assets/diary.txt" in guessed
 
 
 def test_what_scenes_and_groups_refer_to_goes_in(write, stage, scene_with):
