@@ -117,9 +117,11 @@ def _format_of(file: Path, shown: str) -> str:
 @cache
 def _make_qt_types() -> object:
     """PySide makes a type when it is first used, and crashes if two threads do so at once."""
-    from PySide6.QtCore import QSize, Qt
+    from PySide6.QtCore import QLoggingCategory, QSize, Qt
     from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 
+    # libpng would complain of Photoshop's colour profiles, naming no file. Real faults raise.
+    QLoggingCategory.setFilterRules("qt.gui.imageio.info=false\nqt.gui.imageio.warning=false")
     # With arguments, as in `_open`, since choosing among the overloads makes types too.
     QImageReader(os.devnull, b"png").transformation(), QImage().size()
     enums = QImage.Format, QImageIOHandler.Transformation, Qt.TransformationMode, Qt.AspectRatioMode

@@ -141,3 +141,12 @@ print(assets.resolve({"path": "text.svg"}, Sprite).origin.error)
     assert run.returncode == 0, run.stderr
     assert "(0.04, 0.04) (0.08, 0.04)" in run.stdout
     assert "Convert the text to paths" in run.stdout
+
+
+def test_a_flaw_that_does_no_harm_is_not_logged(tmp_path, qtlog):
+    png.from_array([[255, 0, 0]], "RGB").save(file := tmp_path / "a.png")
+    profile = b"iCCP" + b"Photoshop\0\0" + zlib.compress(b"short")
+    chunk = struct.pack(">I", len(profile) - 4) + profile + struct.pack(">I", zlib.crc32(profile))
+    whole = file.read_bytes()
+    file.write_bytes(whole[:33] + chunk + whole[33:])
+    assert images.decode_image(file, "a.png")[0, 0] == 0xFFFF0000 and not qtlog.records
