@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import GeneratorType
 from typing import Any
 
 from footlight.animation.clip import SHORTEST_FRAME, AnimationClip
@@ -132,7 +133,8 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
             log.warning(f"No script of {self.name} has a method {event}, for clip {self.current}.")
         for script in hearers:
             try:
-                getattr(script, event)()
+                if type(routine := getattr(script, event)()) is GeneratorType:
+                    script.start_coroutine(routine)
             except Exception as error:
                 log.exception(error, f"{type(script).__name__}.{event}")
 

@@ -17,6 +17,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from footlight import fields
+from footlight.assets.paths import is_ignored
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
 from footlight.log import Entry
@@ -279,8 +280,8 @@ def _compile(text: str, file: str) -> CodeType:
 def _scripts_below(folder: Path) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-        found += [Path(parent, n) for n in names if n[-3:].lower() == ".py" and n[0] != "."]
+        folders[:] = [name for name in folders if not is_ignored(name)]
+        found += [Path(parent, n) for n in names if n[-3:].lower() == ".py" and not is_ignored(n)]
     return sorted(found)
 
 

@@ -78,12 +78,16 @@ class GameObject(fields.Referable):
             else:
                 entities.pose_cells[entity * POSE_WIDTH] = point.x
                 entities.pose_cells[entity * POSE_WIDTH + 1] = point.y
-        if rotation is not None:
-            self.transform.rotation = rotation
-        if tag is not None:
-            self.tag = tag
-        if layer is not None:
-            self.layer = layer
+        try:
+            if rotation is not None:
+                self.transform.rotation = rotation
+            if tag is not None:
+                self.tag = tag
+            if layer is not None:
+                self.layer = layer
+        except (TypeError, ValueError):
+            world.reaper.remove_now(self)
+            raise
 
     def _adopt(self, world: World, entity: int) -> GameObject:
         self._world = world

@@ -192,3 +192,17 @@ def test_one_nan_does_not_stop_a_clip_or_lose_the_camera(running_game, animator)
     animator.speed = animator.transform.x = 1
     running_game.step(8)
     assert shown(animator) == 1 and 0 < camera.transform.x <= 1
+
+
+def test_an_event_that_is_a_coroutine_is_started(running_game, animator):
+    class Flasher(fl.Behaviour):
+        flashes: int = 0
+
+        def step(self):
+            yield
+            self.flashes += 1
+
+    flasher = animator.game_object.add_component(Flasher)
+    animator.play("die")
+    running_game.step(30)
+    assert flasher.flashes == 1

@@ -167,3 +167,12 @@ def test_any_component_data_survives_the_text_and_loads_without_a_crash(parts, n
     assert parse_scene(dump_scene(scene).encode().decode(), "a.scene").records == [record]
     with fl.Game(scene=scene, log=Log()) as game:
         assert [each.name for each in game.world.objects()] == [name]
+
+
+@pytest.mark.parametrize("copy", ["old~/ship.py", "scripts.bak/ship.py", "ship.tmp.41.py"])
+def test_a_script_that_is_no_asset_is_not_imported(folder, copy):
+    for name in ("ship.py", copy):
+        folder.script(name, "class Ship(fl.Behaviour): ...")
+    folder.actor("Ship")
+    with fl.Game(folder.root) as game:
+        assert not game.errors

@@ -143,3 +143,10 @@ def test_mistakes_raise_with_a_way_out_and_add_nothing(mistake, message):
     with pytest.raises((fl.FootlightError, TypeError, ValueError), match=message):
         mistake(owner)
     assert owner.get_components() == [owner.transform]
+
+
+@pytest.mark.parametrize("wrong", [{"layer": "Defualt"}, {"tag": 3}, {"rotation": "left"}])
+def test_an_object_that_is_refused_is_not_left_in_the_scene(wrong):
+    with pytest.raises((TypeError, ValueError)):
+        fl.GameObject("Ship", **wrong)
+    assert fl.GameObject.find("Ship") is None
