@@ -1,5 +1,6 @@
 """Queries, fitting, joints, and their life in files."""
 
+import inspect
 import math
 
 import numpy as np
@@ -113,3 +114,15 @@ def test_a_prefab_joins_its_own_bodies(folder):
             assert joint.connected_body.game_object is post
             assert joint.transform.y == approx(3, abs=0.01)
         assert not game.errors
+
+
+def test_every_query_shows_and_takes_its_arguments_by_name(stage):
+    wall = stage.solid((5, 0))
+    values = {"origin": (0, 0), "point": (5, 0), "radius": 0.5, "size": (1, 1), "angle": 0}
+    values |= {"direction": (1, 0), "distance": 9, "layer_mask": 1, "triggers": False}
+    for name in (name for name in dir(fl.Physics) if name.endswith("_all")):
+        every, first = getattr(fl.Physics, name), getattr(fl.Physics, name.removesuffix("_all"))
+        given = {key: values[key] for key in inspect.signature(every).parameters}
+        found = [first(**given), *every(**given)]
+        assert [getattr(each, "collider", each) for each in found] == [wall, wall], name
+        assert first(**given | {"layer_mask": 2}) is None
