@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from footlight.tilemap import Tilemap, layer_of
@@ -52,14 +54,14 @@ class PaintChunk(Operation):
 
 
 class Brush(QObject):
-    """The tile in hand, and the tilemap that it paints: the selected object's."""
+    """The tiles in hand, and the tilemap that they paint: the selected object's."""
 
     changed = Signal()
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
-        self.tile: str | None = None
+        self._held: dict[tuple[int, int], str] = {}
         self.flip_x = self.flip_y = False
         self.rotation = 0
         self._last = IdSet(lambda: context.document.world, self)
@@ -83,17 +85,39 @@ class Brush(QObject):
         return list(tilemap.tile_set.tiles) if tilemap and tilemap.tile_set else []
 
     def take(
-        self, tile: str | None, flip_x: bool = False, flip_y: bool = False, rotation: int = 0
+        self, tile: str, flip_x: bool = False, flip_y: bool = False, rotation: int = 0
     ) -> None:
-        self.tile, self.flip_x, self.flip_y, self.rotation = tile, flip_x, flip_y, rotation % 360
+        self._held = {(0, 0): tile}
+        self.pose(flip_x, flip_y, rotation)
+
+    def take_block(self, tiles: Mapping[tuple[int, int], str]) -> None:
+        """Tiles by row and column, to be painted together."""
+        self._held = dict(tiles)
         self.changed.emit()
 
-    def code(self, tilemap: Tilemap) -> int | None:
-        """What a stroke would put in a cell, or None if the tile set is empty."""
-        names = self.names
-        tile = self.tile if self.tile in names else next(iter(names), None)
-        pose = self.flip_x, self.flip_y, self.rotation
-        return layer_of(tilemap).code_of(tile, *pose) if tile else None
+    def pose(self, flip_x: bool, flip_y: bool, rotation: int) -> None:
+        self.flip_x, self.flip_y, self.rotation = flip_x, flip_y, rotation % 360
+        self.changed.emit()
+
+    @property
+    def block(self) -> NDArray[np.object_]:
+        """The names in hand by [y, x], mirrored and turned as a whole, with None for gaps.
+
+        With none that the tile set has, it holds the set's first.
+        """
+        names = dict.fromkeys(self.names)
+        held = {place: name for place, name in self._held.items() if name in names}
+        places = np.array(list(held) or [(0, 0)])
+        places -= places.min(axis=0)
+        block = np.full(places.max(axis=0) + 1, None)
+        block[tuple(places.T)] = list(held.values()) or next(iter(names), None)
+        mirrored = block[:: 1 if self.flip_y else -1, :: -1 if self.flip_x else 1]
+        return np.rot90(mirrored, -self.rotation // 90)
+
+    def codes(self, tilemap: Tilemap) -> Codes:
+        """What a stroke would put in cells, by [y, x]. It is all 0 if the tile set is empty."""
+        code_of, pose = layer_of(tilemap).code_of, (self.flip_x, self.flip_y, self.rotation)
+        return np.array([[code_of(name, *pose) for name in row] for row in self.block], np.uint32)
 
     def paint(
         self, tilemap: Tilemap, changes: Iterable[Mapping[Key, Codes]], stroke: Hashable

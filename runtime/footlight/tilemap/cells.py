@@ -101,14 +101,23 @@ class Cells:
         return self.region(key[0] * SIDE - 1, key[1] * SIDE - 1, SIDE + 2, SIDE + 2)
 
     def painted(
-        self, left: int, bottom: int, where: NDArray[np.bool_], code: int
+        self, left: int, bottom: int, where: NDArray[np.bool_], code: int | Codes
     ) -> dict[Key, Codes]:
-        """The chunks that would differ if the cells `where`, by [y, x], had this code."""
+        """The chunks that would differ if the cells `where`, by [y, x], had this code.
+
+        A block of codes repeats from the map's origin, and where it has 0 the cells stay.
+        """
         changed = {}
         for key, inside, outside in _overlaps(left, bottom, *where.shape[::-1]):
-            if (self.chunk(key)[inside][where[outside]] != code).any():
-                changed[key] = self.chunk(key).copy()
-                changed[key][inside][where[outside]] = code
+            old, wanted = self.chunk(key), code
+            if isinstance(code, np.ndarray):
+                xs, ys = (np.arange(SIDE) + SIDE * each for each in key)
+                wanted = code[np.ix_(ys % code.shape[0], xs % code.shape[1])]
+                wanted = np.where(wanted, wanted, old)[inside]
+            new = old.copy()
+            np.copyto(new[inside], wanted, "unsafe", where[outside])
+            if (new != old).any():
+                changed[key] = new
         return changed
 
     def put(self, key: Key, content: Codes | str | None) -> None:

@@ -82,7 +82,9 @@ class TileLayer:
             0 if tile is None else self.cells.number_of(tile) | pose_bits(flip_x, flip_y, rotation)
         )
 
-    def boxed(self, corner: Sequence[int], other: Sequence[int], code: int) -> dict[Key, Codes]:
+    def boxed(
+        self, corner: Sequence[int], other: Sequence[int], code: int | Codes
+    ) -> dict[Key, Codes]:
         """The chunks that filling a box would change, as they would be."""
         (left, right), (bottom, top) = map(
             sorted, zip(checked_cell(corner), checked_cell(other), strict=True)
@@ -90,7 +92,7 @@ class TileLayer:
         shape = _limited(top - bottom + 1, right - left + 1)
         return self.cells.painted(left, bottom, np.broadcast_to(True, shape), code)
 
-    def flooded(self, cell: Sequence[int], code: int) -> dict[Key, Codes]:
+    def flooded(self, cell: Sequence[int], code: int | Codes) -> dict[Key, Codes]:
         """The chunks that a flood fill would change, as they would be."""
         x, y = checked_cell(cell)
         left, bottom, width, height = self.cells.bounds() or (x, y, 1, 1)

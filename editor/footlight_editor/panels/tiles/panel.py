@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
-    QColor,
     QDragMoveEvent,
     QDropEvent,
-    QIcon,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
     QShowEvent,
 )
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
-from footlight.assets import Sprite, revision
-from footlight.physics.fitting import traced
-from footlight.tilemap.tile_set import Shape, Tile, sprites_of
+from footlight.tilemap.tile_set import Shape
 from footlight_editor.model.asset_drags import references_in
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
-from footlight_editor.panels.scene.physics_gizmos import ONE_WAY, SOLID
 from footlight_editor.panels.scene.tool import Toolbox
 from footlight_editor.panels.tiles import TOOLS, tile_sets
+from footlight_editor.panels.tiles.grid import TileGrid
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton
 from footlight_editor.widgets.parts import (
@@ -36,51 +28,20 @@ from footlight_editor.widgets.parts import (
     PanelBar,
     column,
     label,
-    paint_hint,
-    plain_tip,
     tool_button,
 )
-from footlight_editor.widgets.pictures import sprite_image
 
-_SIDE = 48
 _SHAPES = get_args(Shape)
-#: The corners of each collider in a tile's picture, from its top left.
-_OUTLINES = {
-    "solid": ((0, 0), (1, 0), (1, 1), (0, 1)),
-    "one_way": ((0, 0), (1, 0)),
-    "slope_up": ((0, 1), (1, 0), (1, 1)),
-    "slope_down": ((0, 0), (1, 1), (0, 1)),
-}
-_NAME = Qt.ItemDataRole.UserRole
-
-
-class _Tiles(QListWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.hint = ""
-        self.setViewMode(QListWidget.ViewMode.IconMode)
-        self.setMovement(QListWidget.Movement.Static)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        self.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Names differ at their ends.
-        self.setIconSize(QSize(_SIDE, _SIDE))
-        self.setGridSize(QSize(_SIDE + 24, _SIDE + 24))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.count():
-            paint_hint(self.viewport(), self.hint)
 
 
 class PalettePanel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._brush = context, context.service(Brush)
-        self._listed: object = None
-        self.tiles = _Tiles()
+        self.tiles = TileGrid()
         self._tools = [ActionButton(context, f"tool.{name}") for name, *_ in TOOLS]
-        self.flip_x = tool_button("flip-horizontal", "Mirror the tile", self._take, checkable=True)
-        self.flip_y = tool_button("flip-vertical", "Turn the tile over", self._take, checkable=True)
+        self.flip_x = tool_button("flip-horizontal", "Mirror the tile", self._flip, checkable=True)
+        self.flip_y = tool_button("flip-vertical", "Turn the tile over", self._flip, checkable=True)
         self.rotate = tool_button(
             "rotate-left", "Turn the tile anticlockwise", self._turn, text="0°"
         )
@@ -96,14 +57,16 @@ class PalettePanel(QWidget):
         )
         self.title = ElidedLabel(colour=theme.DIM)
         painting = PanelBar(*self._tools, self.flip_x, self.flip_y, self.rotate)
-        painting.row.addWidget(self.title, 1)
+        painting.row.addStretch(1)
         shape = PanelBar(label("Collider", dim=True))
         shape.row.addWidget(self.collider, 1)
-        making = PanelBar(self.animate, self.auto, None, self.remove)
+        making = PanelBar(self.animate, self.auto)
+        making.row.addWidget(self.title, 1)
+        making.row.addWidget(self.remove)
         column(self, painting, self.tiles, shape, making, stretch=self.tiles)
         self.setAcceptDrops(True)
-        self.tiles.itemSelectionChanged.connect(self._take)
-        self.tiles.itemClicked.connect(self._pick_up_brush)
+        self.tiles.selectionModel().selectionChanged.connect(self._take_chosen)
+        self.tiles.pressed.connect(self._pick_up_brush)
         for signal in (context.document.changed, context.document.selection.changed):
             signal.connect(self.refresh)
         context.assets_changed.connect(self.refresh)
@@ -132,43 +95,31 @@ class PalettePanel(QWidget):
         if not self.isVisible():
             return
         tilemap = self._brush.tilemap
-        self.title.setText(tilemap.name if tilemap else "")
         self.tiles.hint = (
             "Drag sprites or a sliced image here from the Project panel."
             if tilemap
             else "Select a tilemap, or make one with GameObject > 2D Object > Tilemap."
         )
-        known = tilemap.tile_set.tiles if tilemap and tilemap.tile_set else {}
-        if self._listed != (listed := (tilemap and tilemap.tile_set, list(known), revision())):
-            self._listed, chosen = listed, self._chosen()
-            self.tiles.blockSignals(True)
-            self.tiles.clear()
-            for name, tile in known.items():
-                item = QListWidgetItem(_icon(tile), name, self.tiles)
-                item.setData(_NAME, name)
-                item.setToolTip(plain_tip(f"{name}\nCollider: {tile.collider.replace('_', ' ')}"))
-                item.setSelected(name in chosen)
-            self.tiles.blockSignals(False)
+        self.tiles.show_tiles(tilemap.tile_set.tiles if tilemap and tilemap.tile_set else {})
         for button in self._tools:
             button.refresh()
         self._show_brush()
-        self.tiles.viewport().update()
 
     def _button(self, text: str, tip: str, mode: str) -> Any:
         return tool_button(None, tip, partial(self._change, tile_sets.combine, mode), text=text)
 
     def _chosen(self) -> list[str]:
-        items = sorted(self.tiles.selectedItems(), key=self.tiles.row)
-        return [item.data(_NAME) for item in items]
+        return list(self.tiles.chosen().values())
 
-    def _take(self, *_: object) -> None:
-        tile = next(iter(self._chosen()), self._brush.tile)
-        flips = self.flip_x.isChecked(), self.flip_y.isChecked()
-        self._brush.take(tile, *flips, self._brush.rotation)
+    def _take_chosen(self, *_: object) -> None:
+        if chosen := self.tiles.chosen():
+            self._brush.take_block(chosen)
+
+    def _flip(self, *_: object) -> None:
+        self._brush.pose(self.flip_x.isChecked(), self.flip_y.isChecked(), self._brush.rotation)
 
     def _turn(self) -> None:
-        brush = self._brush
-        brush.take(brush.tile, brush.flip_x, brush.flip_y, brush.rotation + 90)
+        self._brush.pose(self._brush.flip_x, self._brush.flip_y, self._brush.rotation + 90)
 
     def _pick_up_brush(self) -> None:
         actions = self._context.registry.actions
@@ -177,18 +128,18 @@ class PalettePanel(QWidget):
             self._context.run("tool.tile_brush")
 
     def _show_brush(self) -> None:
-        brush, names = self._brush, self._brush.names
-        if names and brush.tile not in self._chosen() and self.tiles.count() == len(names):
-            self.tiles.blockSignals(True)
-            self.tiles.clearSelection()
-            self.tiles.setCurrentRow(names.index(brush.tile) if brush.tile in names else 0)
-            self.tiles.blockSignals(False)
+        brush, names = self._brush, set(self._brush.names)
+        held = {name for name in brush.block.flat if name}
+        if held != set(self._chosen()):
+            self.tiles.choose(held)
         for button, flipped in ((self.flip_x, brush.flip_x), (self.flip_y, brush.flip_y)):
-            button.blockSignals(True)
-            button.setChecked(flipped)
-            button.blockSignals(False)
+            with QSignalBlocker(button):
+                button.setChecked(flipped)
         self.rotate.setText(f"{brush.rotation}°")
         chosen, tilemap = [name for name in self._chosen() if name in names], brush.tilemap
+        self.title.setText(
+            chosen[0] if len(chosen) == 1 else f"{len(chosen)} tiles" if chosen else ""
+        )
         for widget, fewest in (
             (self.collider, 1),
             (self.remove, 1),
@@ -206,32 +157,3 @@ class PalettePanel(QWidget):
         texts = [each for each in arguments if isinstance(each, str)]  # Qt adds `checked`.
         with self._context.reporting():
             change(self._context, self._chosen(), *texts)
-
-
-def _icon(tile: Tile) -> QIcon:
-    """Its first sprite, with its collider drawn over it."""
-    image = sprite_image(sprite := sprites_of(tile)[0])
-    small = max(image.width(), image.height()) <= _SIDE
-    mode = Qt.TransformationMode
-    how = mode.FastTransformation if small else mode.SmoothTransformation
-    picture = QPixmap.fromImage(image.scaled(2 * _SIDE, 2 * _SIDE, mode=how))
-    for corners in _collider_outlines(tile, sprite):
-        _outline(picture, corners, ONE_WAY if tile.collider == "one_way" else SOLID, 3)
-    icon, framed = QIcon(picture), picture.copy()
-    _outline(framed, _OUTLINES["solid"], theme.ACCENT, 7)
-    icon.addPixmap(framed, QIcon.Mode.Selected)
-    return icon
-
-
-def _collider_outlines(tile: Tile, sprite: Sprite) -> list[Any]:
-    own: list[Any] = [*tile.outlines, *([*line, *line[::-1]] for line in tile.lines)]
-    if tile.collider == "custom" or (own and tile.collider == "one_way"):
-        return [[(x, 1 - y) for x, y in points] for points in own or [traced(sprite.region)]]
-    return [_OUTLINES[tile.collider]] if tile.collider in _OUTLINES else []
-
-
-def _outline(picture: QPixmap, corners: Iterable[Any], colour: str, width: int) -> None:
-    with QPainter(picture) as painter:
-        painter.setPen(QPen(QColor(colour), width))
-        painter.translate(width / 2, width / 2)
-        painter.drawPolygon([QPointF(x, y) * (picture.width() - width) for x, y in corners])

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
-from footlight.tilemap import Tilemap, layer_of
+from footlight.tilemap import Tile, Tilemap, layer_of
+from footlight.tilemap.codes import Codes
 from footlight.tilemap.paths import Cell
 from footlight_editor.model.context import Context
 from footlight_editor.model.tiles import Brush
 from footlight_editor.panels.scene.tool import Gesture, Pointer, Tool
+from footlight_editor.panels.tiles.pictures import TilePictures
 from footlight_editor.widgets import theme
 
 _LONGEST_LINE = 2000
+_MOST_SHOWN = 1024
 
 
 class _TileTool(Tool):
@@ -48,12 +52,12 @@ class _TileTool(Tool):
         tilemap = self.brush.tilemap
         if tilemap is None or pointer.alt:
             return None
-        code = 0 if self.erases or pointer.shift else self.brush.code(tilemap)
-        if code is None:
+        codes = None if self.erases or pointer.shift else self.brush.codes(tilemap)
+        if codes is not None and not codes.any():
             self.context.say("Drag some sprites onto the Tile Palette to paint with.")
             self.context.show_panel("tiles")
             return Gesture()
-        return self.begin(_Stroke(self, tilemap, code, tilemap.world_to_cell(pointer.world)))
+        return self.begin(_Stroke(self, tilemap, codes, tilemap.world_to_cell(pointer.world)))
 
     def begin(self, stroke: _Stroke) -> Gesture:
         raise NotImplementedError
@@ -62,8 +66,11 @@ class _TileTool(Tool):
 class _Stroke(Gesture):
     """Paints along the mouse's path, with no gap where it moved quickly."""
 
-    def __init__(self, tool: _TileTool, tilemap: Tilemap, code: int, cell: Cell) -> None:
-        self.tool, self.tilemap, self.code, self.cell = tool, tilemap, code, cell
+    def __init__(self, tool: _TileTool, tilemap: Tilemap, codes: Codes | None, cell: Cell) -> None:
+        """A block of `codes` repeats from its top left at `cell`. With None it erases."""
+        self.tool, self.tilemap, self.cell, self._start = tool, tilemap, cell, cell
+        self._size = (1, 1) if codes is None else codes.shape[::-1]
+        self.code = 0 if codes is None else np.roll(codes, (cell[1] + 1, cell[0]), (0, 1))
 
     def move(self, pointer: Pointer) -> None:
         if self.tilemap:
@@ -74,8 +81,14 @@ class _Stroke(Gesture):
         dx, dy = end[0] - x, end[1] - y
         steps = min(max(abs(dx), abs(dy), 1), _LONGEST_LINE)
         cells = ((x + round(dx * n / steps), y + round(dy * n / steps)) for n in range(steps + 1))
-        changes = (layer_of(self.tilemap).boxed(cell, cell, self.code) for cell in cells)
+        boxes = dict.fromkeys(map(self._block_at, cells))
+        changes = (layer_of(self.tilemap).boxed(*box, self.code) for box in boxes)
         self.tool.brush.paint(self.tilemap, changes, self)
+
+    def _block_at(self, cell: Cell) -> tuple[Cell, Cell]:
+        (x, y), (width, height) = cell, self._size
+        left, top = x - (x - self._start[0]) % width, y + (self._start[1] - y) % height
+        return (left, top), (left + width - 1, top - height + 1)
 
     def cancel(self) -> None:
         self.tool.context.document.cancel(self)
@@ -106,6 +119,39 @@ class _Box(Gesture):
 
 
 class BrushTool(_TileTool):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._pictures = TilePictures()
+
+    def paint(self, painter: QPainter) -> None:
+        """What a click would paint shows under the mouse."""
+        pointer, tilemap = self.pointer, self.brush.tilemap
+        if not (pointer and tilemap and tilemap.tile_set) or self.erases or pointer.shift:
+            super().paint(painter)
+            return
+        (left, top), rows = tilemap.world_to_cell(pointer.world), self.brush.block[::-1]
+        for (down, across), name in np.ndenumerate(rows if rows.size <= _MOST_SHOWN else []):
+            if name:
+                self._show(
+                    painter, tilemap, (left + across, top - down), tilemap.tile_set.tiles[name]
+                )
+        self.outline(painter, (left, top), (left + rows.shape[1] - 1, top - len(rows) + 1))
+
+    def _show(self, painter: QPainter, tilemap: Tilemap, cell: Cell, tile: Tile) -> None:
+        (x, y), brush = cell, self.brush
+        corner, right, up = (
+            self.viewpoint.to_screen(tilemap.cell_to_world(each))
+            for each in (cell, (x + 1, y), (x, y + 1))
+        )
+        across, down, middle = right - corner, corner - up, (right + up) / 2
+        pose = QTransform(*across.toTuple(), *down.toTuple(), *middle.toTuple())
+        pose.rotate(-brush.rotation).scale(1 - 2 * brush.flip_x, 1 - 2 * brush.flip_y)
+        painter.save()
+        painter.setOpacity(0.8)
+        painter.setTransform(pose, True)
+        painter.drawImage(QRectF(-0.5, -0.5, 1, 1), self._pictures.image(tile))
+        painter.restore()
+
     def begin(self, stroke: _Stroke) -> Gesture:
         stroke.draw_to(stroke.cell)
         return stroke

@@ -1,5 +1,7 @@
 """The Tile Palette and its tools, with the mouse."""
 
+import json
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -24,12 +26,12 @@ def palette(editor, mouse, qtbot):
     qtbot.wait(1)
     dragged = assets_drag([{"path": "assets/red.png"}, {"path": "assets/blue.png"}])
     assert type(mouse)(panel, None).drop(dragged, QPoint(50, 80))
-    qtbot.waitUntil(lambda: panel.tiles.count() == 2)
+    qtbot.waitUntil(lambda: len(panel.tiles.names) == 2)
     return panel
 
 
 def choose(qtbot, palette, row, keys=Qt.KeyboardModifier.NoModifier):
-    place = palette.tiles.visualItemRect(palette.tiles.item(row)).center()
+    place = palette.tiles.visualRect(palette.tiles.index_of(palette.tiles.names[row])).center()
     qtbot.mouseClick(palette.tiles.viewport(), Qt.MouseButton.LeftButton, keys, place)
 
 
@@ -56,7 +58,7 @@ def test_each_tool_paints_and_a_stroke_is_one_undo_step(editor, palette, mouse, 
     assert row_of(editor) == "rrr.bbb."
     editor.run("tool.tile_picker")
     mouse.click((-3.5, 0.5))
-    assert palette.tiles.currentRow() == 0
+    assert list(palette.tiles.chosen().values()) == ["red"]
     editor.run("tool.tile_box")
     mouse.drag((2.5, 2.5), (3.5, 0.5))
     mouse.drag((-3.5, 0.5), (-2.5, 0.5), keys=SHIFT)
@@ -90,7 +92,58 @@ def test_the_palette_stays_usable_beside_the_project_panel(editor, palette, mous
     assert row_of(editor) == "....b..."
     assert (editor.context.root / "assets/Tiles.asset").read_text().count('\n    "') == 2
     editor.document.selection.set([editor.document.find("Main Camera")])
-    qtbot.waitUntil(lambda: not palette.tiles.count())
+    qtbot.waitUntil(lambda: not palette.tiles.names)
+
+
+@pytest.fixture
+def sheet(editor, palette, mouse, qtbot):
+    """The palette, with a sheet of 3 by 2 that has a gap, and its left 2 by 2 in hand."""
+    cells = {"a": (0, 0), "b": (8, 0), "d": (0, 8), "e": (8, 8), "f": (16, 8)}
+    folder = editor.context.root / "assets"
+    to_qimage(np.full((16, 24), 0xFF00FF00, np.uint32)).save(f"{folder}/sheet.png")
+    frames = {k: {"frame": {"x": x, "y": y, "w": 8, "h": 8}} for k, (x, y) in cells.items()}
+    (folder / "sheet.json").write_text(
+        json.dumps({"frames": frames, "meta": {"image": "sheet.png"}})
+    )
+    editor.context.project.assets.refresh()
+    type(mouse)(palette, None).drop(assets_drag([{"path": "assets/sheet.json"}]), QPoint(50, 80))
+    qtbot.waitUntil(lambda: len(palette.tiles.names) == 7)
+    choose(qtbot, palette, 0)
+    choose(qtbot, palette, 3, SHIFT)
+    return palette
+
+
+def test_the_palette_keeps_the_layout_of_a_sheet(sheet):
+    sheet.tiles.selectAll()
+    assert sheet.tiles.chosen() == {
+        (0, 0): "a", (0, 1): "b", (1, 0): "d", (1, 1): "e", (1, 2): "f",
+        (2, 0): "red", (2, 1): "blue",
+    }
+
+
+def test_a_block_of_tiles_is_painted_whole_and_repeats(editor, sheet, mouse):
+    mouse.drag((-2.5, 1.5), (-0.5, 0.5))
+    assert (row_of(editor, 1), row_of(editor)) == (".abab...", ".dede...")
+    editor.run("edit.undo")
+    editor.run("tool.tile_box")
+    mouse.drag((-1.5, 2.5), (0.5, 0.5))
+    assert [row_of(editor, y) for y in (2, 1, 0)] == ["..aba...", "..ded...", "..aba..."]
+
+
+@pytest.mark.parametrize(
+    ("button", "rows"), [("flip_x", "baed"), ("flip_y", "deab"), ("rotate", "bead")]
+)
+def test_a_block_is_mirrored_and_turned_as_one_picture(editor, sheet, mouse, button, rows):
+    getattr(sheet, button).click()
+    mouse.click((0.5, 1.5))
+    assert (row_of(editor, 1) + row_of(editor)).replace(".", "") == rows
+
+
+def test_the_brush_shows_its_tile_before_a_click(editor, palette, mouse, view, qtbot):
+    choose(qtbot, palette, 0)
+    mouse.move((2.5, 2.5))
+    shown = view.grab().toImage().pixelColor(view.viewpoint.to_screen((2.5, 2.5)).toPoint())
+    assert shown.red() > 150 > shown.blue() and row_of(editor, 2) == "........"
 
 
 def test_escape_takes_a_stroke_back(editor, palette, mouse, view, qtbot):
