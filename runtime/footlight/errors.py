@@ -23,6 +23,11 @@ class DestroyedError(FootlightError):
     """A destroyed object or component was used."""
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 batch" and "2 batches"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or nothing."""
     nearest = difflib.get_close_matches(name, list(known), n=1)

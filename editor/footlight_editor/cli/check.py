@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from footlight.assets import Project
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, counted
 from footlight_editor.cli import FINE, PROBLEM, printable
 from footlight_editor.model.project_check import check_project
 
@@ -23,10 +23,6 @@ def run(arguments: Namespace) -> int:
             printable(str(FootlightError(f"{entry.level}: {entry.text}", entry.path, entry.line)))
         )
     errors = sum(entry.level == "error" for entry in entries)
-    counts = [_counted(errors, "error"), _counted(len(entries) - errors, "warning")]
+    counts = [counted(errors, "error"), counted(len(entries) - errors, "warning")]
     print(f"{' and '.join(counts)}." if entries else "No problems found.")
     return PROBLEM if errors else FINE
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

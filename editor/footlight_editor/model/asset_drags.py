@@ -15,9 +15,12 @@ OBJECTS_MIME = "application/x-footlight-objects"
 
 def assets_drag(references: Iterable[dict[str, str]]) -> QMimeData:
     """The data for a drag of assets."""
-    mime = QMimeData()
-    mime.setData(ASSETS_MIME, json.dumps(list(references)).encode())
-    return mime
+    return _drag(ASSETS_MIME, references)
+
+
+def objects_drag(ids: Iterable[str]) -> QMimeData:
+    """The data for a drag of scene objects."""
+    return _drag(OBJECTS_MIME, ids)
 
 
 def references_in(mime: QMimeData) -> list[dict[str, str]]:
@@ -33,6 +36,12 @@ def object_ids_in(mime: QMimeData) -> list[str]:
 def files_in(mime: QMimeData) -> list[Path]:
     """The files and folders dragged from a file manager, if any."""
     return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
+
+
+def _drag(form: str, items: Iterable[object]) -> QMimeData:
+    mime = QMimeData()
+    mime.setData(form, json.dumps(list(items)).encode())
+    return mime
 
 
 def _listed(mime: QMimeData, form: str, kind: type) -> list[Any]:

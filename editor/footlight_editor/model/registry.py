@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, suggestion
 
 if TYPE_CHECKING:
     from footlight_editor.model.context import Context
@@ -150,10 +150,7 @@ class Registry:
     def action(self, action_id: str) -> Action:
         """The action with an id, or an error that suggests the nearest."""
         if action_id not in self.actions:
-            from difflib import get_close_matches
-
-            near = get_close_matches(action_id, self.actions, n=1)
-            hint = f" Did you mean {near[0]!r}?" if near else ""
+            hint = suggestion(action_id, self.actions)
             raise FootlightError(f"There is no action {action_id!r}.{hint}")
         return self.actions[action_id]
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields import Change, DropDown, NumberBox
-from footlight_editor.widgets.parts import label
+from footlight_editor.widgets.icons import pixmap
+from footlight_editor.widgets.parts import PanelBar, across, label
 
 AXES = {"X": theme.AXIS_X, "Y": theme.AXIS_Y}
 
@@ -59,9 +60,7 @@ class Numbers(QWidget):
     ) -> None:
         super().__init__()
         self.fields: list[Number] = []
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(3)
+        row = across(self, spacing=3)
         for place, letter in enumerate(letters):
             tag = label(letter)
             tag.setStyleSheet(f"color: {AXES.get(letter, theme.DIM)}")
@@ -80,6 +79,16 @@ class Numbers(QWidget):
         """Show values without calling `edited`."""
         for field, value in zip(self.fields, values, strict=True):
             field.show_number(value)
+
+
+def title_bar(icon_name: str, title: QWidget, *after: QWidget) -> PanelBar:
+    """What an asset's inspector begins with."""
+    badge = QLabel()
+    badge.setPixmap(pixmap(icon_name))
+    bar = PanelBar(badge, title, *after, stretch=title)
+    bar.row.setContentsMargins(8, 2, 8, 2)
+    bar.row.setSpacing(6)
+    return bar
 
 
 def form(owner: QWidget) -> QFormLayout:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action
 from footlight_editor.widgets.icons import icon
-from footlight_editor.widgets.parts import dress_button, plain_title
+from footlight_editor.widgets.parts import dress_button, passing_menu, plain_title
 
 
 def key_text(action: Action) -> str:
@@ -72,8 +72,7 @@ def popup(
 
     An item is an action's id, a menu path such as "GameObject", or None for a line.
     """
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = passing_menu(parent)
     for item in items:
         if item is None:
             menu.addSeparator()

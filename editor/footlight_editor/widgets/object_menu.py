@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.prefabs.actions import MENU as PREFAB_MENU
 from footlight_editor.widgets.menus import add_action, add_menu
-from footlight_editor.widgets.parts import plain_title
+from footlight_editor.widgets.parts import passing_menu, plain_title
 
 _ON_OBJECTS = (
     ("edit.cut", "edit.copy", "edit.paste", "edit.paste_as_child"),
@@ -20,8 +20,7 @@ _ON_OBJECTS = (
 
 def popup_object_menu(owner: QWidget, context: Context, at: QPoint, /, **place: Any) -> None:
     """Offer what can be done to the selection, and new objects with this `parent` or `position`."""
-    menu = QMenu(owner)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = passing_menu(owner)
     active = context.document.selection.active
     for group in _ON_OBJECTS if active else [("edit.paste",)]:
         menu.addSeparator()

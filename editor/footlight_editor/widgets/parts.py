@@ -2,14 +2,16 @@
 
 import html
 from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QMenu,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -18,6 +20,8 @@ from PySide6.QtWidgets import (
 
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
+
+COMPILING = "The engine is being compiled for this computer. This happens once."
 
 
 def plain_tip(text: str) -> str:
@@ -54,6 +58,29 @@ def paint_hint(surface: QWidget, text: str) -> None:
         painter.setPen(QColor(theme.DIM))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(surface.rect().adjusted(16, 0, -16, 0), flags, text)
+
+
+class Hinted:
+    """Goes before a Qt list, tree or table among the bases. With no rows, it shows `hint`."""
+
+    hint = ""
+
+    def paintEvent(self: Any, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # type: ignore[misc]
+        if not self.model().rowCount():
+            paint_hint(self.viewport(), self.hint)
+
+
+def passing_menu(owner: QWidget) -> QMenu:
+    """A menu to fill and `popup`, which deletes itself when it closes."""
+    menu = QMenu(owner)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def below(widget: QWidget) -> QPoint:
+    """The place on the screen for a menu that a button opens."""
+    return widget.mapToGlobal(widget.rect().bottomLeft())
 
 
 def tool_button(
@@ -105,10 +132,22 @@ def column(owner: QWidget, *widgets: QWidget, stretch: QWidget | None = None) ->
     return layout
 
 
-class PanelBar(QFrame):
-    """The strip of controls at the top of a panel. None among the widgets is a gap that grows."""
+def across(
+    owner: QWidget, *widgets: QWidget, stretch: QWidget | None = None, spacing: int = 0
+) -> QHBoxLayout:
+    """As `column`, from left to right."""
+    layout = QHBoxLayout(owner)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        layout.addWidget(widget, int(widget is stretch))
+    return layout
 
-    def __init__(self, *widgets: QWidget | None) -> None:
+
+class PanelBar(QFrame):
+    """The strip of controls at the top of a panel. `stretch`, or a None, gets the spare width."""
+
+    def __init__(self, *widgets: QWidget | None, stretch: QWidget | None = None) -> None:
         super().__init__()
         self.setFixedHeight(28)
         self.row = QHBoxLayout(self)
@@ -118,7 +157,7 @@ class PanelBar(QFrame):
             if widget is None:
                 self.row.addStretch(1)
             else:
-                self.row.addWidget(widget)
+                self.row.addWidget(widget, int(widget is stretch))
 
 
 class ElidedLabel(QLabel):

@@ -147,7 +147,7 @@ def test_a_scripted_editor_leaves_the_users_preferences_alone(editor):
 
 
 def test_an_unknown_action_suggests_the_nearest(editor):
-    with pytest.raises(FootlightError, match=r"Did you mean 'file\.save'"):
+    with pytest.raises(FootlightError, match=r"Did you mean file\.save"):
         editor.run("file.sav")
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from footlight.ui.analysis.explaining import counted, listed
+from footlight.errors import counted
+from footlight.ui.analysis.explaining import listed
 from footlight.ui.analysis.pictures import HEAT, batch_colour
 from footlight.ui.analysis.report import Report, order_note, plan_outcome, saving_text
 from footlight_editor.cli.ui_report.pictures import Pictures

@@ -45,8 +45,8 @@ class CodePanel(QWidget):
             tool_button("chevron-up", "Find previous", lambda: self._find(backwards=True)),
             tool_button("chevron-down", "Find next", self._find),
             tool_button("content-save-outline", "Save the script", self._save),
+            stretch=self.status,
         )
-        self._bar.row.setStretch(0, 1)
         self._hint = hint("Double-click a script in the Project panel, or a line in the Console.")
         column(self, self._hint, self.tabs, self._bar)
         self.find_box.installEventFilter(self)

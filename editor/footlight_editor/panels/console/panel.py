@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
     QShowEvent,
 )
 from PySide6.QtWidgets import (
@@ -32,7 +31,13 @@ from footlight_editor.model.play import PAUSE_ON_ERROR
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
 from footlight_editor.widgets.menus import ActionButton
-from footlight_editor.widgets.parts import PanelBar, column, paint_hint, search_box, tool_button
+from footlight_editor.widgets.parts import (
+    Hinted,
+    PanelBar,
+    column,
+    search_box,
+    tool_button,
+)
 
 _ICONS = {"info": "message-text-outline", "warning": "alert", "error": "alert-circle"}
 _PLURALS = {"info": "messages", "warning": "warnings", "error": "errors"}
@@ -163,7 +168,7 @@ class _Rows(QAbstractListModel):
         return None
 
 
-class _List(QTableView):
+class _List(Hinted, QTableView):
     """A table of one column: unlike Qt's lists, it does no work for rows that are out of sight."""
 
     EMPTY = "What scripts print, and their errors, appear here. Double-click one to open its line."
@@ -192,11 +197,6 @@ class _List(QTableView):
         else:
             super().keyPressEvent(event)
             self.scrollTo(self.currentIndex())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._rows.messages:
-            paint_hint(self.viewport(), self.hint)
 
 
 class _RowPainter(QStyledItemDelegate):

@@ -14,7 +14,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.panels.game import MAXIMISE_ON_PLAY, STATS
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton
-from footlight_editor.widgets.parts import PanelBar, column, label, paint_hint
+from footlight_editor.widgets.parts import COMPILING, PanelBar, column, label, paint_hint
 
 _SHAPE = "game.shape"
 _SECONDS_PER_READING = 0.5
@@ -166,7 +166,7 @@ class GameView(QWidget):
                 if self._context.preferences.get(STATS, False):
                     self._paint_stats(painter)
         if not ready:
-            paint_hint(self, "The engine is being compiled for this computer. This happens once.")
+            paint_hint(self, COMPILING)
         elif not self._renderer().stats.cameras:
             paint_hint(self, "No camera is active. Add one from the GameObject menu.")
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.panels.hierarchy.rows import PREFAB_BLUE
@@ -12,6 +12,8 @@ from footlight_editor.widgets.menus import popup
 from footlight_editor.widgets.parts import (
     ElidedLabel,
     PanelBar,
+    across,
+    below,
     column,
     plain_title,
     search_box,
@@ -36,11 +38,7 @@ class HierarchyPanel(QWidget):
             "chevron-left", "Leave the prefab", lambda: context.run("prefab.back"), text="Back"
         )
         heading = QWidget()
-        row = QHBoxLayout(heading)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(self.back_button)
-        row.addWidget(self.title, 1)
+        across(heading, self.back_button, self.title, stretch=self.title)
         column(self, bar, heading, self.tree, stretch=self.tree)
         self.setFocusProxy(self.tree)
         self.search.textChanged.connect(self.tree.search)
@@ -68,8 +66,7 @@ class HierarchyPanel(QWidget):
 
     def _offer_objects(self) -> None:
         self.tree.setFocus()
-        corner = self.add_button.mapToGlobal(self.add_button.rect().bottomLeft())
-        popup(self, self._context, ["GameObject"], corner)
+        popup(self, self._context, ["GameObject"], below(self.add_button))
 
     def _name_new_object(self, action_id: str) -> None:
         # An editor that a script drives has nobody to type a name.

@@ -1,8 +1,6 @@
 """The Hierarchy's tree. It paints only the rows in sight, straight from the world."""
 
-import json
-
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -17,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from footlight.world import GameObject
-from footlight_editor.model.asset_drags import OBJECTS_MIME
+from footlight_editor.model.asset_drags import objects_drag
 from footlight_editor.model.context import Context
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.timers import later
@@ -53,7 +51,7 @@ class ObjectTree(QAbstractScrollArea):
         self._hovered: int | None = None
         #: The id of the object at which a Shift range begins.
         self._anchor: str | None = None
-        self._selecting = self._reveal_wanted = False
+        self._reveal_wanted = False
         self._play_timer = later(self, _PLAY_REFRESH_MS, self.refresh)
         self.setAccessibleName("Objects")
         self.setFrameShape(self.Shape.NoFrame)
@@ -174,8 +172,7 @@ class ObjectTree(QAbstractScrollArea):
             self._play_timer.start()
 
     def _follow_selection(self) -> None:
-        if not self._selecting:
-            self._anchor, self._reveal_wanted = None, True
+        self._anchor, self._reveal_wanted = None, True
         self.refresh()
 
     # Selecting
@@ -191,18 +188,16 @@ class ObjectTree(QAbstractScrollArea):
         owner, adding = world.object(rows[number]), modifiers & _Modifier.ControlModifier
         anchor = world.by_id.get(self._anchor) or self._selection.active
         start = self.outline.number_of(anchor)
-        self._selecting = self._reveal_wanted = True
         if modifiers & _Modifier.ShiftModifier and anchor and start is not None:
             run = rows[start : number + 1] if start <= number else rows[number : start + 1][::-1]
             self._selection.set_rows([*(self._selection.rows if adding else ()), *run.tolist()])
             self._anchor = anchor.id
         else:
-            self._anchor = owner.id
             if adding:
                 self._selection.toggle(owner)
             else:
                 self._selection.set([owner])
-        self._selecting = False
+            self._anchor = owner.id
         self._reveal_wanted = owner is self._selection.active
         self.refresh()
 
@@ -299,9 +294,7 @@ class ObjectTree(QAbstractScrollArea):
             self._hovered = number
 
     def _drag(self, objects: list[GameObject]) -> None:
-        mime = QMimeData()
-        mime.setData(OBJECTS_MIME, json.dumps([each.id for each in objects]).encode())
         drag = QDrag(self)
-        drag.setMimeData(mime)
+        drag.setMimeData(objects_drag(each.id for each in objects))
         actions = Qt.DropAction
         drag.exec(actions.CopyAction | actions.MoveAction | actions.LinkAction, actions.MoveAction)

@@ -5,7 +5,7 @@ from functools import reduce
 from pathlib import PurePosixPath
 from typing import Any
 
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from footlight import fields
 from footlight.assets.live import Request
@@ -21,13 +21,12 @@ from footlight_editor.model.operations import ABSENT
 from footlight_editor.model.previews import VALIDATE, Previews, defines
 from footlight_editor.model.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
-from footlight_editor.widgets import theme
+from footlight_editor.widgets.asset_form import title_bar
 from footlight_editor.widgets.clip_preview import ClipPreview
 from footlight_editor.widgets.fields import Change, Targets
 from footlight_editor.widgets.fields.groups import data_in
 from footlight_editor.widgets.fields.values import common, title_of
-from footlight_editor.widgets.icons import pixmap
-from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, label
+from footlight_editor.widgets.parts import ElidedLabel, column, label
 
 _MOST_FILES = 200
 
@@ -108,12 +107,7 @@ class DataView(QWidget):
         self.body: Body | None = None
         self.title, self.kind = ElidedLabel(), label(dim=True)
         self.notice = Notice(context)
-        badge = QLabel()
-        badge.setPixmap(pixmap("database", theme.TEXT))
-        bar = PanelBar(badge, self.title, self.kind)
-        bar.row.setContentsMargins(8, 2, 8, 2)
-        bar.row.setSpacing(6)
-        bar.row.setStretch(1, 1)
+        bar = title_bar("database", self.title, self.kind)
         self.clip_preview = ClipPreview(context)
         self._lines = column(self, bar, self.notice, self.clip_preview)
         self._lines.addStretch(1)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from footlight.log import Entry
@@ -15,7 +14,15 @@ from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.labels import MARGIN, FieldLabel
 from footlight_editor.widgets.fields.rows import small_button, two_columns
 from footlight_editor.widgets.fields.values import DASH
-from footlight_editor.widgets.parts import ElidedLabel, column, plain_tip, plain_title
+from footlight_editor.widgets.parts import (
+    ElidedLabel,
+    across,
+    below,
+    column,
+    passing_menu,
+    plain_tip,
+    plain_title,
+)
 
 _ACTIONS = {
     "Open": "prefab.open",
@@ -42,11 +49,7 @@ class PrefabBar(QWidget):
         )
         self.overrides = small_button("format-list-checks", "List the overrides", self._list)
         line, cell = QWidget(), QWidget()
-        cells = QHBoxLayout(cell)
-        cells.setContentsMargins(0, 0, 0, 0)
-        cells.setSpacing(0)
-        for widget in (self.name, self.overrides, self.select):
-            cells.addWidget(widget, int(widget is self.name))
+        across(cell, self.name, self.overrides, self.select, stretch=self.name)
         two_columns(line, self.label, cell)
         self.buttons: dict[str, QPushButton] = {}
         buttons = QHBoxLayout()
@@ -77,8 +80,7 @@ class PrefabBar(QWidget):
         self.overrides.setEnabled(len(objects) == 1)
 
     def _list(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         listed = prefabs.overrides(self.objects[0])
         for override in listed[:_MOST_LISTED]:
             submenu = menu.addMenu(plain_title(override.label))
@@ -87,7 +89,7 @@ class PrefabBar(QWidget):
         rest = len(listed) - _MOST_LISTED
         if rest > 0 or not listed:
             menu.addAction(f"and {rest:,} more" if listed else "No overrides").setEnabled(False)
-        menu.popup(self.overrides.mapToGlobal(self.overrides.rect().bottomLeft()))
+        menu.popup(below(self.overrides))
 
     def _fill(self, menu: QMenu, override: prefabs.Override) -> None:
         menu.clear()

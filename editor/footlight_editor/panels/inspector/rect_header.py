@@ -20,6 +20,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.ui_actions import ACROSS, UP
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.labels import MARGIN
+from footlight_editor.widgets.fields.picker import put_below
 from footlight_editor.widgets.fields.values import title_of
 from footlight_editor.widgets.parts import label
 
@@ -69,7 +70,7 @@ class Presets(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self._context = context
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setStyleSheet(f"Presets {{ border: 1px solid {theme.DISABLED}; }}")
         self.buttons: dict[tuple[str, str], PresetButton] = {}
         self.pivot = QCheckBox("Also set the pivot (Shift)")
         self.position = QCheckBox("Also set the position (Alt)")
@@ -116,15 +117,15 @@ class RectHeader(QWidget):
         self.button.spans = across, up
         self.button.setEnabled(len(rects) > 1 or not all(map(rect.driven_by, _ANCHORS)))
         self.button.update()
-        size = "{:.6g} x {:.6g}".format(*rect.rect.size)
+        size = " x ".join(f"{round(side, 1):.6g}" for side in rect.rect.size)
         drivers = dict.fromkeys(driver_title(rect, *key) for key in list(rect._drivers))
         locks = f"\nLocked by {' and '.join(drivers)}." if drivers else ""
         self.words.setText(f"Size {size}{locks}" if len(rects) == 1 else "")
 
     def _open(self) -> None:
         presets = Presets(self._context, self)
+        for each in presets.buttons.values():
+            each.setDown(each.spans == self.button.spans)
         presets.adjustSize()
-        corner, room = self.mapToGlobal(self.rect().bottomLeft()), self.screen().availableGeometry()
-        x = min(corner.x(), room.right() - presets.width())
-        presets.move(x, min(corner.y(), room.bottom() - presets.height()))
+        put_below(presets, self)
         presets.show()

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from footlight.ui import RectTransform
 from footlight.world import Transform
@@ -24,7 +24,7 @@ from footlight_editor.widgets.fields.boxes import paint_line
 from footlight_editor.widgets.fields.rows import small_button
 from footlight_editor.widgets.fields.values import title_of
 from footlight_editor.widgets.icons import COMPONENT_ICONS, icon
-from footlight_editor.widgets.parts import column, plain_tip
+from footlight_editor.widgets.parts import below, column, passing_menu, plain_tip
 
 _TITLE_LEFT = 60
 
@@ -151,16 +151,14 @@ class Section(QWidget):
         self._context.document.changed.emit()  # A running game's own changes send nothing.
 
     def _open_menu_at_button(self) -> None:
-        button = self.header.menu_button
-        self._open_menu(button.mapToGlobal(button.rect().bottomLeft()))
+        self._open_menu(below(self.header.menu_button))
 
     def _open_menu(self, at: QPoint) -> None:
         components = list(filter(None, self.targets.subjects))
         if not components:
             return
         context, first = self._context, components[0]
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
 
         def add(title: str, action: str, enabled: object, **arguments: Any) -> None:
             arguments = (

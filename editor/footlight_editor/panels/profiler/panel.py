@@ -2,9 +2,9 @@
 
 import time
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.model.timers import every, later
@@ -15,7 +15,14 @@ from footlight_editor.panels.profiler.tabs import FindingsTab, MarkersTab, Tab, 
 from footlight_editor.panels.profiler.tools import CompareTab, DeepTab, MemoryTab
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton, popup
-from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, tool_button
+from footlight_editor.widgets.parts import (
+    ElidedLabel,
+    PanelBar,
+    below,
+    column,
+    passing_menu,
+    tool_button,
+)
 
 SHOWN_CHARTS = "profiler.charts"
 REFRESH_MS = 125
@@ -107,8 +114,9 @@ class ProfilerPanel(QWidget):
             PAUSE_ON_SPIKE,
         )
         buttons = [ActionButton(context, action) for action in actions]
-        bar = PanelBar(*buttons, self.live, self.status, self.chart_menu, self.file_menu)
-        bar.row.setStretchFactor(self.status, 1)
+        bar = PanelBar(
+            *buttons, self.live, self.status, self.chart_menu, self.file_menu, stretch=self.status
+        )
         side = QWidget()
         column(side, bar, self.charts, stretch=self.charts)
         return side
@@ -179,13 +187,12 @@ class ProfilerPanel(QWidget):
         return self._context.preferences.get(SHOWN_CHARTS, SHOWN_AT_FIRST)
 
     def _offer_charts(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         for title in CHARTS:
             item = menu.addAction(title, lambda title=title: self._flip_chart(title))
             item.setCheckable(True)
             item.setChecked(title in self._chosen_charts())
-        menu.popup(_below(self.chart_menu))
+        menu.popup(below(self.chart_menu))
 
     def _flip_chart(self, flipped: str) -> None:
         chosen = self._chosen_charts()
@@ -195,8 +202,4 @@ class ProfilerPanel(QWidget):
         self._refresh_soon()
 
     def _offer_files(self) -> None:
-        popup(self, self._context, _FILE_ITEMS, _below(self.file_menu))
-
-
-def _below(button: QToolButton) -> QPoint:
-    return button.mapToGlobal(button.rect().bottomLeft())
+        popup(self, self._context, _FILE_ITEMS, below(self.file_menu))

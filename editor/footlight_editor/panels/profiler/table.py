@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPaintEvent, QPixmap
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from footlight_editor.widgets.parts import paint_hint, plain_tip
+from footlight_editor.widgets.parts import Hinted, plain_tip
 
 MOST_ROWS = 300
 _SURE_TO_FIT = 8  # Characters.
@@ -43,7 +43,7 @@ def _swatch(colour: str | None) -> QIcon:
     return icon
 
 
-class FigureTree(QTreeWidget):
+class FigureTree(Hinted, QTreeWidget):
     """Rows keep their selection and folding by name, however the figures reorder them."""
 
     source_wanted = Signal(str, object)
@@ -99,11 +99,6 @@ class FigureTree(QTreeWidget):
         self._fill()
         self.viewport().update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._rows:
-            paint_hint(self.viewport(), self.hint)
-
     def _sort_greatest_first(self, index: int) -> None:
         if index != self._sorted_by and index > 0:
             self.header().setSortIndicator(index, Qt.SortOrder.DescendingOrder)
@@ -117,13 +112,12 @@ class FigureTree(QTreeWidget):
         selected, _ = self._place_of(self.currentItem())
         self._shown = []
         items: dict[Key, QTreeWidgetItem] = {}
-        blocked = self.blockSignals(True)
-        self._fill_below(self.invisibleRootItem(), self._rows, (), items)
-        if selected:
-            self.setAutoScroll(False)
-            self.setCurrentItem(items.get(selected))  # type: ignore[arg-type]
-            self.setAutoScroll(True)
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            self._fill_below(self.invisibleRootItem(), self._rows, (), items)
+            if selected:
+                self.setAutoScroll(False)
+                self.setCurrentItem(items.get(selected))  # type: ignore[arg-type]
+                self.setAutoScroll(True)
 
     def _fill_below(
         self,

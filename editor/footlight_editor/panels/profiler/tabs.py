@@ -3,8 +3,9 @@
 import html
 
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
-from PySide6.QtWidgets import QMenu, QScrollArea, QTextBrowser, QWidget
+from PySide6.QtWidgets import QScrollArea, QTextBrowser, QWidget
 
+from footlight.errors import counted
 from footlight.places import shown_path
 from footlight.plugins import load_plugins
 from footlight.profiling.analysis import Node, Spans, Statistics, flatten
@@ -21,6 +22,7 @@ from footlight_editor.widgets.parts import (
     ElidedLabel,
     PanelBar,
     column,
+    passing_menu,
     plain_tip,
     plain_title,
     tool_button,
@@ -82,8 +84,7 @@ class MarkersTab(Tab):
         self.tree = self.new_tree(NO_FRAMES)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_menu)
-        bar = PanelBar(self.summary, self.flat)
-        bar.row.setStretch(0, 1)
+        bar = PanelBar(self.summary, self.flat, stretch=self.summary)
         bar.setFixedHeight(24)
         column(self, bar, self.tree, stretch=self.tree)
         self._change_layout()
@@ -129,7 +130,7 @@ class MarkersTab(Tab):
             text = f"Frame {frame.number:,}: {format_ms(frame.time_ms)}"
             text += f", editor {format_ms(frame.editor_ms)}" if frame.editor_ms else ""
             if runs := sum(frame.collections):
-                text += f", {runs:,} collection{'s' * (runs > 1)} freed {frame.freed_objects:,}"
+                text += f", {counted(runs, 'collection')} freed {frame.freed_objects:,}"
         else:
             times = Statistics.of(history.figure("time_ms", frames))
             text = (
@@ -142,8 +143,7 @@ class MarkersTab(Tab):
     def _offer_menu(self, at: QPoint) -> None:
         row = self.tree.current_row
         if row is not None and (source := row.source) is not None:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = passing_menu(self)
             menu.addAction("Open Source", lambda: self.open_source(*source))
             menu.addAction(
                 f"Deep Profile {plain_title(row.name)}", lambda: self.deep_wanted.emit(row.name)

@@ -24,8 +24,7 @@ _COMPARED_FRAMES = 1800
 
 
 def _lay_out(tab: Tab, tree: FigureTree, note: ElidedLabel, *controls: QWidget) -> None:
-    bar = PanelBar(*controls, note)
-    bar.row.setStretch(len(controls), 1)
+    bar = PanelBar(*controls, note, stretch=note)
     bar.setFixedHeight(24)
     bar.row.setContentsMargins(4, 1, 4, 1)
     column(tab, bar, tree, stretch=tree)

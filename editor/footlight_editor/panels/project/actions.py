@@ -85,8 +85,7 @@ def _open(context: Context, path: str) -> None:
     else:
         # Not handed to the system, which would run a program as readily as show a picture.
         selection.select([path])
-        if "inspector" in context.registry.panels:
-            context.show_panel("inspector")
+        context.show_panel("inspector")
 
 
 def _reveal(context: Context, path: str, select: bool = True) -> None:

@@ -42,9 +42,8 @@ class FolderDrops(QObject):
         dropped = event.type() == QEvent.Type.Drop
         self._aim(folder if action and not dropped else None)
         if action and dropped:
-            QTimer.singleShot(
-                0, self, action
-            )  # It may ask something, which must wait for the drag.
+            # It may ask something, which must wait for the drag.
+            QTimer.singleShot(0, self, action)
         return True
 
     def _aim(self, folder: str | None) -> None:
@@ -63,7 +62,7 @@ class FolderDrops(QObject):
         ]
         if paths:
             return partial(context.run, "assets.move", paths=paths, folder=folder)
-        if (ids := object_ids_in(mime)) and "prefab.create" in context.registry.actions:
+        if ids := object_ids_in(mime):
             return partial(context.run, "prefab.create", ids=ids, folder=folder)
         if files := files_in(mime):
             return partial(context.run, "assets.import", files=files, folder=folder)

@@ -29,7 +29,7 @@ from footlight_editor.panels.project.drops import FolderDrops
 from footlight_editor.panels.project.items import Index, Item, ItemModel
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon, pixmap
-from footlight_editor.widgets.parts import paint_hint
+from footlight_editor.widgets.parts import Hinted
 from footlight_editor.widgets.pictures import draw_fitted, shrunk
 from footlight_editor.widgets.thumbnails import Thumbnails
 
@@ -37,14 +37,13 @@ LIST_SIZE, LARGEST_SIZE = 16, 96
 _LABEL_HEIGHT = 20
 
 
-class AssetGrid(QListView):
+class AssetGrid(Hinted, QListView):
     """It shows the editor's selection of assets, and changes that on a click or a key."""
 
     expansion_toggled = Signal(str)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.hint = ""
         self.side = LIST_SIZE
         self.rows = ItemModel(context, self)
         self.thumbnails = context.service(Thumbnails)
@@ -156,8 +155,6 @@ class AssetGrid(QListView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.rows.items:
-            paint_hint(self.viewport(), self.hint)
         if self.drops.target == self._selection.folder:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(theme.ACCENT))

@@ -14,6 +14,7 @@ from footlight_editor.model.asset_drags import ASSETS_MIME, assets_drag
 from footlight_editor.model.asset_files import split_name
 from footlight_editor.model.context import Context
 from footlight_editor.widgets import theme
+from footlight_editor.widgets.fields.picker import matches
 from footlight_editor.widgets.parts import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -72,9 +73,6 @@ class ItemModel(QAbstractListModel):
         words = search.casefold().split()
         self._parts.clear()
 
-        def matches(name: str) -> bool:
-            return all(word in name.casefold() for word in words)
-
         with self._assets.lock:
             paths = list(index.walk(ASSETS))[1:] if words else list(index.children.get(folder, ()))
         found = [Item(path, path in index.children) for path in paths]
@@ -82,7 +80,7 @@ class ItemModel(QAbstractListModel):
         if words:
             sliced = [i for i in found if not i.is_folder and "sprites" in index.files[i.path].meta]
             found += [part for item in sliced for part in self._items_of(item)]
-            found = [item for item in found if matches(item.name)]
+            found = [item for item in found if matches(item.name, words)]
         for item in sorted(found, key=lambda item: (not item.is_folder, natural_order(item.name))):
             items.append(item)
             if item.path in self.expanded and not words:

@@ -22,7 +22,7 @@ from footlight_editor.panels.project.folders import FolderTree
 from footlight_editor.panels.project.grid import LARGEST_SIZE, LIST_SIZE, AssetGrid
 from footlight_editor.panels.project.uses import UsesView
 from footlight_editor.widgets import menus
-from footlight_editor.widgets.parts import PanelBar, column, label, search_box, tool_button
+from footlight_editor.widgets.parts import PanelBar, below, column, label, search_box, tool_button
 
 _SIZE = "project.thumbnail_size"
 _STEP = 16
@@ -116,9 +116,7 @@ class ProjectPanel(QWidget):
         self.zoom.setValue(self._context.preferences.get(_SIZE, 64) // _STEP)
         self.grid.set_side(self.zoom.value() * _STEP)
         self.zoom.valueChanged.connect(self._resize_thumbnails)
-        bar = PanelBar(self.create_button, crumbs, self.search, self.zoom)
-        bar.row.setStretchFactor(crumbs, 1)
-        return bar
+        return PanelBar(self.create_button, crumbs, self.search, self.zoom, stretch=crumbs)
 
     def _resize_thumbnails(self, steps: int) -> None:
         self.grid.set_side(steps * _STEP)
@@ -175,8 +173,7 @@ class ProjectPanel(QWidget):
         self._refresh()
 
     def _create_menu(self) -> None:
-        below = self.create_button.mapToGlobal(self.create_button.rect().bottomLeft())
-        menus.popup(self, self._context, [creating.MENU], below)
+        menus.popup(self, self._context, [creating.MENU], below(self.create_button))
 
     def _asset_menu(self, point: QPoint) -> None:
         self.grid.commit_selection()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from footlight.assets import Use
+from footlight.errors import counted
 from footlight_editor.model.context import Context
 from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, tool_button
 
@@ -23,14 +24,15 @@ class UsesView(QWidget):
         self.list.setUniformRowHeights(True)
         self.list.setColumnWidth(0, 260)
         self.list.itemActivated.connect(self._go)
-        bar = PanelBar(tool_button("arrow-left", "Back to the assets", close), self.title)
-        bar.row.setStretch(1, 1)
+        bar = PanelBar(
+            tool_button("arrow-left", "Back to the assets", close), self.title, stretch=self.title
+        )
         column(self, bar, self.list, stretch=self.list)
 
     def show_uses(self, name: str, uses: list[Use]) -> None:
         """List the uses of the asset called `name`."""
         self._uses = uses
-        count = f"{len(uses):,} reference{'s' * (len(uses) != 1)}" if uses else "No references"
+        count = counted(len(uses), "reference") if uses else "No references"
         self.title.setText(f"{count} to {name}")
         self.list.clear()
         self.list.addTopLevelItems(

@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QSignalBlocker,
     Qt,
 )
-from PySide6.QtGui import QColor, QHideEvent, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTabBar, QTreeView, QWidget
 
 from footlight.log import Log
@@ -20,10 +20,10 @@ from footlight_editor.model.timers import later
 from footlight_editor.panels.runtime.sections import SECTIONS, Row, Section
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.parts import (
+    Hinted,
     PanelBar,
     column,
     label,
-    paint_hint,
     plain_tip,
     search_box,
 )
@@ -189,7 +189,7 @@ class _Rows(QAbstractTableModel):
         return None
 
 
-class _Table(QTreeView):
+class _Table(Hinted, QTreeView):
     def __init__(self, rows: _Rows) -> None:
         super().__init__()
         self.hint = _NOT_PLAYING
@@ -206,8 +206,3 @@ class _Table(QTreeView):
         """Widths are set once, so that they stay still while rows come and go."""
         for place, width in enumerate([150, *self._rows.section.columns.values()]):
             self.setColumnWidth(place, width)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._rows.lines:
-            paint_hint(self.viewport(), self.hint)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from footlight_editor.model import effects
 from footlight_editor.model.context import Context
@@ -16,7 +16,7 @@ from footlight_editor.panels.scene.view import SceneView
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.numbers import NumberBox
 from footlight_editor.widgets.menus import ActionButton
-from footlight_editor.widgets.parts import PanelBar, column, label, tool_button
+from footlight_editor.widgets.parts import PanelBar, across, below, column, label, tool_button
 
 
 class ScenePanel(QWidget):
@@ -27,9 +27,7 @@ class ScenePanel(QWidget):
         self._tools: list[Action] = []
         self._tool_buttons: dict[str, ActionButton] = {}
         tools = QWidget()
-        self._tool_row = QHBoxLayout(tools)
-        self._tool_row.setContentsMargins(0, 0, 0, 0)
-        self._tool_row.setSpacing(2)
+        self._tool_row = across(tools, spacing=2)
         self.steps_button = tool_button("menu-down", "The steps to snap to", self._show_steps)
         frame_button = ActionButton(context, "scene.frame")
         bar = PanelBar(
@@ -69,7 +67,7 @@ class ScenePanel(QWidget):
 
     def _show_steps(self) -> None:
         steps = _Steps(self._context, self)
-        steps.move(self.steps_button.mapToGlobal(self.steps_button.rect().bottomLeft()))
+        steps.move(below(self.steps_button))
         steps.show()
 
 

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from footlight.errors import counted
 from footlight.maths import Vec2
 from footlight_editor.model.context import Context
 from footlight_editor.model.effects import EffectPreview
@@ -30,7 +31,7 @@ from footlight_editor.panels.scene.selecting import Selecting, objects_at, whole
 from footlight_editor.panels.scene.tool import Gesture, Pan, Pointer, Toolbox
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.object_menu import popup_object_menu
-from footlight_editor.widgets.parts import paint_hint
+from footlight_editor.widgets.parts import COMPILING, paint_hint
 
 _Button, _Key, _Modifier = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
 _DRAG_FROM = 4  # Pixels.
@@ -86,7 +87,7 @@ class SceneView(QWidget):
         if not self._context.kernels.ready:
             with QPainter(self) as painter:
                 painter.fillRect(self.rect(), QColor(theme.FRAME))
-            paint_hint(self, "The engine is being compiled for this computer. This happens once.")
+            paint_hint(self, COMPILING)
             return
         image = self._canvas.draw(self.devicePixelRatio())
         with QPainter(self) as painter:
@@ -105,7 +106,7 @@ class SceneView(QWidget):
         if self._context.preferences.get(GRID, True):
             notes.append(f"Grid {grid_step(self.viewpoint.zoom):g}")
         if particles := self._effects.particle_count:
-            notes.append(f"{particles:,} particle{'s' * (particles > 1)}")
+            notes.append(counted(particles, "particle"))
         if self._gizmos.left_out:
             notes.append(f"{self._gizmos.left_out:,} farther gizmos are left out")
         return "  ·  ".join(notes)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 from footlight.assets.images import MAX_IMAGE_SIDE
 from footlight.assets.slicing import grid_rects, island_rects, without_empty
 from footlight.assets.texture_settings import Pivot, Rect
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, counted
 from footlight_editor.panels.sprite_editor.sheet import WHOLE, EditedSheet
 from footlight_editor.widgets.asset_form import Choice, Number, Numbers, form
 from footlight_editor.widgets.fields import TextBox
@@ -161,7 +161,7 @@ class SliceForm(QWidget):
         )
 
     def _describe(self) -> str:
-        text = f"{len(self._rects):,} sprite{'s' * (len(self._rects) != 1)}."
+        text = f"{counted(len(self._rects), 'sprite')}."
         if lost := self._sheet.lost_by(self._rects):
             text += f" {lost:,} of the present ones would go, and references to them would break."
         return text

@@ -1,14 +1,14 @@
 """The Sprite Editor's widget."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from footlight_editor.model.context import Context
 from footlight_editor.panels.sprite_editor.canvas import SheetCanvas
 from footlight_editor.panels.sprite_editor.forms import SliceForm, SpriteForm
 from footlight_editor.panels.sprite_editor.sheet import EditedSheet
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, hint, tool_button
+from footlight_editor.widgets.parts import ElidedLabel, PanelBar, across, column, hint, tool_button
 
 
 class SpriteEditorPanel(QWidget):
@@ -37,14 +37,9 @@ class SpriteEditorPanel(QWidget):
         self._title = ElidedLabel(colour=theme.DIM)
         self._title.setContentsMargins(8, 0, 0, 0)
         fit = tool_button("fit-to-screen-outline", "Show the whole image (F)", self.canvas.fit)
-        bar = PanelBar(self.slice_button, self.clear_button, self._title, fit)
-        bar.row.setStretchFactor(self._title, 1)
+        bar = PanelBar(self.slice_button, self.clear_button, self._title, fit, stretch=self._title)
         body = QWidget()
-        row = QHBoxLayout(body)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(self.canvas, 1)
-        row.addWidget(self._side)
+        across(body, self.canvas, self._side, stretch=self.canvas)
         column(self, bar, body, stretch=body)
         self.setFocusProxy(self.canvas)
         self.slice_form.proposed.connect(self.canvas.propose)

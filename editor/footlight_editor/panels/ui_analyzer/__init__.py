@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from footlight.errors import counted
 from footlight.ui import Canvas
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Panel, Registry
@@ -29,7 +30,6 @@ def _build(context: Context) -> QWidget:
 
 
 def _apply_safe_fixes(context: Context) -> int:
-    from footlight.ui.analysis.explaining import counted
     from footlight_editor.model.ui_fixes import apply_safe_fixes
 
     applied = apply_safe_fixes(context)

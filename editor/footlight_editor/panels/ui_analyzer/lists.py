@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QPushButton, QTreeWidget, QTreeWidgetItem
 
+from footlight.errors import counted
 from footlight.render.capture import texture_name
 from footlight.ui import Analysis, Batch, Element
 from footlight.ui.analysis import Activity, Advice, explain
-from footlight.ui.analysis.explaining import counted, material_name, reason_title
+from footlight.ui.analysis.explaining import material_name, reason_title
 from footlight.ui.analysis.pictures import batch_colour
 from footlight.ui.analysis.report import saving_text
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.icons import icon
-from footlight_editor.widgets.parts import paint_hint, plain_tip
+from footlight_editor.widgets.parts import Hinted, plain_tip
 
 _MOST_ROWS = 1000
 
@@ -35,7 +36,7 @@ class Row(QTreeWidgetItem):
                 self.setTextAlignment(place, alignment)
 
 
-class _List(QTreeWidget):
+class _List(Hinted, QTreeWidget):
     """The column whose width is 0 takes what the others leave."""
 
     def __init__(self, hint: str, widths: dict[str, int]) -> None:
@@ -59,11 +60,6 @@ class _List(QTreeWidget):
     def chosen(self) -> Row | None:
         rows: list[Any] = self.selectedItems()
         return rows[0] if rows else None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.topLevelItemCount():
-            paint_hint(self.viewport(), self.hint)
 
 
 class BatchList(_List):
@@ -100,21 +96,20 @@ class BatchList(_List):
     def _make_rows(self, analyses: Sequence[Analysis]) -> None:
         scrolled, before = self.verticalScrollBar().value(), self.chosen
         kept = before.subject.elements[0] if before and before in self.rows else None
-        self.blockSignals(True)
-        self.clear()
-        self.rows, number = [], 0
-        for analysis in analyses:
-            batches = counted(len(analysis.batches), "batch", "batches")
-            top = Row(self, analysis, "", f"{analysis.canvas.name}: {batches}")
-            top.setFirstColumnSpanned(True)
-            for batch in analysis.batches:
-                if number < _MOST_ROWS:
-                    self.rows.append(_batch_row(top, batch, number, analysis))
-                number += 1
-            top.setExpanded(True)
-        if kept:
-            self.select_batch_of(kept.graphic._entity)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            self.rows, number = [], 0
+            for analysis in analyses:
+                batches = counted(len(analysis.batches), "batch", "batches")
+                top = Row(self, analysis, "", f"{analysis.canvas.name}: {batches}")
+                top.setFirstColumnSpanned(True)
+                for batch in analysis.batches:
+                    if number < _MOST_ROWS:
+                        self.rows.append(_batch_row(top, batch, number, analysis))
+                    number += 1
+                top.setExpanded(True)
+            if kept:
+                self.select_batch_of(kept.graphic._entity)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
@@ -172,11 +167,17 @@ class CauseList(_List):
 
     def show_activity(self, activity: Activity) -> None:
         before = self.chosen.subject if self.chosen else None
-        self.blockSignals(True)
-        self.clear()
-        for cause, times in activity.causes.most_common(_MOST_ROWS):
-            share = f"{times / max(activity.frames, 1):.0%}"
-            words = f"{cause.property} of {cause.name} rebatched {cause.canvas}."
-            cells = cause.name, cause.property, cause.canvas, times, activity.rebuilt[cause], share
-            Row(self, cause, words, *cells).setSelected(cause == before)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            for cause, times in activity.causes.most_common(_MOST_ROWS):
+                share = f"{times / max(activity.frames, 1):.0%}"
+                words = f"{cause.property} of {cause.name} rebatched {cause.canvas}."
+                cells = (
+                    cause.name,
+                    cause.property,
+                    cause.canvas,
+                    times,
+                    activity.rebuilt[cause],
+                    share,
+                )
+                Row(self, cause, words, *cells).setSelected(cause == before)

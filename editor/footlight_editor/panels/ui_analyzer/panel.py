@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget, QWidget
 
+from footlight.errors import counted
 from footlight.maths import Vec2
 from footlight.render import ScreenSize
 from footlight.ui import Analysis, Batch, Element
 from footlight.ui.analysis import Activity, Advice, Cause, texture_order_range
-from footlight.ui.analysis.explaining import counted
 from footlight.ui.analysis.report import analyze_world, order_note
 from footlight.world import GameObject
 from footlight_editor.model import ui_fixes, ui_rects
@@ -54,8 +54,7 @@ class AnalyzerPanel(QWidget):
         self.details.setFixedHeight(38)
         self.fix_button = ActionButton(context, SAFE_FIXES, "Apply Safe Fixes")
         self.again = tool_button("refresh", "Work the advice out again", self._ask_for_advice)
-        bar = PanelBar(self.summary, self.again, self.fix_button, self.modes)
-        bar.row.setStretch(0, 1)
+        bar = PanelBar(self.summary, self.again, self.fix_button, self.modes, stretch=self.summary)
         left, halves = QWidget(), QSplitter()
         column(left, self.tabs, self.details, stretch=self.tabs)
         for share, half in ((2, left), (1, self.pictures)):

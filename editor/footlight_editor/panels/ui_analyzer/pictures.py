@@ -7,10 +7,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from footlight.errors import counted
 from footlight.render import Renderer
 from footlight.render.capture import DrawCall, FrameCapture, Overdraw, Wash
 from footlight.ui import Analysis, Batch, Canvas, EventSystem
-from footlight.ui.analysis.explaining import counted
 from footlight.ui.analysis.pictures import DIMMED, HEAT, batch_numbers, batch_wash, heat_map
 from footlight.ui.analysis.targets import raycast_targets
 from footlight.world import GameObject, World

@@ -10,7 +10,7 @@ from footlight import fields
 from footlight_editor.widgets.fields.boxes import DropDown
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.values import MIXED, fits, title_of
-from footlight_editor.widgets.parts import plain_title
+from footlight_editor.widgets.parts import below, plain_title
 
 SETTINGS_PAGES = {"tags": "Tags", "layers": "Layers", "sorting_layers": "Sorting Layers"}
 LAYER_MASK = "layer_mask"
@@ -137,7 +137,7 @@ class _MaskEditor(FieldEditor):
             item.setCheckable(True)
             item.setChecked(self._mask is not MIXED and bool(self._mask & bit))
             item.toggled.connect(lambda on, bit=bit: self._tick(bit, on))
-        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        menu.popup(below(self))
 
     def _tick(self, bit: int, on: bool) -> None:
         self.slot.change(lambda old: self.data_of(self.mask_of(old) & ~bit | bit * on))

@@ -6,11 +6,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from footlight import fields
 from footlight_editor.model.context import Context
 from footlight_editor.widgets.fields.values import Change, default_of
+from footlight_editor.widgets.parts import across
 
 if TYPE_CHECKING:
     from footlight_editor.widgets.fields.form import FieldForm
@@ -90,9 +91,7 @@ class FieldEditor(QWidget):
     def __init__(self, slot: Slot) -> None:
         super().__init__()
         self.slot = slot
-        self.cells = QHBoxLayout(self)
-        self.cells.setContentsMargins(0, 0, 0, 0)
-        self.cells.setSpacing(3)
+        self.cells = across(self, spacing=3)
 
     def accepts(self, data: Any) -> bool:
         """Whether it can show this data. If not, the row says so and offers to reset it."""

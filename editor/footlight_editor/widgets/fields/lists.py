@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QWidget
 
 from footlight import fields
-from footlight.errors import FootlightError
+from footlight.errors import FootlightError, counted
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.boxes import fix_width
 from footlight_editor.widgets.fields.candidates import Candidates
@@ -104,8 +104,7 @@ class _PagedEditor(FieldEditor):
             return
         items = self.page_items() if length else []
         while len(self.rows) < len(items):
-            self.rows.append(self.make_row(len(self.rows)))
-            self._lines.insertWidget(len(self.rows) - 1, self.rows[-1])
+            self._add_row()
         for offset, row in enumerate(self.rows):
             if offset < len(items):
                 self.show_row(offset, items[offset])
@@ -120,11 +119,14 @@ class _PagedEditor(FieldEditor):
 
     def add(self) -> None:
         self.setFocus()
-        self.page = self.length // PAGE
+        self.page, offset = divmod(self.length, PAGE)
         self.items.change(self.grown)
         row = self.body.parentWidget()
         if isinstance(row, FieldRow):
             row.unfold()
+        while len(self.rows) <= offset:
+            self._add_row().hide()
+        self.rows[offset].unfold()  # A new item is there to be filled in.
 
     def remove_button(self, offset: int) -> QWidget:
         return small_button("minus", "Remove this item", partial(self.remove, offset))
@@ -133,6 +135,11 @@ class _PagedEditor(FieldEditor):
         self.setFocus()  # What is being typed belongs to the item that is in its row now.
         place = self.place(offset)
         self.items.change(lambda items: items[:place] + items[place + 1 :])
+
+    def _add_row(self) -> FieldRow:
+        self.rows.append(row := self.make_row(len(self.rows)))
+        self._lines.insertWidget(len(self.rows) - 1, row)
+        return row
 
     def _turn(self, change: Change) -> None:
         if self.pager is not None and not self.pager.box.hasFocus():
@@ -256,7 +263,7 @@ class DictEditor(_PagedEditor):
         if isinstance(data, list) and (type(data) is Ragged or MIXED in (k for k, _ in data)):
             data = MIXED
         length = 0 if data is MIXED else len(data)
-        entries = "1 entry" if length == 1 else f"{length:,} entries"
+        entries = counted(length, "entry", "entries")
         self._count.setText("Different keys" if data is MIXED else entries)
         self.show_page(data, length)
 

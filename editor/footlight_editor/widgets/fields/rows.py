@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from footlight import fields
 from footlight.errors import FootlightError
@@ -22,7 +22,14 @@ from footlight_editor.widgets.fields.values import (
     json_text,
     title_of,
 )
-from footlight_editor.widgets.parts import ElidedLabel, label, plain_tip, tool_button
+from footlight_editor.widgets.parts import (
+    ElidedLabel,
+    across,
+    label,
+    passing_menu,
+    plain_tip,
+    tool_button,
+)
 
 
 def small_button(icon_name: str, tip: str, on_click: Any = None) -> QToolButton:
@@ -82,12 +89,7 @@ class FieldRow(QWidget):
         self.misfit: _Misfit | None = None
         self.unfolded = not editor.foldable or slot.form.folds.get(self._fold_key, slot.depth == 0)
         self._cell = QWidget()
-        self._cells = QHBoxLayout(self._cell)
-        self._cells.setContentsMargins(0, 0, 0, 0)
-        self._cells.setSpacing(0)
-        self._cells.addWidget(editor, 1)
-        for widget in after:
-            self._cells.addWidget(widget)
+        self._cells = across(self._cell, editor, *after, stretch=editor)
         self._grid = two_columns(self, self._left(before), self._cell)
         if editor.body is not None:
             editor.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -142,8 +144,7 @@ class FieldRow(QWidget):
         self.slot.change(lambda _: self.slot.default())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         self.slot.form.targets.extend_menu(menu, self.slot.name)
         menu.addSeparator()
         self.menu_opening.emit(menu)
@@ -160,12 +161,8 @@ class FieldRow(QWidget):
         if before is None:
             return self.label
         left = QWidget()
-        cells = QHBoxLayout(left)
-        cells.setContentsMargins(0, 0, 0, 0)
-        cells.setSpacing(0)
         fix_width(self.label, MARGIN + INDENT * self.slot.depth)
-        cells.addWidget(self.label)
-        cells.addWidget(before, 1)
+        across(left, self.label, before, stretch=before)
         return left
 
     def _click_label(self) -> None:
@@ -194,10 +191,7 @@ class _Misfit(QWidget):
         self._expected = row.slot.kind.label
         self.text = ElidedLabel(colour=theme.WARNING)
         self.button = small_button("restore", "Reset to the default", row.reset)
-        cells = QHBoxLayout(self)
-        cells.setContentsMargins(0, 0, 0, 0)
-        cells.addWidget(self.text, 1)
-        cells.addWidget(self.button)
+        across(self, self.text, self.button, stretch=self.text, spacing=6)
 
     def show_data(self, data: Any, fitting: bool) -> None:
         self.setHidden(fitting)

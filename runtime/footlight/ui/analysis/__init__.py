@@ -1,9 +1,10 @@
 """What a canvas costs, and what would make it cheaper. Nothing here knows of widgets."""
 
+from footlight.errors import counted
 from footlight.ui.analysis.activity import Activity, Cause
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
-from footlight.ui.analysis.explaining import counted, explain, listed, texture_order_range
+from footlight.ui.analysis.explaining import explain, listed, texture_order_range
 from footlight.ui.analysis.hidden import reveal
 from footlight.ui.analysis.off_plane import OffPlane
 from footlight.ui.analysis.proposals import LARGEST_PACKED, Proposal

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from footlight.errors import counted
 from footlight.render import Renderer, ScreenSize
 from footlight.render.draw_list import ENTITY
 from footlight.ui.analysis import proposals
 from footlight.ui.analysis.activity import Activity
 from footlight.ui.analysis.dialect import Dialect
-from footlight.ui.analysis.explaining import counted
 from footlight.ui.analysis.proposals import Proposal
 from footlight.ui.analysis.steps import Add, Fixer, Move, Set, Step
 from footlight.ui.analysis.targets import unused_targets

@@ -38,11 +38,6 @@ def every_canvas(analysis: Analysis) -> Iterator[Analysis]:
         yield from every_canvas(nested)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """Such as "1 batch" and "2 batches"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def listed(names: Sequence[str], most: int = _NAMES_SHOWN) -> str:
     """The first few of some names, and how many more there are."""
     counts = list(Counter(names).items())

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from footlight.assets import Atlas, Sprite
+from footlight.errors import counted
 from footlight.maths import Vec2
 from footlight.render import ScreenSize
-from footlight.ui.analysis.explaining import counted, every_canvas
+from footlight.ui.analysis.explaining import every_canvas
 from footlight.ui.analysis.steps import Add, Move, Pack, Remove, Set, Step
 from footlight.ui.analysis.targets import boxes_of, overlapping, raycast_targets
 from footlight.ui.batches import Analysis, Element

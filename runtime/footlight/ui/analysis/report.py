@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from footlight.errors import counted
 from footlight.render.capture import FrameCapture
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import (
-    counted,
     explain,
     listed,
     material_name,

@@ -3,12 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QPushButton
 
 from footlight.assets import Asset, Atlas
 from footlight.assets.atlas import AtlasSource, Packing
 from footlight.assets.images import to_qimage
+from footlight.errors import counted
 from footlight.profiling.units import format_bytes
 from footlight_editor.model.asset_drags import references_in
 from footlight_editor.model.asset_edits import can_pack, pack, set_atlas
@@ -17,7 +18,7 @@ from footlight_editor.panels.project.items import Item
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.asset_form import Choice, Number
 from footlight_editor.widgets.icons import icon
-from footlight_editor.widgets.parts import paint_hint
+from footlight_editor.widgets.parts import Hinted
 
 _SIZES = {str(1 << n): 1 << n for n in range(8, 14)}
 
@@ -84,9 +85,7 @@ class AtlasInspector(AssetInspector):
 
     def _show_packing(self, packing: Packing) -> None:
         pages, large = packing.pages, packing.too_large
-        self.show_fact(
-            self.sprites, f"{len(packing.sprites):,} on {len(pages)} page{'s' * (len(pages) != 1)}"
-        )
+        self.show_fact(self.sprites, f"{len(packing.sprites):,} on {counted(len(pages), 'page')}")
         self.show_fact(self.left_out, ", ".join(sprite.name for sprite in large[:20]) or None)
         self.show_fact(
             self.memory, format_bytes(sum(4 * page.width * page.height for page in pages))
@@ -118,10 +117,5 @@ class AtlasInspector(AssetInspector):
         self.refresh()
 
 
-class _Sources(QListWidget):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.count():
-            paint_hint(
-                self.viewport(), "Drop folders, images or sprites here from the Project panel."
-            )
+class _Sources(Hinted, QListWidget):
+    hint = "Drop folders, images or sprites here from the Project panel."

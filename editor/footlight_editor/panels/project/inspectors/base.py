@@ -9,9 +9,8 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
 from footlight_editor.panels.project.items import Item
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.asset_form import form
-from footlight_editor.widgets.icons import pixmap
-from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, label
+from footlight_editor.widgets.asset_form import form, title_bar
+from footlight_editor.widgets.parts import ElidedLabel, column, label
 from footlight_editor.widgets.pictures import Preview
 
 
@@ -27,14 +26,8 @@ class AssetInspector(QWidget):
         self.file = context.service(AssetSelection).file_of(self.path) or self.path
         owner = self.file if self.file != self.path else ""
         item = Item(self.path, self.path in self.assets.index.children, owner)
-        badge = QLabel()
-        badge.setPixmap(pixmap(item.look[0], theme.TEXT))
-        bar = PanelBar(
-            badge, ElidedLabel(item.name if len(paths) == 1 else f"{len(paths):,} assets")
-        )
-        bar.row.setContentsMargins(8, 2, 8, 2)
-        bar.row.setSpacing(6)
-        bar.row.setStretch(1, 1)
+        title = ElidedLabel(item.name if len(paths) == 1 else f"{len(paths):,} assets")
+        bar = title_bar(item.look[0], title)
         self.problem = label(wrap=True)
         self.problem.setStyleSheet(f"color: {theme.ERROR}")
         self.problem.setMargin(10)
