@@ -249,7 +249,7 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
             return None
         simulation.read_poses(body.slot, body.slot + 1)
         if simulation.read_frames(self._slot, self._slot + 1):
-            self._changed("")
+            self._reshape()
             simulation.flush()
         origin, pieces = body.pair(at.ORIGIN), self._in_world(self._placed_pieces())
         if not pieces:
@@ -327,9 +327,7 @@ class CharacterController(FittedCollider, type_name="fl.CharacterController"):
         self._ground, self._dropping_to = None, math.inf
 
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
-        (x, y), (width, height) = self.offset, self.size
+        size = self.size
         if self.shape == "capsule":
-            return geometry.capsule(matrix, (x, y), (width, height), height >= width)
-        return geometry.polygon(
-            geometry.transformed(matrix, geometry.rectangle(x, y, width, height))
-        )
+            return geometry.capsule(matrix, self.offset, size, size.y >= size.x)
+        return geometry.box(matrix, self.offset, size)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 from footlight.maths import Vec2Like
 from footlight.physics import geometry
 from footlight.physics.checks import vector
-from footlight.physics.collider import Collider, world_matrix
+from footlight.physics.collider import Collider
 from footlight.physics.geometry import Piece, Point
 from footlight.physics.layout import MOST_CORNERS
 from footlight.render import Bounds
 from footlight.world import GameObject
-from footlight.world.matrices import Matrix
+from footlight.world.matrices import Matrix, matrix_of
 
 
 class Chain(NamedTuple):
@@ -71,7 +71,7 @@ class ChunkedCollider(Collider):
     def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
         with suppress(ValueError):  # Play reports a chunk that cannot be built.
             self.update_chunks()
-        matrix = self._shifted(world_matrix(self.transform))
+        matrix = self._at_offset(matrix_of(self.transform))
         for chains, box in self._chunks.values():
             corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))
             if within is None or within.intersects(Bounds.around(corners)):
@@ -94,11 +94,8 @@ class ChunkedCollider(Collider):
     def _keys(self) -> Iterable[Hashable]:
         return self._chunks
 
-    def _shifted(self, matrix: Matrix) -> Matrix:
-        return *matrix[:4], *geometry.transformed(matrix, [self.offset])[0]
-
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
-        matrix = self._shifted(matrix)
+        matrix = self._at_offset(matrix)
         pieces = []
         for points, closed, one_way, filled in self._chunks.get(key, ([],))[0]:
             placed = geometry.transformed(matrix, points)

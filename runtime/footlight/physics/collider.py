@@ -16,22 +16,17 @@ from footlight.physics.geometry import Piece, Point
 from footlight.physics.material import PhysicsMaterial
 from footlight.physics.messages import Touch, hearing, pair_key
 from footlight.physics.part import Part
+from footlight.physics.simulation import COLLIDERS
 from footlight.render import Bounds
-from footlight.world import GameObject, Transform, activity
+from footlight.world import GameObject, activity
 from footlight.world.component import Tombstone
-from footlight.world.matrices import Matrix
+from footlight.world.matrices import Matrix, matrix_of
 
 if TYPE_CHECKING:
     from footlight.physics.native.space import Shape
     from footlight.physics.rigidbody import Rigidbody
 
 _EVERYTHING = at.SOLIDS | at.TRIGGERS | at.OVERLAPS
-
-
-def world_matrix(transform: Transform) -> Matrix:
-    a, b, c, d, *_ = transform._find_basis()
-    position = transform.position
-    return a, b, c, d, position.x, position.y
 
 
 def mark_colliders_below(owner: GameObject) -> None:
@@ -49,7 +44,7 @@ class Collider(Part):
     """
 
     __slots__ = ("_body", "_built", "_ignoring", "_own_body", "_slot", "_touches", "_unbuilt")
-    _stage = 1
+    _stage = COLLIDERS
     #: The kind of body that it has when it stands alone.
     _lone_kind: ClassVar[int] = at.STATIC
 
@@ -74,16 +69,20 @@ class Collider(Part):
         """From its material, or its body's, or else the project's settings."""
         return self._surface(self.attached_rigidbody).bounciness
 
+    def is_sleeping(self) -> bool:
+        """Whether the body that it belongs to has come to rest."""
+        return self._body is not None and self._body.asleep
+
     @property
     def bounds(self) -> Bounds:
         """The upright rectangle of the world that holds it, by its Transform."""
-        matrix = world_matrix(self.transform)
+        matrix = matrix_of(self.transform)
         pieces = [piece for key in self._keys() for piece in self._pieces(key, matrix)]
         return _around(pieces) if pieces else Bounds.around([self.transform.position])
 
     def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
         """Its edges as lines through points in the world. Those not `within` may be left out."""
-        matrix = world_matrix(self.transform)
+        matrix = matrix_of(self.transform)
         return (geometry.outline(p) for key in self._keys() for p in self._pieces(key, matrix))
 
     def overlap_point(self, point: Vec2Like) -> bool:
@@ -124,6 +123,10 @@ class Collider(Part):
         """One part's pieces, with the object's own space mapped by `matrix`."""
         raise NotImplementedError
 
+    def _at_offset(self, matrix: Matrix) -> Matrix:
+        """A matrix of the object's own space, for points that are measured from `offset`."""
+        return *matrix[:4], *geometry.transformed(matrix, [self.offset])[0]
+
     # In the solver
 
     def _begin(self) -> None:
@@ -149,6 +152,10 @@ class Collider(Part):
         return self
 
     def _changed(self, name: str) -> None:
+        self._reshape()
+
+    def _reshape(self) -> None:
+        """Have all its pieces built again."""
         self._unbuilt = None
         self._mark()
 
@@ -297,7 +304,7 @@ class Collider(Part):
 
     def _follow_layer_matrix(self) -> None:
         if self._cell(at.MASK) != self._simulation.masks[int(self._cell(at.LAYER))]:
-            self._changed("")
+            self._reshape()
 
     def _disturb(self, pieces: list[Piece] | None = None) -> None:
         """Wake what sleeps where it now is, and what it was touching."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from footlight.maths import Vec2Like
 from footlight.physics.layout import MOST_CORNERS
 from footlight.world.matrices import Matrix
 
@@ -55,7 +56,12 @@ def polygon(points: list[Point]) -> list[Piece]:
     return [Piece(points if area > 0 else points[::-1])]
 
 
-def capsule(matrix: Matrix, centre: Point, size: Point, upright: bool) -> list[Piece]:
+def box(matrix: Matrix, centre: Vec2Like, size: Vec2Like) -> list[Piece]:
+    """A rectangle, transformed."""
+    return polygon(transformed(matrix, rectangle(*centre, *size)))
+
+
+def capsule(matrix: Matrix, centre: Vec2Like, size: Vec2Like, upright: bool) -> list[Piece]:
     """A capsule that fills a scaled box, and keeps round ends however it is scaled."""
     a, b, c, d, _, _ = matrix
     width, height = size[0] * math.hypot(a, b), size[1] * math.hypot(c, d)

@@ -13,6 +13,7 @@ from footlight.physics.geometry import Point
 from footlight.physics.messages import pair_key, send
 from footlight.physics.part import Part
 from footlight.physics.rigidbody import Rigidbody
+from footlight.physics.simulation import JOINTS
 from footlight.scenes.links import WorldLinks, stored_of
 from footlight.world import destroy
 from footlight.world.component import Tombstone
@@ -24,7 +25,7 @@ class Joint(Part, requires=Rigidbody):
     """Ties its object's body to another, or to the world."""
 
     __slots__ = ("_bodies", "_constraints", "_ignored", "_rest_angle", "_turning")
-    _stage = 2
+    _stage = JOINTS
 
     connected_body: Rigidbody | None = field(None, tooltip="With none, it is tied to the world")
     enable_collision: bool = field(False, tooltip="Whether the two bodies collide")
@@ -40,9 +41,8 @@ class Joint(Part, requires=Rigidbody):
         own, other = self.transform.transform_point(self.anchor), self.connected_body
         if self._rest_angle is None and self._values.get("auto_configure_connected_anchor"):
             return own, own
-        return own, other.transform.transform_point(
-            self.connected_anchor
-        ) if other else self.connected_anchor
+        far = self.connected_anchor
+        return own, other.transform.transform_point(far) if other else far
 
     @property
     def reaction_force(self) -> float:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight.physics.checks import checked_field
-from footlight.physics.simulation import Simulation
+from footlight.physics.simulation import BODIES, Simulation
 from footlight.world import Component, GameObject, Transform
 from footlight.world.component import Tombstone
 
@@ -37,8 +37,7 @@ class Part(Component):
     _fl_declared: ClassVar[dict[str, Any]] = {}
     _fl_lively = _fl_previewed = True
     _defaults: ClassVar[dict[str, Any]]
-    #: Parts join the solver in this order.
-    _stage: ClassVar[int] = 0
+    _stage: ClassVar[int] = BODIES
     #: A collider attaches to the part of the highest rank on the nearest object that has one.
     _rank: ClassVar[int] = 0
 

@@ -9,13 +9,13 @@ from typing import Any, ClassVar, Literal, Self
 from footlight.fields import field
 from footlight.maths import Vec2
 from footlight.physics import geometry
-from footlight.physics.collider import Collider, world_matrix
+from footlight.physics.collider import Collider
 from footlight.physics.fitting import sprite_box, sprite_outline
 from footlight.physics.geometry import Piece, Point
 from footlight.render import Bounds, SpriteRenderer
 from footlight.scripting.buttons import button
 from footlight.world import GameObject
-from footlight.world.matrices import Matrix
+from footlight.world.matrices import Matrix, matrix_of
 
 SMALLEST = 1e-4
 
@@ -80,8 +80,7 @@ class BoxCollider(FittedCollider, type_name="fl.BoxCollider"):
     size: Vec2 = field(Vec2.one, min=SMALLEST, tooltip="Width and height, before scaling")
 
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
-        corners = geometry.rectangle(*self.offset, *self.size)
-        return geometry.polygon(geometry.transformed(matrix, corners))
+        return geometry.box(matrix, self.offset, self.size)
 
 
 class CircleCollider(FittedCollider, type_name="fl.CircleCollider"):
@@ -111,15 +110,12 @@ class CapsuleCollider(FittedCollider, type_name="fl.CapsuleCollider"):
     direction: Literal["vertical", "horizontal"] = field("vertical", tooltip="Its long axis")
 
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
-        offset, size = self.offset, self.size
-        upright = self.direction == "vertical"
-        return geometry.capsule(matrix, (offset.x, offset.y), (size.x, size.y), upright)
+        return geometry.capsule(matrix, self.offset, self.size, self.direction == "vertical")
 
     def _fitted(self, renderer: SpriteRenderer) -> dict[str, Any]:
         values = super()._fitted(renderer)
-        return (
-            values | {"direction": "horizontal"} if values["size"].x > values["size"].y else values
-        )
+        wide = values["size"].x > values["size"].y
+        return values | {"direction": "horizontal" if wide else "vertical"}
 
 
 class PolygonCollider(FittedCollider, type_name="fl.PolygonCollider"):
@@ -137,7 +133,7 @@ class PolygonCollider(FittedCollider, type_name="fl.PolygonCollider"):
 
     def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
         corners = [point + self.offset for point in (*self.points, *self.points[:1])]
-        yield geometry.transformed(world_matrix(self.transform), corners)
+        yield geometry.transformed(matrix_of(self.transform), corners)
 
     def _check(self, name: str, value: Any) -> None:
         if name == "points" and self._simulation.world.playing and (problem := _problem_of(value)):
@@ -146,7 +142,7 @@ class PolygonCollider(FittedCollider, type_name="fl.PolygonCollider"):
     def _pieces(self, key: Hashable, matrix: Matrix) -> list[Piece]:
         if self.problem:
             return []
-        matrix = *matrix[:4], *geometry.transformed(matrix, [self.offset])[0]
+        matrix = self._at_offset(matrix)
         parts = geometry.convex_parts(tuple((x, y) for x, y in self.points))
         return [p for part in parts for p in geometry.polygon(geometry.transformed(matrix, part))]
 

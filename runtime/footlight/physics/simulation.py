@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from footlight.physics.rigidbody import Rigidbody
     from footlight.render import Bounds
 
+#: The order in which parts join the solver.
+BODIES, COLLIDERS, JOINTS = range(3)
 _BY_STAGE = attrgetter("_stage")
 _AS_THEY_ARE = -1.0
 
@@ -146,7 +148,7 @@ class Simulation:
 
     def _join_stale(self) -> None:
         # Joints wait for a later round, when the masses that they depend on are known.
-        early = [part for part in self.stale if part._stage < 2]
+        early = [part for part in self.stale if part._stage < JOINTS]
         for part in sorted(early if early or self.unweighed else self.stale, key=_BY_STAGE):
             try:
                 part._join()
@@ -162,7 +164,7 @@ class Simulation:
         if self.started and not self.closing:
             self.read_poses(0, self.space.bodies.count)
             for collider in self.read_frames(0, self.space.colliders.count):
-                collider._changed("")
+                collider._reshape()
         self.flush()
 
     def read_poses(self, first: int, last: int, smoothed_only: bool = False) -> None:
@@ -220,7 +222,7 @@ class Simulation:
         profiler.begin(sync)
         if step != space.cells[at.STEP]:
             space.configure(self.settings, step)
-            for joint in (part for part in self.shown if part._stage == 2):
+            for joint in (part for part in self.shown if part._stage == JOINTS):
                 joint._mark()
         self.sync_transforms()
         self._follow_materials()

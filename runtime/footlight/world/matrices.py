@@ -15,11 +15,20 @@ from footlight.jobs import helper, kernel
 from footlight.jobs.arrays import I32, U8, F64Rows
 
 if TYPE_CHECKING:
+    from footlight.world.transform import Transform
     from footlight.world.world import World
 
 #: (a, b, c, d, x, y): the x axis is (a, b), the y axis (c, d), and the origin (x, y).
 Matrix = tuple[float, float, float, float, float, float]
+IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 Row = int | np.integer
+
+
+def matrix_of(transform: Transform) -> Matrix:
+    """One Transform's space in the world, for the interpreter."""
+    a, b, c, d, *_ = transform._find_basis()
+    position = transform.position
+    return a, b, c, d, position.x, position.y
 
 
 @helper

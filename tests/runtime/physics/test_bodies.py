@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -98,6 +99,7 @@ def test_a_stack_stands_and_sleeps(stage):
     stage.step(400)
     assert tuple(boxes[-1].position) == approx((0, 5.5), abs=0.06)
     assert all(box.is_sleeping() for box in boxes)
+    assert boxes[0].get_component(fl.Collider).is_sleeping()
 
 
 def test_forces_impulses_and_frozen_axes(stage):
@@ -271,3 +273,13 @@ def test_a_late_listener_hears_and_may_be_a_coroutine(stage):
     body.game_object.add_component(Fuse)
     stage.step(50)
     assert not body
+
+
+def test_a_capsule_lies_along_the_sprite_that_it_was_last_fitted_to(stage):
+    renderer = fl.GameObject().add_component(fl.SpriteRenderer)
+    capsule = renderer.game_object.add_component(fl.CapsuleCollider)
+    for rows, columns in ((100, 300), (300, 100)):
+        pixels = np.full((rows, columns, 4), 255, np.uint8)
+        renderer.sprite = fl.Sprite(fl.Texture.from_array(pixels), pixels_per_unit=100)
+        capsule.fit_to_sprite()
+        assert tuple(capsule.bounds.size) == approx((columns / 100, rows / 100))

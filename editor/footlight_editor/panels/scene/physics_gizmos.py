@@ -65,7 +65,7 @@ def colour_of(part: Collider | Joint) -> str:
         return JOINT
     if getattr(part, "problem", ""):
         return BROKEN
-    if part._body is not None and part._body.asleep:
+    if part.is_sleeping():
         return ASLEEP
     return TRIGGER if part.is_trigger else ONE_WAY if part.one_way else SOLID
 
