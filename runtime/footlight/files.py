@@ -8,6 +8,8 @@ import secrets
 import shutil
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from footlight.errors import FootlightError
 
 MAX_TEXT_BYTES = 256 << 20
 MAX_NESTING = 100
+TOO_DEEP = f"Values nest over {MAX_NESTING} deep, the limit."
 TEMPORARY_SUFFIX = ".footlight-tmp"
 
 #: What some system refuses or misreads in a file's name.
@@ -44,15 +47,23 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
+@contextmanager
+def reading(path: Path, most_bytes: int, shown: str | Path) -> Iterator[None]:
+    """Around the reading of a file: refuse one that is too large, and word the system's errors."""
+    try:
+        if path.stat().st_size > most_bytes:
+            raise FootlightError(f"The file is over the limit of {most_bytes >> 20} MB.", shown)
+        yield
+    except OSError as error:
+        raise FootlightError(f"The file cannot be read: {error.strerror}.", shown) from None
+
+
 def read_text(path: Path, shown: str | None = None) -> str:
     """The UTF-8 text of a file. Errors call the file `shown`."""
     name = shown or path
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise FootlightError(f"The file is over the limit of {MAX_TEXT_BYTES >> 20} MB.", name)
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise FootlightError(f"The file cannot be read: {error.strerror}.", name) from None
+        with reading(path, MAX_TEXT_BYTES, name):
+            return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FootlightError("The text is not UTF-8. Save it as UTF-8.", name, line) from None
@@ -68,7 +79,7 @@ def refuse_conflict_marks(text: str, shown: str) -> None:
 def parse_json(text: str, shown: str) -> Any:
     """Parse JSON. Errors name the line."""
     if text.count("[") + text.count("{") > MAX_NESTING and _nesting(text) > MAX_NESTING:
-        raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown)
+        raise FootlightError(TOO_DEEP, shown)
     try:
         # A call of Python code now and then lets a worker give way to the game's frames.
         on_worker = threading.current_thread() is not threading.main_thread()

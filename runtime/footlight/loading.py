@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
-from os import PathLike
 from typing import Any, TypeVar, overload
 
 from footlight.assets import Asset, Handle, Loading
+from footlight.assets.database import PathText
 from footlight.scenes import DataAsset, DataFile, WorldLinks
 from footlight.world import current_world
 
 A = TypeVar("A", bound=Asset)
-PathText = str | PathLike[str]
 
 
 @overload

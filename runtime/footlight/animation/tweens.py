@@ -10,7 +10,7 @@ from footlight.fields import FloatKind, Referable, schema
 from footlight.maths import Color, Vec2, mathf, to_color, to_vec2
 from footlight.profiling import marker
 from footlight.scripting.waits import CustomYieldInstruction, checked_seconds
-from footlight.world import Component, GameObject, Phase, Transform, World, current_world
+from footlight.world import Component, GameObject, Phase, World, current_world
 from footlight.world.time import TIME_SLACK
 
 _MARKER = marker("Tweens", "Animation")
@@ -31,7 +31,7 @@ class Tween(CustomYieldInstruction):
         self._elapsed = 0.0
         self._between = _BLENDS.get(type(to), _whole_number)
         self._mortal = isinstance(target, Referable)
-        self._owner = target.game_object if isinstance(target, Component | Transform) else None
+        self._owner = target.game_object if isinstance(target, Component) else None
 
     @property
     def keep_waiting(self) -> bool:

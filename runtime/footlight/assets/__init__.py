@@ -10,7 +10,6 @@ from footlight.assets.importers import (
     Importer,
     Source,
     register_importer,
-    unregister_importer,
 )
 from footlight.assets.loading import Loading
 from footlight.assets.project import PROJECT_FILE, Project
@@ -49,6 +48,5 @@ __all__ = [
     "find_references",
     "register_importer",
     "revision",
-    "unregister_importer",
     "uses_in",
 ]

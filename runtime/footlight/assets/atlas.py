@@ -12,7 +12,6 @@ from msgspec import Meta, Struct
 from footlight.assets.asset import Asset, Origin, main_asset
 from footlight.assets.images import IMAGE_ENDINGS, Pixels, Size
 from footlight.assets.importers import Source
-from footlight.assets.live import Request
 from footlight.assets.packing import pack
 from footlight.assets.paths import asset_path, is_within
 from footlight.assets.schema import checked
@@ -149,8 +148,8 @@ class Atlas(Asset):
     def _covers(self, path: str) -> bool:
         """Whether any sprite of a file may be in this atlas."""
         if self._files is None and self.origin and self.origin.database:
-            locate = self.origin.database.live.locate
-            targets = (locate(Request(s.asset, s.path)) for s in self.settings.sources)
+            locate = self.origin.database.locate
+            targets = (locate({"asset": s.asset, "path": s.path}) for s in self.settings.sources)
             self._files = {target.file.path for target in targets if target}
         return path in (self._files or ()) or any(is_within(path, f) for f in self._folders)
 

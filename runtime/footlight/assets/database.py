@@ -19,7 +19,7 @@ from footlight.assets.atlas import Atlases
 from footlight.assets.cache import AssetCache, Handle
 from footlight.assets.importers import Importer, importers_for
 from footlight.assets.index import AssetIndex, Difference
-from footlight.assets.live import LiveAssets, Request
+from footlight.assets.live import LiveAssets, Request, Target
 from footlight.assets.loading import Loader, Loading
 from footlight.assets.meta import META
 from footlight.assets.paths import ASSETS, asset_path, natural_order
@@ -166,6 +166,10 @@ class AssetDatabase:
             below = index.walk(asset_path(folder) or "")
             found = [p for p in below if p.lower().endswith(endings) and p in index.files]
         return sorted(found, key=natural_order)
+
+    def locate(self, reference: Mapping[str, Any]) -> Target | None:
+        """The file and part that a reference leads to, without loading anything."""
+        return self.live.locate(Request(reference.get("asset"), reference.get("path")))
 
     def reference_to(self, path: str) -> dict[str, str]:
         """The reference to a file, without loading it. Scripts have only a path."""

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from footlight.assets.svg import MAX_SVG_BYTES, check_svg
 from footlight.errors import FootlightError
+from footlight.files import reading
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QImage, QImageReader
@@ -96,21 +97,15 @@ def prepare_decoder() -> None:
 def _format_of(file: Path, shown: str) -> str:
     """Found here and not by Qt, so that no other decoder of Qt's ever sees the file."""
     prepare_decoder()
-    try:
-        with file.open("rb") as stream:
-            signature = _SIGNATURE.match(stream.read(12))
-        if signature is None and file.suffix.lower() != ".svg":
-            raise FootlightError(_NO_IMAGE, shown)
-        limit = MAX_IMAGE_FILE_BYTES if signature else MAX_SVG_BYTES
-        if file.stat().st_size > limit:
-            raise FootlightError(f"The file is over the limit of {limit >> 20} MB.", shown)
-        if signature:
+    with reading(file, MAX_IMAGE_FILE_BYTES, shown), file.open("rb") as stream:
+        if signature := _SIGNATURE.match(stream.read(12)):
             return str(signature.lastgroup)
-        from PySide6.QtGui import QGuiApplication
+    if file.suffix.lower() != ".svg":
+        raise FootlightError(_NO_IMAGE, shown)
+    from PySide6.QtGui import QGuiApplication
 
+    with reading(file, MAX_SVG_BYTES, shown):
         check_svg(file.read_bytes(), shown, isinstance(QGuiApplication.instance(), QGuiApplication))
-    except OSError as error:
-        raise FootlightError(f"The file cannot be read: {error.strerror}.", shown) from None
     return "svg"
 
 

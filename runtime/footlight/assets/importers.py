@@ -81,17 +81,10 @@ class Importer:
 _importers: dict[str, list[Importer]] = {}
 
 
-def register_importer(importer: Importer) -> Importer:
-    """Add an importer, and return it."""
+def register_importer(importer: Importer) -> None:
+    """Add one of the engine's own, for every project."""
     for ending in importer.endings:
         _importers.setdefault(ending.lower(), []).insert(0, importer)
-    return importer
-
-
-def unregister_importer(importer: Importer) -> None:
-    """Take an importer out again."""
-    for ending in importer.endings:
-        _importers[ending.lower()].remove(importer)
 
 
 def importers_for(path: str) -> list[Importer]:

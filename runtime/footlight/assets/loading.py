@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 from footlight.assets.asset import Asset, main_asset, note_change
 from footlight.assets.cache import Handle
 from footlight.assets.images import prepare_decoder
-from footlight.assets.live import Request
 from footlight.assets.paths import asset_path
 from footlight.assets.references import dependencies
 from footlight.errors import FootlightError
@@ -209,7 +208,7 @@ class Loader:
         files = list(paths)
         seen = set(files)
         for path in files:
-            target = self._database.live.locate(Request(None, path))
+            target = self._database.locate({"path": path})
             for other in dependencies(self._database, target.file.path) if target else ():
                 # A scene that names the next level does not bring that level with it.
                 if other not in seen and not other.lower().endswith(".scene"):

@@ -18,6 +18,7 @@ from footlight.assets.settings import Settings
 from footlight.errors import FootlightError
 from footlight.files import (
     MAX_NESTING,
+    TOO_DEEP,
     read_text,
     refuse_conflict_marks,
     refuse_newer_format,
@@ -134,7 +135,7 @@ class Project:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    too_deep = FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", PROJECT_FILE)
+    too_deep = FootlightError(TOO_DEEP, PROJECT_FILE)
     if _DEEP_KEY.search(text):
         raise too_deep
     try:

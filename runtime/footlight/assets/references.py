@@ -9,7 +9,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from footlight.assets.images import IMAGE_ENDINGS
-from footlight.assets.live import Request
 from footlight.assets.paths import ASSETS, asset_path, is_within
 from footlight.assets.sheet import image_path
 from footlight.errors import FootlightError
@@ -89,7 +88,7 @@ def find_references(
 
 
 def _file_of(database: AssetDatabase, reference: dict[str, str]) -> str | None:
-    target = database.live.locate(Request(reference.get("asset"), reference.get("path")))
+    target = database.locate(reference)
     return target.file.path if target else None
 
 

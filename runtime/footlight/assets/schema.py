@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from footlight.errors import FootlightError
-from footlight.files import MAX_NESTING
+from footlight.files import TOO_DEEP
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ def checked(data: object, kind: type[T], shown: str, key: str = "", strict: bool
     except UnicodeEncodeError:
         raise FootlightError("A string holds half of a surrogate pair.", shown) from None
     except RecursionError:
-        raise FootlightError(f"Values nest over {MAX_NESTING} deep, the limit.", shown) from None
+        raise FootlightError(TOO_DEEP, shown) from None
 
 
 def repeated(names: Iterable[str]) -> str | None:

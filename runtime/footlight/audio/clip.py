@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from footlight.assets import Asset, Source
 from footlight.errors import FootlightError
+from footlight.files import reading
 
 AUDIO_ENDINGS = (".wav", ".ogg", ".mp3", ".flac")
 MAX_AUDIO_BYTES = 512 << 20
@@ -89,9 +90,8 @@ def read_clip(source: Source) -> AudioClip:
     import miniaudio
 
     clip, ending = AudioClip(), source.path.rpartition(".")[2].lower()
-    if source.file.stat().st_size > MAX_AUDIO_BYTES:
-        raise FootlightError(f"It is over the limit of {MAX_AUDIO_BYTES >> 20} MB.", source.path)
-    clip.content = source.file.read_bytes()
+    with reading(source.file, MAX_AUDIO_BYTES, source.path):
+        clip.content = source.file.read_bytes()
     describe = getattr(miniaudio, f"{'vorbis' if ending == 'ogg' else ending}_get_info")
     try:
         info = describe(clip.content)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from footlight.jobs import callback, helper, intrinsic, kernel
+from footlight.jobs.pointers import pointer
 
 RATE = 48_000
 ROWS = 96
@@ -50,17 +51,6 @@ def _fence(typing: Any) -> Any:
     return types.none(), generate
 
 
-@intrinsic
-def _pointer(typing: Any, address: Any, like: Any) -> Any:
-    """A pointer to numbers of the type of `like`."""
-    from numba import types
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
-
-    return types.CPointer(like)(types.int64, like), generate
-
-
 @helper
 def _towards(value: float, target: float) -> float:
     return min(value + _RAMP, max(value - _RAMP, target))
@@ -71,7 +61,7 @@ def _add_voice(voice: Any, out: Any, frames: int) -> bool:
     """Returns whether the voice has ended."""
     command, end, growing = voice[COMMAND], voice[END], voice[GROWING]
     _fence()
-    samples, length = _pointer(int(voice[ADDRESS]), np.float32(0)), int(voice[LENGTH])
+    samples, length = pointer(int(voice[ADDRESS]), np.float32(0)), int(voice[LENGTH])
     playing = command == PLAY
     left, right = voice[LEFT] * playing, voice[RIGHT] * playing
     cursor, step, now_left, now_right = (
@@ -100,11 +90,11 @@ def _add_voice(voice: Any, out: Any, frames: int) -> bool:
 
 @helper
 def _mix(table: int, output: int, frames: int) -> None:
-    out = _pointer(output, np.float32(0))
+    out = pointer(output, np.float32(0))
     for sample in range(2 * frames):
         out[sample] = 0
     for row in range(ROWS):
-        voice = _pointer(table + row * WIDTH * 8, 0.0)
+        voice = pointer(table + row * WIDTH * 8, 0.0)
         serial = voice[SERIAL]
         if serial != voice[DONE]:
             _fence()

@@ -38,6 +38,14 @@ def _to_pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @intrinsic
+def pointer(_: Any, address: Any, like: Any) -> Any:
+    """The numbers at an address, of the type of `like`."""
+    from numba import int64, types
+
+    return types.CPointer(like)(int64, like), _to_pointer
+
+
+@intrinsic
 def words(_: Any, address: Any) -> Any:
     """The words at an address."""
     from numba import int64, types

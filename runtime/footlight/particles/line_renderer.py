@@ -12,15 +12,12 @@ from footlight.fields import field
 from footlight.maths import Color, Vec2, Vec2Like, to_vec2
 from footlight.particles.ramps import Curve, Gradient
 from footlight.render.layers import SORTING_LAYER, SORTING_ORDER
-from footlight.world import ColumnComponent, GameObject, World
+from footlight.world import ColumnComponent, GameObject, Store
 from footlight.world.component import Tombstone
 
 
-class Drafts(dict["LineRenderer", list[Vec2]]):
+class Drafts(Store["LineRenderer", list[Vec2]]):
     """The points of the lines that a running game is changing one by one."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__()
 
     def store(self) -> None:
         """Write them to their lines' columns."""

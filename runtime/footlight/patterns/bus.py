@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 from footlight.patterns.census import enrol
 from footlight.scripting import Event, Subscription
+from footlight.scripting.events import emit_together
 from footlight.world import World, current_world
 
 E = TypeVar("E")
@@ -56,8 +57,7 @@ class EventBus:
         channels = self._channels()
         heard = [channels[kind] for kind in type(event).__mro__ if kind in channels]
         if heard:
-            listeners = [each for channel in heard for each in channel._listeners.values()]
-            heard[0]._deliver(listeners, (event,), {})
+            emit_together(heard, event)
 
     def listeners(self) -> dict[type, list[Subscription]]:
         """The subscriptions of each class that has any."""

@@ -71,9 +71,9 @@ class _SaveGame:
         if type(found) is not int or not 0 <= found <= version:
             reason = f"It was saved as version {found!r:.20}, and this game reads up to {version}."
             raise FootlightError(reason, shown)
-        for older in range(found, version) if upgrade else ():
-            assert upgrade is not None
-            data = upgrade(data, older)
+        if upgrade is not None:
+            for older in range(found, version):
+                data = upgrade(data, older)
         try:
             return _kind_of(kind).decode(data, _AssetLinks(current_world()))
         except (TypeError, ValueError) as error:

@@ -8,7 +8,7 @@ from typing import Any
 from footlight.assets import Asset
 from footlight.files import new_id
 from footlight.scenes.data_assets import DataAsset, DataAssets, DataFile
-from footlight.world import Component, GameObject, Transform, World
+from footlight.world import Component, GameObject, Store, Transform, World
 from footlight.world.component import Stored
 
 
@@ -32,18 +32,12 @@ def find_component(owner: GameObject, wanted: str) -> Component | None:
     return next((each for each, known in stored if known and known.id == wanted), None)
 
 
-class _MadeInCode(dict[str, Asset]):
+class _MadeInCode(Store[str, Asset]):
     """Assets with no file that a running game's records refer to, as for undo during Play."""
 
-    def __init__(self, world: World) -> None:
-        super().__init__()
 
-
-class Waiting(dict[str, set[str]]):
+class Waiting(Store[str, set[str]]):
     """By the id of a missing target, the objects of an edited world that keep references to it."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__()
 
     def add(self, component: Component, targets: list[str]) -> None:
         for target in targets:

@@ -164,5 +164,11 @@ class Event(Generic[P]):
             self._runaway = self._runaway and self._depth > 0
 
 
+def emit_together(events: list[Event[[Any]]], argument: object) -> None:
+    """`emit` several events as one, so that no listener is added between them."""
+    listeners = [each for event in events for each in event._listeners.values()]
+    events[0]._deliver(listeners, (argument,), {})
+
+
 def _key(callback: object) -> object:
     return callback if isinstance(callback, Hashable) else id(callback)

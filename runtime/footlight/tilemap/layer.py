@@ -15,7 +15,7 @@ from footlight.tilemap.cells import Cells
 from footlight.tilemap.codes import NUMBER, Codes, Key, pose_bits
 from footlight.tilemap.paths import Cell
 from footlight.tilemap.tile_set import Shape, Tile
-from footlight.world import World
+from footlight.world import Store
 
 if TYPE_CHECKING:
     from footlight.tilemap.tilemap import Tilemap
@@ -25,14 +25,8 @@ LARGEST_FILL = 1 << 24
 _FARTHEST = 10**9
 
 
-class TileLayers(dict["TileLayer", None]):
+class TileLayers(Store["TileLayer", None]):
     """The layers of one world's tilemaps, oldest first."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__()
-
-    def close(self) -> None:
-        self.clear()
 
 
 class TileLayer:

@@ -9,6 +9,7 @@ from footlight.world.game_object import GameObject
 from footlight.world.lifetime import destroy, destroy_immediate
 from footlight.world.phases import Phase
 from footlight.world.randomness import Random
+from footlight.world.store import Store
 from footlight.world.table import Table
 from footlight.world.time import Time
 from footlight.world.transform import Transform
@@ -21,6 +22,7 @@ __all__ = [
     "GameObject",
     "Phase",
     "Random",
+    "Store",
     "Table",
     "Template",
     "Time",

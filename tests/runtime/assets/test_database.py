@@ -12,9 +12,7 @@ from footlight.assets import (
     TextAsset,
     Texture,
     find_references,
-    register_importer,
     revision,
-    unregister_importer,
 )
 from footlight.errors import FootlightError
 
@@ -32,9 +30,7 @@ def links():
         link.next = source.database.resolve(source.json()["next"], Link)
         return link
 
-    importer = register_importer(Importer((".link",), Link, read))
-    yield importer
-    unregister_importer(importer)
+    return Importer((".link",), Link, read)
 
 
 def test_assets_get_a_meta_on_first_sight_and_scripts_and_litter_do_not(folder):
@@ -273,7 +269,9 @@ def test_load_finds_a_file_made_after_opening(folder):
 def test_assets_may_refer_to_each_other_in_a_circle(folder, links):
     folder.write("a.link", {"next": {"path": "b.link"}})
     folder.write("b.link", {"next": {"path": "a.link"}})
-    first = folder.open().load("a.link")
+    assets = folder.open()
+    assets.use_importers([links])
+    first = assets.load("a.link")
     assert first.next.next is first
     assert not first.missing and not first.next.missing
 
@@ -281,6 +279,7 @@ def test_assets_may_refer_to_each_other_in_a_circle(folder, links):
 def test_an_importer_that_fails_is_a_problem_of_that_file(folder, links):
     folder.write("a.link", {})
     assets = folder.open()
+    assets.use_importers([links])
     assert assets.resolve({"path": "a.link"}, Link).missing
     assert "KeyError" in str(assets.problems["assets/a.link"])
 

@@ -9,8 +9,6 @@ from footlight.assets import (
     Importer,
     Project,
     Texture,
-    register_importer,
-    unregister_importer,
 )
 from footlight.errors import FootlightError
 
@@ -144,18 +142,15 @@ def test_progress_rises_while_workers_read(folder, poll_until):
         assert gate.acquire(timeout=10)
         return Asset()
 
-    importer = register_importer(Importer((".slow",), Asset, read))
-    try:
-        for name in "abcd":
-            folder.write(f"{name}.slow", "")
-        assets = folder.open()
-        loading = assets.load_group("all", ["assets"])
-        assert loading.progress == 0
-        gate.release(2)
-        poll_until(assets, lambda: loading.progress == 0.5)
-        assert not loading.done()
-        gate.release(2)
-        assert (len(loading.result(10)), loading.progress) == (4, 1)
-        assert threading.main_thread() not in threads
-    finally:
-        unregister_importer(importer)
+    for name in "abcd":
+        folder.write(f"{name}.slow", "")
+    assets = folder.open()
+    assets.use_importers([Importer((".slow",), Asset, read)])
+    loading = assets.load_group("all", ["assets"])
+    assert loading.progress == 0
+    gate.release(2)
+    poll_until(assets, lambda: loading.progress == 0.5)
+    assert not loading.done()
+    gate.release(2)
+    assert (len(loading.result(10)), loading.progress) == (4, 1)
+    assert threading.main_thread() not in threads

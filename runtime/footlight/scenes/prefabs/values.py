@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from footlight import fields
-from footlight.assets.live import Request
 from footlight.scenes.format import LINK, UNDER, Record
 from footlight.scenes.records import default_data
 from footlight.scripting import ScriptLibrary
@@ -167,8 +166,7 @@ class Values:
         return first.keys() == second.keys() and all(self.same(first[k], second[k]) for k in first)
 
     def _same_asset(self, first: dict[str, str], second: dict[str, str]) -> bool:
-        locate = self._world.assets.live.locate
-        one, other = (locate(Request(r.get("asset"), r.get("path"))) for r in (first, second))
+        one, other = map(self._world.assets.locate, (first, second))
         if one is None or other is None:
             return one is other and not set(first.values()).isdisjoint(second.values())
         same_part = one.key == other.key if one.key and other.key else one.name == other.name

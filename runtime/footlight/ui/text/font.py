@@ -2,6 +2,7 @@
 
 from footlight.assets import Asset, Source
 from footlight.errors import FootlightError
+from footlight.files import reading
 
 FONT_ENDINGS = (".ttf", ".otf", ".ttc")
 MAX_FONT_BYTES = 128 << 20
@@ -22,13 +23,8 @@ class Font(Asset):
 def read_font(source: Source) -> Font:
     """Import a font file."""
     font = Font()
-    try:
-        if source.file.stat().st_size > MAX_FONT_BYTES:
-            reason = f"A font can have up to {MAX_FONT_BYTES >> 20} MB."
-            raise FootlightError(reason, source.path)
+    with reading(source.file, MAX_FONT_BYTES, source.path):
         font.data = source.file.read_bytes()
-    except OSError as error:
-        raise FootlightError(f"It cannot be read: {error.strerror}.", source.path) from None
     if not font.data.startswith(_SIGNATURES):
         raise FootlightError("This is not a TrueType or OpenType font.", source.path)
     return font
