@@ -34,10 +34,14 @@ class WindowSettings(Struct):
 
 
 class AssetSettings(Struct):
-    """The [assets] table. `filter` and `pixels_per_unit` are for images that do not set theirs."""
+    """The [assets] table. `filter` and `pixels_per_unit` are for images that do not set theirs.
+
+    With `pixel_perfect`, that `pixels_per_unit` is also for cameras that do not set theirs.
+    """
 
     filter: Filter = "linear"
     pixels_per_unit: Positive = 100.0
+    pixel_perfect: bool = False
     unused_budget_mb: Count = 256
     groups: dict[str, list[str]] = {}
 

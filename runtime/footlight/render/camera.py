@@ -36,7 +36,9 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
     culling_mask: int = field(ALL_LAYERS, choices="layer_mask", tooltip="The layers that it shows")
 
     pixel_perfect: float = field(
-        0.0, min=0, tooltip="The art's pixels per unit, to show it at a whole zoom. 0 is off"
+        0.0,
+        min=0,
+        tooltip="The art's pixels per unit, to show it at a whole zoom. 0 leaves it to the project",
     )
     _shake: float = 0.0
     _shake_seconds: float = 0.0
@@ -64,7 +66,8 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
         if reach := self._shaking():
             time = self.game_object._world.clock.now.unscaled_time
             center += Vec2(math.sin(97 * time), math.cos(71 * time)) * reach
-        density = self.pixel_perfect
+        art = self.game_object._world.project.settings.assets
+        density = self.pixel_perfect or art.pixel_perfect * art.pixels_per_unit
         if 0 < density < math.inf and size > 0 and math.isfinite(center.x + center.y):
             half = Vec2(self.pixel_width, self.pixel_height) / 2
             scale = density * max(1, round(half.y / size / density))

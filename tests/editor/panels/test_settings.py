@@ -148,6 +148,8 @@ def test_pixel_art_is_one_choice_and_one_step(qtbot, editor, page, enter):
     assert style.text == "Smooth"
     style.activated.emit(style.findText("Pixel art, 16 px tiles"))
     assert (saved(editor).assets.filter, saved(editor).assets.pixels_per_unit) == ("nearest", 16)
+    camera = editor.document.find("Main Camera").get_component("fl.Camera")
+    assert camera.pixel_height / 2 / camera.view.half_height % 16 == pytest.approx(0)
     enter(form.findChild(QLineEdit, "assets.pixels_per_unit"), "20")
     assert style.text == "Custom"
     editor.run("edit.undo")

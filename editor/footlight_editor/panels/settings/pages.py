@@ -72,6 +72,7 @@ class _ArtStyle(Value):
         assets: Any = project.settings.assets
         if text in ART_STYLES:
             assets.filter, assets.pixels_per_unit = ART_STYLES[text]
+            assets.pixel_perfect = assets.filter == "nearest"
 
 
 class _CollectorValue(Value):
@@ -240,7 +241,7 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         _ArtStyle(
             "Art style",
             "art_style",
-            tip="Sets the two below. Pixel art stays crisp, and a tile is one unit wide",
+            tip="Sets the three below. Pixel art stays crisp, and a tile is one unit wide",
             choices=lambda _: list(ART_STYLES),
         ),
         Value(
@@ -250,6 +251,11 @@ PAGES: dict[str, Sequence[Value] | Table] = {
             choices=lambda _: ("linear", "nearest"),
         ),
         Value("Pixels per unit", "assets.pixels_per_unit", _number, "For images that set none"),
+        Value.switch(
+            "Pixel perfect",
+            "assets.pixel_perfect",
+            "Cameras take the nearest whole zoom, so that pixel art does not shimmer",
+        ),
     ),
     "Time": (
         Value(
