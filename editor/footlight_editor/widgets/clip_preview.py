@@ -3,7 +3,6 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from footlight.animation import AnimationClip
-from footlight.animation.clip import SHORTEST_FRAME
 from footlight.errors import FootlightError
 from footlight.scenes import DataFile, WorldLinks
 from footlight_editor.model.context import Context
@@ -55,7 +54,7 @@ class ClipPreview(Preview):
         frame = clip.frames[self.frame]
         self.image = sprite_image(frame.sprite) if frame.sprite else None
         resting = not clip.loop and self.frame == len(clip.frames) - 1
-        seconds = min(frame.seconds, 60) if frame.seconds > SHORTEST_FRAME else SHORTEST_FRAME
+        seconds = min(clip.seconds_of(frame), 60)
         self._next.start(max(10, round(1000 * seconds)) + _REST_MS * resting)
         self.show()
         self.update()

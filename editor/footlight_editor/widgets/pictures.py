@@ -1,18 +1,22 @@
 """Showing textures and sprites."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from footlight.assets import AssetDatabase, Sprite
 from footlight.assets.images import to_qimage
+from footlight.scenes import DataFile
 from footlight.scenes.asset import PrefabFile
 from footlight_editor.widgets import theme
 
 _CHEQUER = 8
+_PLAY_SIGN = (0.72, 0.66), (1, 0.83), (0.72, 1)
 
 
 def sprite_image(sprite: Sprite, longest: int | None = None) -> QImage:
@@ -38,6 +42,35 @@ def prefab_image(assets: AssetDatabase, prefab: PrefabFile, longest: int) -> QIm
                     )
                 return image
     return None
+
+
+def data_image(assets: AssetDatabase, file: DataFile, longest: int) -> QImage | None:
+    """A clip's first frame with a sign that it plays, or four of a tile set's tiles."""
+    match file.type_name, file.values:
+        case "fl.AnimationClip", {"frames": [{"sprite": dict(first)}, *_]}:
+            shown, across = [first], 1
+        case "fl.TileSet", {"tiles": dict(tiles)} if tiles:
+            shown, across = list(islice(_first_sprites(tiles.values()), 4)), 2
+        case _:
+            return None
+    image, side = QImage(longest, longest, QImage.Format.Format_ARGB32), longest / across
+    image.fill(0)
+    with QPainter(image) as painter:
+        for n, reference in enumerate(shown):
+            area = QRectF(n % 2 * side, n // 2 * side, side, side).adjusted(4, 4, -4, -4)
+            draw_fitted(painter, area, sprite_image(assets.resolve(reference, Sprite), longest))
+        if across == 1:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setBrush(QColor(theme.TEXT))
+            painter.drawPolygon([QPointF(x, y) * longest for x, y in _PLAY_SIGN])
+    return image
+
+
+def _first_sprites(tiles: Iterable[object]) -> Iterator[dict[str, str]]:
+    for tile in tiles:
+        match tile:
+            case {"sprites": [dict(first), *_]}:
+                yield first
 
 
 def _tinted(image: QImage, colour: QColor) -> QImage:

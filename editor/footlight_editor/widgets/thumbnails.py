@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from footlight.assets import IMAGE_ENDINGS, Asset, Changes, Sheet, Sprite
+from footlight.scenes import DataFile
 from footlight.scenes.asset import PrefabFile
 from footlight_editor.model.context import Context
-from footlight_editor.widgets.pictures import prefab_image, shrunk, sprite_image
+from footlight_editor.widgets.pictures import data_image, prefab_image, shrunk, sprite_image
 
 _SIDE = 192
 _MOST_BYTES = 48 << 20
@@ -37,7 +38,7 @@ class Thumbnails(QObject):
         context.assets_changed.connect(self._follow)
 
     def image(self, path: str) -> QImage | None:
-        """The picture of an image, a sheet, a sprite or a prefab, if there is one yet."""
+        """The picture of an image, a sheet, a sprite, a prefab or a clip, if there is one yet."""
         if path in self._images:
             self._images.move_to_end(path)
         if path in self._stale or (path not in self._images and _may_have_picture(path)):
@@ -75,6 +76,8 @@ class Thumbnails(QObject):
         asset = self._assets.resolve({"path": path}, Asset)
         if isinstance(asset, PrefabFile):
             return prefab_image(self._assets, asset, _SIDE)
+        if isinstance(asset, DataFile):
+            return data_image(self._assets, asset, _SIDE)
         if isinstance(asset, Sheet):
             return shrunk(sprite_image(Sprite(asset.texture)), _SIDE)
         return sprite_image(asset, _SIDE) if isinstance(asset, Sprite) else None
@@ -99,13 +102,13 @@ class Thumbnails(QObject):
             for path in known
             if path in changed
             or path.partition("#")[0] in changed
-            or (art and (".json" in path.lower() or path.lower().endswith(".prefab")))
+            or (art and (".json" in path.lower() or path.lower().endswith((".prefab", ".asset"))))
         )
         self.ready.emit()
 
 
 def _may_have_picture(path: str) -> bool:
-    return "#" in path or path.lower().endswith((*IMAGE_ENDINGS, ".json", ".prefab"))
+    return "#" in path or path.lower().endswith((*IMAGE_ENDINGS, ".json", ".prefab", ".asset"))
 
 
 def _cost(image: QImage | None) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import GeneratorType
 from typing import Any
 
-from footlight.animation.clip import SHORTEST_FRAME, AnimationClip
+from footlight.animation.clip import AnimationClip
 from footlight.assets import Sheet, revision
 from footlight.errors import FootlightError, suggestion
 from footlight.fields import field
@@ -117,7 +117,7 @@ class Animator(Behaviour, type_name="fl.Animator", requires=SpriteRenderer):
             self._clip = None
             return
         frame, self.frame = self._clip.frames[index], index
-        self._left += max(frame.seconds, SHORTEST_FRAME)
+        self._left += self._clip.seconds_of(frame)
         if renderer := self.get_component(SpriteRenderer):
             renderer.sprite = frame.sprite
         if frame.event:

@@ -10,6 +10,7 @@ from footlight.fields import field
 from footlight.scenes import DataAsset
 
 SHORTEST_FRAME = 0.001
+_SLOWEST = 0.01
 
 
 @dataclass
@@ -25,6 +26,7 @@ class AnimationClip(DataAsset, type_name="fl.AnimationClip"):
     """An .asset file of type "fl.AnimationClip". An Animator knows it by the file's name."""
 
     loop: bool = True
+    speed: float = field(1.0, min=_SLOWEST, tooltip="2 plays every frame in half its time")
     frames: list[AnimationFrame] = field(default_factory=list)
 
     @classmethod
@@ -37,4 +39,8 @@ class AnimationClip(DataAsset, type_name="fl.AnimationClip"):
     @property
     def length(self) -> float:
         """Once through, in seconds."""
-        return sum(max(frame.seconds, SHORTEST_FRAME) for frame in self.frames)
+        return sum(map(self.seconds_of, self.frames))
+
+    def seconds_of(self, frame: AnimationFrame) -> float:
+        """How long one of its frames shows, at its speed."""
+        return max(SHORTEST_FRAME, frame.seconds / max(_SLOWEST, self.speed))

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import math
+from itertools import product
+from typing import Literal
 
 from footlight.fields import field
 from footlight.maths import Vec2, mathf
-from footlight.render import Camera, Gizmos
+from footlight.render import Camera, Gizmos, SpriteRenderer
 from footlight.scripting import Behaviour
-from footlight.world import Time, Transform
+from footlight.world import GameObject, Time, Transform, destroy
+
+#: The copies of a repeated sprite on each side of it, at most.
+_MOST_COPIES = 24
+_LOOK = "enabled sprite color flip_x flip_y sorting_layer sorting_order blend material".split()  # noqa: SIM905
 
 
 class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, execution_order=1000):
@@ -68,25 +74,73 @@ class Parallax(Behaviour, type_name="fl.Parallax", execution_order=1001):
     allow_multiple = False
 
     follow: Vec2 = field(Vec2(0.5, 0.5), tooltip="0 stays with the world, and 1 with the camera")
+    repeat_sprite: Literal["no", "across", "up", "both"] = field(
+        "no", tooltip="While playing, its sprite is laid side by side to fill the view"
+    )
     repeat: Vec2 = field(
-        Vec2.zero, tooltip="The size after which its art repeats, to scroll for ever. 0 for none"
+        Vec2.zero, tooltip="For art that repeats by itself: the size of its pattern. 0 for none"
     )
     origin: Transform | None = field(None, tooltip="With the camera here, it is as in the scene")
 
     def awake(self) -> None:
         self._home = self.transform.position
+        self._copies: list[SpriteRenderer] = []
+        self._laid: object = None
 
     def late_update(self) -> None:
         if camera := Camera.main:
             origin = self.origin.position if self.origin else Vec2.zero
             eye = Vec2.zero + camera.view.center - origin
             place = self._home + eye * self.follow
+            gaps, repeat = eye - place + self._home, self.repeat
+            renderer = self.get_component(SpriteRenderer) if self.repeat_sprite != "no" else None
+            if renderer or self._copies:
+                self._fill(renderer, camera)
+            if renderer:
+                gaps, repeat = camera.view.center - place, renderer.bounds.size * self._axes
             # Unpacking a generator here would count towards a garbage collection in every frame.
             jumps = [
                 size * round(gap / size, 0) if size > 0 else 0.0
-                for gap, size in zip(eye - place + self._home, self.repeat, strict=True)
+                for gap, size in zip(gaps, repeat, strict=True)
             ]
             self.transform.position = place + Vec2(*jumps)
+
+    def on_disable(self) -> None:
+        self._show_copies(None, [])
+
+    @property
+    def _axes(self) -> Vec2:
+        return Vec2(self.repeat_sprite != "up", self.repeat_sprite != "across")
+
+    def _fill(self, renderer: SpriteRenderer | None, camera: Camera) -> None:
+        """Keep enough copies of the sprite round it to cover the view, wherever its pivot is."""
+        places: list[Vec2] = []
+        if renderer and renderer.sprite:
+            reaches = [
+                math.ceil(min(seen / size + 1, _MOST_COPIES)) if size > 0 else 0
+                for seen, size in zip(
+                    camera.bounds.extents, renderer.bounds.size * self._axes, strict=True
+                )
+            ]
+            steps = product(*[range(-reach, reach + 1) for reach in reaches])
+            left, bottom, right, top = renderer.sprite.region[-4:]
+            places = [Vec2(right - left, top - bottom) * step for step in steps if any(step)]
+        self._show_copies(renderer, places)
+
+    def _show_copies(self, renderer: SpriteRenderer | None, places: list[Vec2]) -> None:
+        look = {name: getattr(renderer, name) for name in _LOOK} if renderer else {}
+        if self._laid == (laid := (places, look, self.game_object.layer)):
+            return
+        self._laid, self._copies = laid, list(filter(None, self._copies))
+        while len(self._copies) > len(places):
+            destroy(self._copies.pop().game_object)
+        while len(self._copies) < len(places):
+            copy = GameObject("Repeat", parent=self.game_object)
+            self._copies.append(copy.add_component(SpriteRenderer))
+        for each, place in zip(self._copies, places, strict=True):
+            each.transform.local_position, each.game_object.layer = place, self.game_object.layer
+            for name, value in look.items():
+                setattr(each, name, value)
 
 
 def _within(value: float, reach: float) -> float:

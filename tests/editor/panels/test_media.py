@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from footlight.assets.images import to_qimage
 from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.widgets.thumbnails import Thumbnails
 
 
 def picture(editor, name, colour=0xFFFF0000):
@@ -38,6 +39,14 @@ def test_selected_frames_become_a_clip_that_previews_and_plays(editor, qtbot):
     renderer = editor.document.find("Hero").get_component("SpriteRenderer")
     qtbot.waitUntil(lambda: renderer.sprite.name == "run 10")
     assert not editor.game.errors
+
+
+def test_a_clips_thumbnail_is_its_first_frame(editor, qtbot):
+    show(editor, qtbot, picture(editor, "run.png", 0xFF00FF00))
+    (path,) = editor.run("assets.create_clip")
+    thumbnails = editor.context.service(Thumbnails)
+    qtbot.waitUntil(lambda: thumbnails.image(path) is not None)
+    assert thumbnails.image(path).pixel(96, 96) == 0xFF00FF00
 
 
 def test_a_sheet_gives_a_clip_for_each_tag(editor, qtbot):

@@ -107,6 +107,16 @@ def test_the_camera_follows_outside_its_dead_zone_and_within_its_limits(running_
         assert tuple(camera.position) == pytest.approx(expected)
 
 
+def test_a_clips_speed_scales_all_its_frames(running_game):
+    frames = [fl.AnimationFrame(fl.Sprite.square(), 0.4) for _ in range(4)]
+    clip = fl.AnimationClip(frames=frames, speed=4)
+    animator = fl.GameObject().add_component(fl.Animator)
+    animator.add("run", clip)
+    animator.play("run")
+    running_game.step(5, 0.05)
+    assert (animator.frame, clip.length) == (2, pytest.approx(0.4))
+
+
 def test_parallax_moves_by_its_share_and_repeats(running_game):
     camera = fl.GameObject(position=(10, 4)).add_component(fl.Camera).transform
     hills = fl.GameObject(position=(1, 1))
@@ -116,6 +126,23 @@ def test_parallax_moves_by_its_share_and_repeats(running_game):
     camera.x = 100
     running_game.step()
     assert hills.transform.x == 76 + 3 * 8
+
+
+@pytest.mark.parametrize("pivot", [(0.5, 0.5), (0, 0)])
+def test_a_repeated_sprite_leaves_no_gap_wherever_the_camera_goes(running_game, pivot):
+    camera = fl.GameObject().add_component(fl.Camera, background=(0, 0, 0)).transform
+    white = fl.Texture.from_array(np.full((48, 40, 4), 255, np.uint8), filter="nearest")
+    sky = fl.GameObject(position=(30, 1))
+    sky.transform.local_scale = 1.5, 1
+    renderer = sky.add_component(fl.SpriteRenderer, sprite=fl.Sprite(white, 16, pivot=pivot))
+    parallax = sky.add_component(fl.Parallax, repeat_sprite="both")
+    for camera.position in ((0, 0), (3.37, -9.1), (-5000.21, 77.7)):
+        renderer.color = 0, 1, 0
+        running_game.step()
+        assert (running_game.render(320, 180)[..., :3] == (0, 255, 0)).all()
+    parallax.repeat_sprite = "no"
+    running_game.step(2)
+    assert not sky.transform.child_count and not running_game.errors
 
 
 def test_a_shake_moves_the_view_alone_and_dies_away(running_game):

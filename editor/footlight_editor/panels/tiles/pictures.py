@@ -40,7 +40,7 @@ class TilePictures:
         draw_fitted(painter, area, self.image(tile))
 
     def draw_collider(self, painter: QPainter, area: QRectF, tile: Tile) -> None:
-        painter.setPen(QPen(QColor(ONE_WAY if tile.collider == "one_way" else SOLID), 1.5))
+        painter.setPen(QPen(QColor(ONE_WAY if tile.collider == "one_way" else SOLID), 1))
         for corners in _collider_outlines(tile):
             points = (QPointF(x * area.width(), -y * area.height()) for x, y in corners)
             painter.drawPolygon([area.bottomLeft() + point for point in points])
