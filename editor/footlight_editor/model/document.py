@@ -29,7 +29,7 @@ from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.values import with_component_ids
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World
-from footlight_editor.model import instances
+from footlight_editor.model import following
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.operations import FileCommand, FileOperation, Operation, TargetGone
 from footlight_editor.model.play_edits import PlayEdit, list_play_edits
@@ -158,7 +158,7 @@ class Document(QObject):
             with self.progress(label, len(selection) if merge is None else 0) as edit.report:
                 yield edit
             if edit.keeps_overrides and not self._step_of(merge):
-                instances.keep_overrides(edit)
+                following.keep_overrides(edit)
         except BaseException:
             edit.roll_back()
             raise
@@ -223,7 +223,7 @@ class Document(QObject):
             return False
         finally:
             self._turning = False
-            if lifted or self._prefabs_changed or any(map(instances.may_outdate, applied)):
+            if lifted or self._prefabs_changed or any(map(following.may_outdate, applied)):
                 lifted = lifted + self._catch_up()
         self._advance(applied, turn.state)
         if touches_scene(applied):
@@ -246,7 +246,7 @@ class Document(QObject):
     def follow_prefabs(self) -> None:
         """Bring the instances up to date with their prefabs. This does not edit the scene."""
         if self._open_edit is not None and not self.playing:
-            instances.follow_prefabs(self._open_edit)
+            following.follow_prefabs(self._open_edit)
         elif applied := self._catch_up():
             self._announce(applied)
 
@@ -255,7 +255,7 @@ class Document(QObject):
         edit = Edit(self.edit_world)
         try:
             if not self.playing:
-                instances.follow_prefabs(edit)
+                following.follow_prefabs(edit)
         except FootlightError as error:
             self.edit_world.log.exception(error)
         self._scene.followed += edit.inverses

@@ -5,17 +5,15 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 
 from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight.files import new_id, read_text, write_atomic
+from footlight_editor.model.context import Context
 from footlight_editor.model.timers import every
-
-if TYPE_CHECKING:
-    from footlight_editor.model.context import Context
 
 UNTITLED = "Untitled.scene"
 SAVE, DISCARD = "Save", "Don't Save"

@@ -36,7 +36,6 @@ from footlight_editor.model.selection import topmost
 from footlight_editor.model.tasks import Report, ignore
 from footlight_editor.model.ui_rects import Placement
 
-_PROPERTIES = ("name", "tag", "layer", "active")
 _WORLD_POSE = {
     **dict.fromkeys(("position", "x", "y", "local_x", "local_y"), "local_position"),
     "rotation": "local_rotation",
@@ -60,11 +59,13 @@ class Edit:
         self._poses: list[_Pose] | None = None
 
     def apply(self, operation: Operation) -> None:
+        """Make one change, and note what undoes it. Every other method comes down to this."""
         self.inverses.append(operation.apply(self.world))
         self.done.append(operation)
         self.report(len(self.done))
 
     def roll_back(self) -> None:
+        """Take back all that has been done so far."""
         while self.inverses:
             self.inverses.pop().apply(self.world)
         self.done.clear()
@@ -162,13 +163,10 @@ class Edit:
         """Copy objects, each beside its original. References among them point to the copies."""
         tops = topmost(objects)
         trees = split_trees(fresh_copies(tree_records(self.world, tops)))
-        entities = self.world.entities
         copies = []
         for top, tree in zip(tops, trees, strict=True):
             tree[0]["name"] = self.free_name(top.name)
-            following = entities.next[top._entity]
-            before = self.world.object(following) if following else None
-            copies.append(self._insert_tree(tree, top.parent, before))
+            copies.append(self._insert_tree(tree, top.parent, ops.next_sibling(top)))
         return copies
 
     def delete(self, objects: Iterable[GameObject]) -> None:
@@ -193,8 +191,7 @@ class Edit:
         transform, reparented = target.transform, parent is not target.parent
         if reparented:
             instances.refuse_if_in_prefab(target, "given another parent")
-        following = self.world.entities.next[target._entity]
-        if not reparented and (before is target or following == (before._entity if before else 0)):
+        if not reparented and before in (target, ops.next_sibling(target)):
             return
         position, basis = transform.position, transform._find_basis()
         self.apply(
@@ -282,11 +279,11 @@ class Edit:
 
     def _set_property(self, owner: GameObject, name: str, value: Any) -> None:
         name = "active" if name == "active_self" else name
-        if name not in _PROPERTIES:
+        if name not in ops.PROPERTIES:
             raise FootlightError(
-                f"An object has no {name!r} to set.{suggestion(name, _PROPERTIES)}"
+                f"An object has no {name!r} to set.{suggestion(name, ops.PROPERTIES)}"
             )
-        if value != (owner.active_self if name == "active" else getattr(owner, name)):
+        if value != ops.PROPERTIES[name](owner):
             with _explained(owner, name):
                 self.apply(ops.SetProperty(owner.id, name, value))
 

@@ -6,16 +6,13 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import count
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, Signal
 
 from footlight.log import Entry, Level
+from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
-
-if TYPE_CHECKING:
-    from footlight_editor.model.context import Context
 
 LEVELS: tuple[Level, ...] = ("info", "warning", "error")
 KEPT_PER_LEVEL = 2000

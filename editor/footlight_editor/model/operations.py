@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, ClassVar, Protocol
 
 from footlight.scenes import (
@@ -30,6 +31,12 @@ ABSENT: Any = object()
 
 #: A component's `$id`, or its place after the Transform if it has none. None is the Transform.
 ComponentKey = str | int | None
+_LONGEST_VALUE = 40
+#: What reads each property of an object.
+PROPERTIES = {
+    "active": attrgetter("active_self"),
+    **{name: attrgetter(name) for name in ("name", "tag", "layer")},
+}
 
 
 class TargetGone(LookupError):
@@ -69,6 +76,13 @@ def find_object(world: World, object_id: str) -> GameObject:
     return found
 
 
+def next_sibling(owner: GameObject) -> GameObject | None:
+    """The object after this one among its parent's children."""
+    world = owner._world
+    following = world.entities.next[owner._entity]
+    return world.object(following) if following else None
+
+
 def key_of(component: Component) -> ComponentKey:
     if isinstance(component, Transform):
         return None
@@ -82,6 +96,19 @@ def key_of(component: Component) -> ComponentKey:
 def place_of(component: Component) -> int:
     """A component's place after the Transform."""
     return [each is component for each in component.game_object._components].index(True)
+
+
+def in_words(data: Any) -> str:
+    """A value in its file form, short enough for a line of a list."""
+    if isinstance(data, dict) and data.keys() & {"path", "object"}:
+        return str(data.get("path", "an object"))
+    if isinstance(data, list) and all(type(number) is float for number in data):
+        text = f"({', '.join(map(in_words, data))})"
+    elif data is None or data is ABSENT:
+        text = "nothing"
+    else:
+        text = f"{data:g}" if type(data) is float else str(data)
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
 
 
 def find_keyed(world: World, object_id: str, key: ComponentKey) -> Component:
@@ -156,11 +183,10 @@ class SetProperty(Operation):
 
     def apply(self, world: World) -> Operation:
         owner = find_object(world, self.object_id)
+        old = PROPERTIES[self.name](owner)
         if self.name == "active":
-            old = owner.active_self
             owner.set_active(self.value)
         else:
-            old = getattr(owner, self.name)
             setattr(owner, self.name, self.value)
         return replace(self, value=old)
 
@@ -209,7 +235,7 @@ class Remove(Operation):
         records = tree_records(world, [top])
         every = (world.by_id[record["id"]] for record in records)
         bare = tuple(each.id for each in every if each._stored and each._stored.bare)
-        inverse = Insert(self.object_id, records, _next_sibling(top), bare)
+        inverse = Insert(self.object_id, records, _id_of(next_sibling(top)), bare)
         keep_links(world, {record["id"] for record in records})
         world.reaper.remove_now(top)
         return inverse
@@ -224,8 +250,7 @@ class Move(Operation):
 
     def apply(self, world: World) -> Operation:
         owner = find_object(world, self.object_id)
-        above = owner.parent
-        inverse = Move(self.object_id, above.id if above else None, _next_sibling(owner))
+        inverse = Move(self.object_id, _id_of(owner.parent), _id_of(next_sibling(owner)))
         owner.set_parent(None if self.parent is None else find_object(world, self.parent), False)
         if owner:
             _put_before(owner, self.before)
@@ -305,10 +330,8 @@ def _exchange(target: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
     return old
 
 
-def _next_sibling(owner: GameObject) -> str | None:
-    world = owner._world
-    following = world.entities.next[owner._entity]
-    return world.object(following).id if following else None
+def _id_of(owner: GameObject | None) -> str | None:
+    return owner.id if owner else None
 
 
 def _put_before(owner: GameObject, sibling_id: str | None) -> None:

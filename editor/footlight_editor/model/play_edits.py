@@ -9,8 +9,6 @@ from footlight.world import World
 from footlight_editor.model import operations as ops
 from footlight_editor.model.operations import Operation
 
-_LONGEST_VALUE = 40
-
 
 @dataclass(frozen=True)
 class PlayEdit:
@@ -46,9 +44,4 @@ def _describe(operation: Operation) -> str:
     else:
         assert isinstance(operation, ops.SetFields)
         name, value = next(iter(operation.data.items()))
-    if isinstance(value, dict) and "path" in value:
-        value = value["path"]
-    elif isinstance(value, list) and all(isinstance(number, float) for number in value):
-        value = "(" + ", ".join(f"{number:g}" for number in value) + ")"
-    shown = "nothing" if value is ops.ABSENT or value is None else str(value)
-    return f"{name} = {shown if len(shown) <= _LONGEST_VALUE else shown[:_LONGEST_VALUE] + '…'}"
+    return f"{name} = {ops.in_words(value)}"

@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +14,14 @@ from footlight.maths import Vec2
 from footlight.maths.mathf import cos_sin
 from footlight.world import World
 from footlight.world.bulk import world_matrices
+from footlight_editor.model.document import Document
 from footlight_editor.model.operations import ABSENT, Operation, SetFields, TargetGone
 from footlight_editor.model.ui_rects import Placement, is_ui
-
-if TYPE_CHECKING:
-    from footlight_editor.model.document import Document
 
 Floats = NDArray[np.float64]
 
 POSITION, ROTATION, SCALE = "local_position", "local_rotation", "local_scale"
-_COLUMNS = {POSITION: slice(0, 2), ROTATION: slice(2, 3), SCALE: slice(3, 5)}
+POSE_COLUMNS = {POSITION: slice(0, 2), ROTATION: slice(2, 3), SCALE: slice(3, 5)}
 # Enough to drop the noise of arithmetic, so that files hold 0.3 and not 0.30000000000000004.
 _DECIMALS = 9
 
@@ -53,7 +50,7 @@ class SetPoses(Operation):
         owners = list(map(world.by_id.get, self.ids))
         # Row 0 stands for an object that a running game has destroyed.
         rows = np.array([0 if owner is None else owner._entity for owner in owners], np.int32)
-        alive, column = rows != 0, world.entities.poses[:, _COLUMNS[self.name]]
+        alive, column = rows != 0, world.entities.poses[:, POSE_COLUMNS[self.name]]
         if not alive.any():
             raise TargetGone(self.object_id)
         old = column[rows]
@@ -134,7 +131,7 @@ class PoseChange:
     def _write(self, wanted: dict[str, Floats]) -> None:
         values, repairs = {}, []
         for name in self._touched | wanted:
-            start = self._start[:, _COLUMNS[name]]
+            start = self._start[:, POSE_COLUMNS[name]]
             new = wanted.get(name, start)
             # What has no answer, as under a parent that is scaled to nothing, stays as it is.
             with np.errstate(all="ignore"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from footlight.scenes import Record, ScriptData
 from footlight.scenes.copies import split_trees
@@ -11,10 +11,8 @@ from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.values import PROPERTY_DEFAULTS, keyed
 from footlight.world import Component, GameObject
 from footlight_editor.model import operations as ops
+from footlight_editor.model.edits import Edit
 from footlight_editor.model.operations import ABSENT
-
-if TYPE_CHECKING:
-    from footlight_editor.model.edits import Edit
 
 
 def reconcile(edit: Edit, old: list[Record], new: list[Record]) -> None:

@@ -13,7 +13,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
@@ -23,14 +22,12 @@ from footlight.assets.user_folders import own_folder
 from footlight.errors import FootlightError
 from footlight.files import read_text, write_atomic
 from footlight.scenes import parse_scene
+from footlight_editor.model.context import Context
 from footlight_editor.model.drafts import Drafts, folder_name_for_now
 from footlight_editor.model.preferences import config_folder
 from footlight_editor.model.project_folder import ProjectFolder
 from footlight_editor.model.scene_text import SceneText
 from footlight_editor.model.timers import every
-
-if TYPE_CHECKING:
-    from footlight_editor.model.context import Context
 
 RECOVER, DISCARD = "Recover", "Discard"
 

@@ -59,9 +59,11 @@ class IdSet(QObject):
         self.set_ids(each.id for each in objects)
 
     def set_rows(self, entities: Iterable[int]) -> None:
+        """As `set`, by entity."""
         self.set(map(self._world().object, entities))
 
     def set_ids(self, ids: Iterable[str]) -> None:
+        """As `set`, by id."""
         chosen = dict.fromkeys(ids)
         if list(chosen) != list(self._ids):
             self._ids = chosen
@@ -74,6 +76,7 @@ class IdSet(QObject):
         self.set_ids(others if target in self else [*others, target.id])
 
     def clear(self) -> None:
+        """Hold nothing."""
         self.set_ids(())
 
     def _derived(self, name: str, work_out: Callable[[World], T]) -> T:

@@ -18,12 +18,8 @@ from footlight.world import Component, GameObject, Table, World
 from footlight.world.entities import ACTIVE_SELF, ALIVE, ROOT
 from footlight_editor.model import operations as ops
 from footlight_editor.model.edits import Edit
+from footlight_editor.model.poses import POSE_COLUMNS
 
-_POSE: dict[str, Any] = {
-    "local_position": slice(0, 2),
-    "local_rotation": 2,
-    "local_scale": slice(3, 5),
-}
 _COLUMNS = ("generation", "flags", "layer", "parent", "next", "first_child")
 
 
@@ -109,9 +105,8 @@ class WorldChanges:
         self._restore_fields(others)
         insertions = []
         for top, tree in zip(tops, trees, strict=True):
-            following = self._entities.next[top._entity]
-            before = self._world.object(following).id if following else None
-            insertions.append(ops.Insert(top.id, tree, before))
+            following = ops.next_sibling(top)
+            insertions.append(ops.Insert(top.id, tree, following.id if following else None))
             self._world.reaper.remove_now(top)
         return [*insertions[::-1], *moves.inverses[::-1], *others.inverses[::-1], *components]
 
@@ -201,8 +196,8 @@ class WorldChanges:
 
     def _restore_fields(self, edit: Edit) -> None:
         for row in self._changed_rows(self._poses, self._entities.poses):
-            for name, cells in _POSE.items():
-                value = self._poses[row, cells].tolist()
+            for name, cells in POSE_COLUMNS.items():
+                value = self._poses[row, cells].squeeze().tolist()
                 self._restore(edit, self._world.object(row).transform, name, value)
         earliest = {(component, name): value for component, name, value in self._journal[::-1]}
         for (part, name), value in earliest.items():

@@ -266,7 +266,7 @@ def test_edits_during_play_leave_the_scene_alone_until_they_are_kept(document):
         assert fl.GameObject.find("Ship").get_component("Ship").speed == 8.0
     edits = document.exit_play()
     assert (content(document), document.dirty) == (SCENE, False)
-    assert [edit.label for edit in edits] == ["Ship: speed = 8.0"]
+    assert [edit.label for edit in edits] == ["Ship: speed = 8"]
     document.keep(edits)
     assert (ship_of(document).speed, document.undo_stack.count()) == (8.0, 1)
 

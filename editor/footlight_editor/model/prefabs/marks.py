@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 from footlight.scenes import Record, object_record, tree_records
 from footlight.scenes.copies import member_id
@@ -141,12 +140,5 @@ def _describe(instance: Instance, address: Address, row: Row, name: str | None) 
     elif field in (CHILDREN, COMPONENTS):
         what = f"order of {field}"
     else:
-        what = f"{field} = {_shown(row['value'])}"
+        what = f"{field} = {ops.in_words(row['value'])}"
     return f"{name}: {what}{' (unused)' if UNUSED in row else ''}"
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, dict) and value.keys() & {"path", "object"}:
-        return str(value.get("path", "an object"))
-    text = "nothing" if value is None else f"{value:g}" if type(value) is float else str(value)
-    return text if len(text) <= 40 else text[:40] + "…"

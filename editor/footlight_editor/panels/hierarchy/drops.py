@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QDropEvent, QPainter, QPen
 from footlight.world import GameObject
 from footlight_editor.model.asset_drags import object_ids_in
 from footlight_editor.model.context import Context
+from footlight_editor.model.operations import next_sibling
 from footlight_editor.model.placing import drop_action
 from footlight_editor.model.timers import later
 from footlight_editor.panels.hierarchy.rows import HEIGHT, INDENT
@@ -103,11 +104,9 @@ class TreeDrops(QObject):
             first = world.object(world.entities.first_child[owner._entity])
             return Spot(owner, first, line.translated(INDENT, 0))
         # Below a last child, going left leaves its parent.
-        following = world.entities.next[owner._entity]
-        while not following and (parent := owner.parent) and point.x() < line.left():
+        while not next_sibling(owner) and (parent := owner.parent) and point.x() < line.left():
             owner, line = parent, line.adjusted(-INDENT, 0, 0, 0)
-            following = world.entities.next[owner._entity]
-        return Spot(owner.parent, world.object(following) if following else None, line)
+        return Spot(owner.parent, next_sibling(owner), line)
 
     def _action(self, mime: QMimeData, spot: Spot) -> Callable[[], object] | None:
         if not self._ids:

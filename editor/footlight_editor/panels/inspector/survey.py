@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from operator import attrgetter, ne
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -15,16 +15,13 @@ from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform
 from footlight.world.column_access import column, rows_of
 from footlight.world.column_component import is_only_a_column
+from footlight_editor.model.operations import PROPERTIES
 from footlight_editor.widgets.fields.values import MIXED, Unreadable, brief, common
 
 #: A type's name, and which of an object's components of that type it is.
 Key = tuple[str, int]
 
 _OBJECTS_A_STEP, _FEWEST_WORTH_ARRAYS = 250, 16
-_PROPERTIES = {
-    "active": attrgetter("active_self"),
-    **{name: attrgetter(name) for name in ("name", "tag", "layer")},
-}
 
 
 @dataclass
@@ -61,7 +58,7 @@ class Survey:
     def _add(self, owners: list[GameObject]) -> Iterator[None]:
         self.objects += owners
         for name, data in self.properties.items():
-            if data is not MIXED and any(map(partial(ne, data), map(_PROPERTIES[name], owners))):
+            if data is not MIXED and any(map(partial(ne, data), map(PROPERTIES[name], owners))):
                 self.properties[name] = MIXED
         found = list(map(_keyed, owners))
         keys = set(found[0]).intersection(*found)
@@ -108,7 +105,7 @@ def _worth_reading(components: list[Any], data: dict[str, Any]) -> dict[str, lis
 
 
 def properties_of(owner: GameObject) -> dict[str, Any]:
-    return {name: read(owner) for name, read in _PROPERTIES.items()}
+    return {name: read(owner) for name, read in PROPERTIES.items()}
 
 
 def read_field(component: Component, name: str) -> Any:

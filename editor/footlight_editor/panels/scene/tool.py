@@ -71,6 +71,7 @@ class Tool:
         return None
 
     def cursor(self, pointer: Pointer) -> Qt.CursorShape:
+        """The shape of the mouse's pointer there."""
         return Qt.CursorShape.ArrowCursor
 
     def paint(self, painter: QPainter) -> None:

@@ -35,6 +35,7 @@ class Slot:
 
     @property
     def context(self) -> Context:
+        """That of the editor which shows it."""
         return self.form.context
 
     def default(self) -> Any:
