@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -136,33 +137,35 @@ class Drafts(QObject):
         """Deal with a file that changed under its draft. Say whether the draft took it."""
         assert draft.path is not None
         self.synced(draft)
+        try:
+            return self._take_or_keep(draft, draft.path)
+        except FootlightError:
+            # The next save writes over it.
+            with suppress(OSError):
+                self._set_aside(draft, draft.path.read_bytes(), "the unreadable version on disk")
+            raise
+
+    def _take_or_keep(self, draft: Draft, path: Path) -> bool:
         name, ask = self.name(draft), self._context.ask
-        theirs, mine = read_text(draft.path, name), draft.snapshot()()
-        if theirs == mine:
-            draft.load()
-            return True
-        if not draft.dirty:
-            try:
-                draft.load()
-            except FootlightError:
-                self._set_aside(name, theirs, "the unreadable version on disk")
-                raise
-            self._context.say(f"Reloaded {name}, which changed on disk.")
-            return True
-        text = (
-            f"{name} has changed on disk, and you have unsaved edits to it. "
-            "A copy is kept of the version that you do not choose."
-        )
-        if ask.choose("changed_on_disk", text, [KEEP_MINE, LOAD_THEIRS]) != LOAD_THEIRS:
-            self._set_aside(name, theirs, "the version on disk")
-            return False
-        self._set_aside(name, mine, "your edited version")
+        theirs, mine = read_text(path, name), draft.snapshot()()
+        if theirs != mine and draft.dirty:
+            text = (
+                f"{name} has changed on disk, and you have unsaved edits to it. "
+                "A copy is kept of the version that you do not choose."
+            )
+            if ask.choose("changed_on_disk", text, [KEEP_MINE, LOAD_THEIRS]) != LOAD_THEIRS:
+                self._set_aside(draft, theirs, "the version on disk")
+                return False
+            self._set_aside(draft, mine, "your edited version")
         draft.load()
+        if theirs != mine:
+            self._context.say(f"Reloaded {name}, which changed on disk.")
         return True
 
-    def _set_aside(self, name: str, text: str, which: str) -> None:
+    def _set_aside(self, draft: Draft, content: str | bytes, which: str) -> None:
+        name = self.name(draft)
         copy = f".footlight/replaced/{folder_name_for_now()}/{name}"
-        write_atomic(self._context.root / copy, text, copy)
+        write_atomic(self._context.root / copy, content, copy)
         self._context.log.warning(f"{name} changed on disk. A copy of {which} is in {copy}.", copy)
 
 

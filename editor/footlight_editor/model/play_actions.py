@@ -41,7 +41,7 @@ def register(registry: Registry) -> None:
             _offer_edits,
             menu="Play",
             group=60,
-            when=lambda context: context.play.edits,
+            when=lambda context: context.play.edits and not context.document.parked,
         ),
         Action(
             "play.restart_coroutines",

@@ -163,7 +163,9 @@ def _leave_scene(context: Context) -> bool:
     context.play.stop()
     if context.document.parked and not context.call("prefab.leave"):
         return False
-    return context.service(Drafts).settle([context.service(SceneDraft)])
+    if leaving := context.service(Drafts).settle([context.service(SceneDraft)]):
+        context.play.edits = []  # They are of this scene, and must not go into the next.
+    return leaving
 
 
 def _new(context: Context) -> None:

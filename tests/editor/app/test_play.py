@@ -85,6 +85,16 @@ def test_edits_that_were_not_kept_at_stop_can_be_kept_later(open_editor, with_ac
     assert actor(editor).get_component("Actor").speed == 7.0
 
 
+def test_the_edits_of_a_play_are_not_offered_to_another_scene(editor):
+    editor.run("play.start")
+    editor.run("object.create_square")
+    editor.run("play.stop")
+    editor.run("file.new_scene")
+    editor.context.ask.answers["keep_edits"] = [0]
+    editor.run("play.keep_edits")
+    assert editor.document.find("Square") is None
+
+
 def test_saving_during_play_writes_the_scene_as_it_was_before(open_editor, with_actor):
     editor = open_editor(with_actor(MOVER))
     editor.document.set(actor(editor).get_component("Actor"), "speed", 2.0)

@@ -34,6 +34,19 @@ def test_typing_indents_and_saving_keeps_the_files_own_form(qtbot, opened):
     assert file.path.read_bytes() == expected.encode() and not file.dirty
 
 
+def test_an_outside_edit_that_cannot_be_read_is_copied_before_it_is_saved_over(
+    qtbot, editor, opened
+):
+    file, theirs = opened("a = 1\n"), "a = 2  # 速度\n".encode("gbk")
+    qtbot.keyClicks(file, "b = ")
+    file.path.write_bytes(theirs)
+    qtbot.keyClick(file, Key.Key_S, CONTROL)
+    qtbot.keyClick(file, Key.Key_S, CONTROL)
+    assert file.path.read_text() == "b = a = 1\n"
+    [copy] = editor.context.root.glob(".footlight/replaced/*/assets/thing.py")
+    assert copy.read_bytes() == theirs
+
+
 def test_selected_lines_are_indented_and_commented_and_undone(qtbot, opened):
     file = opened("a\n\n  b\n")
     qtbot.keyClick(file, Key.Key_A, CONTROL)
