@@ -144,7 +144,8 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
         return table.cells[name][table.row_of[view._fl_entity]]
 
     def set_number(view: Any, value: Any) -> None:
-        table, number = view._fl_table, checked(value, type(view))
+        table = view._fl_table
+        number = value if type(value) is exact else checked(value, type(view))
         cells = table.cells[name]
         try:
             cells[table.row_of[view._fl_entity]] = number
@@ -164,7 +165,7 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
     def set_vector(view: Any, value: Any) -> None:
         table = view._fl_table
         cells, at = table.cells[name], table.row_of[view._fl_entity] * width
-        value = value if type(value) is vector else checked(value, type(view))
+        value = value if type(value) is exact else checked(value, type(view))
         if width == 2:
             cells[at], cells[at + 1] = value.x, value.y
         else:
@@ -186,5 +187,5 @@ def accessors(field: fields.Field) -> tuple[Callable[[Any], Any], Setter]:
     if column is None:
         return get_listed, set_listed
     width = column.width
-    vector: Any = Vec2 if width == 2 else Color
+    exact = type(field.kind.empty())  # A value of this type needs no check.
     return (get_number, set_number) if width == 1 else (get_vector, set_vector)
