@@ -157,7 +157,10 @@ class _KnownFields(dict[str, tuple[str, Any]]):
             return self._mapping(text, f"{indent}  ")
         if text.startswith("{"):
             return self[f"item: {text}"][1]
-        return parse_yaml(f"{indent}- {text}")[0]
+        item, *more = parse_yaml(f"{indent}- {text}")
+        if more:  # Empty items, from which an editor has trimmed the space.
+            raise FootlightError("This is not one item.")
+        return item
 
 
 @cache

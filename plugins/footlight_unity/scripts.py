@@ -20,7 +20,8 @@ from footlight_unity.source import SourceAsset, UnityProject
 _RESERVED = ("enabled", "game_object", "transform", "origin")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _INTEGER = re.compile(r"-?(0|[1-9]\d{0,18})")
-_FRACTION = re.compile(r"-?(0|[1-9]\d*)(\.\d+|(\.\d+)?[eE][+-]\d+)")
+#: Old versions of Unity leave out the zero of 0.5.
+_FRACTION = re.compile(r"-?(\.\d+|(0|[1-9]\d*)(\.\d+|(\.\d+)?[eE][+-]\d+))")
 _SMALL_NUMBERS = re.compile(r"(?:[0-9a-f]{4}(?:0000|ffff))+")
 _NOT_FINITE = {"Infinity": "inf", "-Infinity": "-inf", "NaN": "nan"}
 _DECLARATION = re.compile(

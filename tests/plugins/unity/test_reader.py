@@ -155,3 +155,8 @@ def test_damaged_text_loads_or_is_refused_at_a_line_in_bounded_memory(edits):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert peak < 1_000_000
+
+
+def test_empty_items_count_when_their_spaces_are_trimmed():
+    text = "%YAML 1.1\n--- !u!78 &1\nTagManager:\n  layers:\n  - UI\n  -\n  -\n  - Ground\n  -\n"
+    assert parse_documents(text, "a")[0].fields["layers"] == ["UI", "", "", "Ground", ""]

@@ -119,3 +119,10 @@ def test_a_class_in_a_library_is_named_after_that(unity):
     script = "MonoBehaviour", {"m_Script": unity.ref(-42, "Tween.Pro.dll"), "speed": 2}
     unity.asset("Level.unity", unity.thing(10, "A", script))
     assert [each.name for each in unity.run().scripts] == ["Tween_Pro_42"]
+
+
+def test_an_old_files_fractions_are_numbers(unity):
+    unity.asset("Level.unity", unity.thing(10, "A", unity.script("Mover", up=".5", down="-.25")))
+    unity.run()
+    mover = unity.json("Level.scene")["objects"][0]["components"][1]
+    assert (mover["up"], mover["down"]) == (0.5, -0.25)
