@@ -16,6 +16,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from footlight.jobs import interrupts
+
 __tracebackhide__ = True  # The traceback of a break ends at the script's line.
 
 PATIENCE = 4.0
@@ -75,6 +77,7 @@ class Watchdog:
         while not self._closing.wait(PATIENCE / _LOOKS):
             if not self._pulsed:
                 _signal_main_thread()
+                interrupts.interrupt()
             self._pulsed = False
 
     def _look(self, frame: FrameType | None) -> None:
@@ -87,7 +90,8 @@ class Watchdog:
         caller = scripts[-1].f_back
         self._looks = self._looks + 1 if caller is self._caller else 1
         self._caller = caller
-        loading = _any_from(_LOADERS, stack[: stack.index(scripts[0])])
+        inner = stack[: stack.index(scripts[0])]
+        loading = _any_from(_LOADERS, inner) and not interrupts.is_in_a_loop(stack[0])
         limit = _LOOKS_WHILE_LOADING if loading else _LOOKS
         if self._looks > limit and sys.gettrace() is None:
             _raise_at_next_line(scripts)

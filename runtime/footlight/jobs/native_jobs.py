@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from footlight.errors import FootlightError
+from footlight.jobs import interrupts
 from footlight.jobs.cache import CacheEntry, types_seen
 from footlight.jobs.threads import take_piece
 
@@ -60,7 +61,7 @@ class NativeJob:
         """numba asks for this when one job calls another."""
         import numba
 
-        self._callee = numba.njit(**_OPTIONS)(self.__wrapped__)
+        self._callee = _dispatcher(self.__wrapped__)
         return numba.typeof(self._callee)
 
     @cached_property
@@ -104,11 +105,15 @@ class NativeJob:
         )
 
 
-def _compile(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
+def _dispatcher(function: Callable[..., Any]) -> Any:
     import numba
 
-    dispatcher = numba.njit(**_OPTIONS)(function)
-    dispatcher._cache = CacheEntry(function, str(_OPTIONS), variant=str(types))
+    return numba.njit(**_OPTIONS, pipeline_class=interrupts.pipeline())(function)
+
+
+def _compile(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
+    dispatcher = _dispatcher(function)
+    dispatcher._cache = CacheEntry(function, f"{_OPTIONS} with checks", variant=str(types))
     dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
     dispatcher.compile(types)
     dispatcher.disable_compile()

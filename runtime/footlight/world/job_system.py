@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from footlight import jobs
 from footlight.jobs.graph import Job, LoopJob
+from footlight.jobs.interrupts import interrupt
 from footlight.jobs.threads import works_alone
 from footlight.places import source_of
 from footlight.profiling.scopes import Scope
@@ -97,6 +98,7 @@ class _WorldJobs:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(thread), ctypes.py_object(SystemExit)
                     )
+                interrupt()
             else:
                 self._report(job)
         self._handles.clear()

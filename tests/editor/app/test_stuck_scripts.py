@@ -34,6 +34,16 @@ def test_a_stuck_callback_is_broken_and_its_line_named(
     assert editor.document.find("Actor") is not None
 
 
+def test_a_stuck_native_job_is_broken_too(qtbot, open_editor, with_actor, console, monkeypatch):
+    job = "@fl.job\ndef spin(n):\n    while n: n = n % 5 + 1"
+    editor = open_editor(with_actor("def update(self):\n    spin(1)", top=job))
+    monkeypatch.setattr(watchdog, "_LOOKS_WHILE_LOADING", 10**6)  # It has to compile first.
+    editor.run("play.start")
+    qtbot.waitUntil(lambda: editor.game is None, timeout=60_000)
+    [error] = console(editor, "error")
+    assert error.startswith("assets/actor.py:7: ScriptStuck")
+
+
 def test_a_script_stuck_at_import_is_named_and_the_project_opens(open_editor, with_actor, console):
     folder = with_actor(top="print('began')\nwhile True: pass")
     for name in ("a", "b", "c"):

@@ -11,6 +11,7 @@ import pytest
 import footlight as fl
 from footlight.hot_reload import ScriptReloader
 from footlight.jobs import threads
+from footlight.jobs.interrupts import interrupt
 from footlight.world import job_system
 
 pytestmark = pytest.mark.usefixtures("running_game")
@@ -264,6 +265,30 @@ def test_the_end_of_a_game_drops_waiting_jobs_and_breaks_a_stuck_one(monkeypatch
         until(lambda: ran)
     assert len(ran) == 1 and not ran[0].is_alive()
     assert "forever was still running" in said[-1]
+
+
+@fl.job
+def spin(state):
+    state[0] = 1
+    while state[1] >= 0:
+        state[1] = (state[1] + 1) % 7
+
+
+@fl.job
+def spin_within(start, stop, state):
+    spin(state)
+
+
+def test_the_end_of_a_game_breaks_a_native_loop_that_never_ends(monkeypatch):
+    monkeypatch.setattr(job_system, "GRACE_SECONDS", 0.05)
+    state = np.zeros(2, np.int64)
+    with fl.Jobs.use_threads(2), fl.Game():
+        handle = fl.Jobs.schedule(spin_within, 0, 1, state)
+        until(lambda: state[0])
+        interrupt()  # With nothing pending, it goes on.
+        time.sleep(0.02)
+        assert not handle.is_completed
+    assert not any(each.name.startswith("footlight-job") for each in threading.enumerate())
 
 
 def test_a_failure_that_is_still_held_is_logged_when_the_game_ends():
