@@ -69,14 +69,19 @@ class ChunkedCollider(Collider):
         """For subclasses: call `set_chunk` for whatever has changed. It is called often."""
 
     def outlines(self, within: Bounds | None = None) -> Iterator[list[Point]]:
+        return (points for points, _ in self.chains(within))
+
+    def chains(self, within: Bounds | None = None) -> Iterator[tuple[list[Point], bool]]:
+        """Each outline in the world, and whether it is one-way by itself."""
         with suppress(ValueError):  # Play reports a chunk that cannot be built.
             self.update_chunks()
         matrix = self._at_offset(matrix_of(self.transform))
         for chains, box in self._chunks.values():
             corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))
             if within is None or within.intersects(Bounds.around(corners)):
-                for points, closed, _, filled in chains:
-                    yield geometry.transformed(matrix, [*points, *points[: bool(closed or filled)]])
+                for points, closed, one_way, filled in chains:
+                    line = [*points, *points[: bool(closed or filled)]]
+                    yield geometry.transformed(matrix, line), one_way
 
     def _begin(self) -> None:
         super()._begin()

@@ -17,9 +17,14 @@ class _Main:
 
     def __get__(self, instance: object, owner: type) -> Camera | None:
         world = running_world()
-        cameras = enabled_cameras(world) if world else []
-        tagged = (camera for camera in cameras if camera.tag == "MainCamera")
-        return next(tagged, cameras[0] if cameras else None)
+        return main_camera(world) if world else None
+
+
+def main_camera(world: World) -> Camera | None:
+    """What `Camera.main` is in a world, which need not be running."""
+    cameras = enabled_cameras(world)
+    tagged = (camera for camera in cameras if camera.tag == "MainCamera")
+    return next(tagged, cameras[0] if cameras else None)
 
 
 class Camera(ColumnComponent, type_name="fl.Camera"):

@@ -7,6 +7,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Panel, Registry, Service, switch
 
 STATS, MAXIMISE_ON_PLAY = "game.stats", "game.maximise_on_play"
+COLLIDERS = "game.colliders"
 
 
 def register(registry: Registry) -> None:
@@ -19,6 +20,7 @@ def register(registry: Registry) -> None:
             icon="fullscreen",
             checked=lambda context: context.window.maximised,
         ),
+        switch(COLLIDERS, "Show Colliders in the Game View"),
         switch(STATS, "Show Game Stats"),
         switch(MAXIMISE_ON_PLAY, "Maximise on Play", menu="Play", group=60),
         Service(_Usher),

@@ -11,7 +11,8 @@ from footlight.player.events import InputForwarder
 from footlight.player.picture import Picture
 from footlight.render import Backend, Renderer, ScreenSize
 from footlight_editor.model.context import Context
-from footlight_editor.panels.game import MAXIMISE_ON_PLAY, STATS
+from footlight_editor.panels.game import COLLIDERS, MAXIMISE_ON_PLAY, STATS
+from footlight_editor.panels.game.colliders import paint_colliders
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton
 from footlight_editor.widgets.parts import COMPILING, PanelBar, column, label, paint_hint
@@ -57,6 +58,7 @@ class GamePanel(QWidget):
             self.view.size_label,
             None,
             ActionButton(context, MAXIMISE_ON_PLAY),
+            ActionButton(context, COLLIDERS, "Colliders"),
             ActionButton(context, STATS, "Stats"),
             ActionButton(context, "game.maximise"),
         )
@@ -163,6 +165,8 @@ class GameView(QWidget):
                 shrunk = area.width() * self.devicePixelRatio() < self.picture.image.width() - 0.5
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrunk)
                 painter.drawImage(area, self.picture.image)
+                if self._context.preferences.get(COLLIDERS, False):
+                    paint_colliders(painter, area, self._context.document.world)
                 if self._context.preferences.get(STATS, False):
                     self._paint_stats(painter)
         if not ready:

@@ -7,7 +7,8 @@ from importlib import import_module
 from PySide6.QtCore import QObject, QPointF
 
 from footlight.maths import Color, Vec2
-from footlight.physics import Collider, Joint, SliderJoint
+from footlight.physics import ChunkedCollider, Collider, Joint, SliderJoint
+from footlight.physics.geometry import Point
 from footlight.physics.simulation import Simulation
 from footlight.render import Bounds, Gizmos
 from footlight.world.bulk import with_descendants
@@ -46,7 +47,8 @@ def draw_part(context: Context, part: Collider | Joint) -> None:
     Gizmos.color = Color.from_hex(colour_of(part)).with_alpha(alpha)
     if isinstance(part, Collider):
         corners = QPointF(0, 0), QPointF(viewpoint.width, viewpoint.height)
-        for line in part.outlines(Bounds.around(map(viewpoint.to_world, corners))):
+        for line, colour in collider_lines(part, Bounds.around(map(viewpoint.to_world, corners))):
+            Gizmos.color = Color.from_hex(colour).with_alpha(alpha)
             Gizmos.draw_line_strip(line)
         return
     own, other = part.world_anchors
@@ -58,6 +60,14 @@ def draw_part(context: Context, part: Collider | Joint) -> None:
     if isinstance(part, SliderJoint):
         limits = (part.lower_translation, part.upper_translation) if part.use_limits else (-2, 2)
         Gizmos.draw_line_strip([other + part.world_axis * far for far in limits])
+
+
+def collider_lines(part: Collider, within: Bounds) -> list[tuple[list[Point], str]]:
+    """Its outlines in the world, each with its colour."""
+    colour = colour_of(part)
+    if isinstance(part, ChunkedCollider) and colour == SOLID:
+        return [(line, ONE_WAY if one_way else SOLID) for line, one_way in part.chains(within)]
+    return [(line, colour) for line in part.outlines(within)]
 
 
 def colour_of(part: Collider | Joint) -> str:

@@ -9,6 +9,8 @@ from footlight.assets import Sprite, revision
 from footlight.physics.fitting import traced
 from footlight.tilemap.tile_set import Tile, sprites_of
 from footlight_editor.panels.scene.physics_gizmos import ONE_WAY, SOLID
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.icons import icon
 from footlight_editor.widgets.pictures import draw_fitted, sprite_image
 
 _LONGEST_SIDE = 256
@@ -37,7 +39,12 @@ class TilePictures:
         return self._images[sprite]
 
     def draw(self, painter: QPainter, area: QRectF, tile: Tile) -> None:
+        """One of several sprites has a badge, as it would look like its first."""
         draw_fitted(painter, area, self.image(tile))
+        if len(tile.sprites) > 1:
+            badge = QRectF(area.center(), area.bottomRight()).toRect()
+            painter.fillRect(badge, QColor(theme.FIELD))
+            icon("auto-fix" if tile.mode == "auto" else "play").paint(painter, badge)
 
     def draw_collider(self, painter: QPainter, area: QRectF, tile: Tile) -> None:
         painter.setPen(QPen(QColor(ONE_WAY if tile.collider == "one_way" else SOLID), 1))

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 
 import footlight as fl
 from footlight.assets.images import to_qimage
@@ -116,8 +116,13 @@ def sheet(editor, palette, mouse, qtbot):
 def test_the_palette_keeps_the_layout_of_a_sheet(sheet):
     sheet.tiles.selectAll()
     assert sheet.tiles.chosen() == {
-        (0, 0): "a", (0, 1): "b", (1, 0): "d", (1, 1): "e", (1, 2): "f",
-        (2, 0): "red", (2, 1): "blue",
+        (0, 0): "a",
+        (0, 1): "b",
+        (1, 0): "d",
+        (1, 1): "e",
+        (1, 2): "f",
+        (2, 0): "red",
+        (2, 1): "blue",
     }
 
 
@@ -166,6 +171,34 @@ def test_tiles_are_marked_solid_and_combined_and_stop_things_in_play(editor, pal
     tilemap = fl.GameObject.find("Tilemap").get_component(fl.Tilemap)
     assert len(tilemap.tile_set.tiles[tilemap.get_tile((0, 0))].sprites) == 2
     assert fl.Physics.raycast((0.5, 5), (0, -1), 10).point.y == pytest.approx(1, abs=0.02)
+
+
+def test_a_one_way_tile_is_outlined_in_the_colour_of_platforms(editor, palette, mouse, view, qtbot):
+    choose(qtbot, palette, 0)
+    palette.collider.activated.emit(palette.collider.findText("One way"))
+    for cell in ((-3.5, 3.5), (2.5, 1.5), (4.5, -1.5)):
+        mouse.click(cell)
+    x, y = view.viewpoint.to_screen((2.5, 2)).toPoint().toTuple()
+    picture = view.grab().toImage()
+    line = max((picture.pixelColor(x, y + dy) for dy in (-1, 0, 1)), key=lambda c: c.green())
+    assert line.blue() > line.green() > 90
+
+
+def test_the_game_view_outlines_colliders_while_playing(editor, palette, mouse, qtbot):
+    choose(qtbot, palette, 0)
+    palette.collider.activated.emit(palette.collider.findText("Solid"))
+    mouse.click((2.5, 1.5))
+    editor.run("play.step")
+    view = editor.show_panel("game").view
+
+    def outlined():
+        picture, area = view.grab().toImage(), view.picture_area()
+        x, y = (area.center() + QPointF(2.5, -2) * area.height() / 10).toPoint().toTuple()
+        return any(picture.pixelColor(x, y + dy).green() > 150 for dy in (-1, 0, 1))
+
+    assert not outlined()
+    editor.run("game.colliders")
+    assert outlined()
 
 
 def test_keeping_a_stroke_after_play_keeps_none_of_the_games_tiles(editor, palette, mouse, qtbot):
