@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
 from footlight.assets.paths import asset_path
@@ -240,7 +241,13 @@ def _instantiate(
 
 
 def _open(context: Context, path: str | None = None) -> bool:
-    return context.service(PrefabStage).open(_meant_prefab(context, path))
+    """One that is imported opens in the program that makes it, if a plugin knows that."""
+    path = _meant_prefab(context, path)
+    opener = f"open{PurePosixPath(path).suffix.lower()}"
+    if opener != "open.prefab" and opener in context.registry.actions:
+        context.call(opener, path=path)
+        return False
+    return context.service(PrefabStage).open(path)
 
 
 def _select_asset(context: Context) -> None:

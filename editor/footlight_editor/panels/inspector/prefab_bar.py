@@ -77,6 +77,8 @@ class PrefabBar(QWidget):
         self.notice.show_entry(Entry("error", first.problem) if first.problem else None)
         # The actions work on the selection, which a locked inspector may not be showing.
         self.setEnabled(objects[-1] is self._context.document.selection.active)
+        imported = any(not link.path.lower().endswith(".prefab") for link in links)
+        self.buttons["Apply All"].setEnabled(not imported)
         self.overrides.setEnabled(len(objects) == 1)
 
     def _list(self) -> None:

@@ -1,8 +1,11 @@
 """A Tiled map from a file manager to the scene, with the mouse."""
 
+import re
+import shutil
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QProcess, QUrl
 
 import footlight as fl
 from footlight.assets.images import to_qimage
@@ -51,10 +54,24 @@ def test_a_map_is_never_written_to(editor, mouse, outside, qtbot):
     assert mouse.drop(outside[1], QPoint(200, 100))
     qtbot.waitUntil(lambda: editor.document.find("Ground") is not None)
     editor.document.set(ground(editor), "color", (0, 1, 0, 1))
-    for action in ("prefab.apply_all", "prefab.open"):
-        with pytest.raises(fl.FootlightError, match="imported"):
-            editor.context.call(action)
+    with pytest.raises(fl.FootlightError, match="imported"):
+        editor.context.call("prefab.apply_all")
     assert (editor.context.root / PATH).read_text() == outside[0].read_text()
+
+
+def test_opening_a_map_starts_tiled_or_says_where_the_map_is(
+    editor, mouse, outside, qtbot, monkeypatch
+):
+    assert mouse.drop(outside[1], QPoint(200, 100))
+    qtbot.waitUntil(lambda: editor.document.find("Ground") is not None)
+    started, file = [], str(editor.context.root / PATH)
+    monkeypatch.setattr(QProcess, "startDetached", lambda *a: started.append(a) or (True, 0))
+    monkeypatch.setattr(shutil, "which", {"tiled": "/bin/tiled"}.get)
+    editor.context.call("prefab.open")
+    assert started == [("/bin/tiled", [file])]
+    monkeypatch.setattr(shutil, "which", {}.get)
+    with pytest.raises(fl.FootlightError, match=f"not found.*{re.escape(file)}"):
+        editor.context.call("open.tmx", path=PATH)
 
 
 def test_a_variant_of_a_map_takes_changes(editor, outside, qtbot):
