@@ -6,10 +6,12 @@ import math
 from itertools import product
 from typing import Literal
 
+from footlight.errors import FootlightError
 from footlight.fields import field
 from footlight.maths import Vec2, mathf
-from footlight.render import Camera, Gizmos, SpriteRenderer
-from footlight.scripting import Behaviour
+from footlight.render import Bounds, Camera, Gizmos, SpriteRenderer
+from footlight.scripting import Behaviour, find_objects_of_type
+from footlight.scripting.buttons import button
 from footlight.world import GameObject, Time, Transform, destroy
 
 #: The copies of a repeated sprite on each side of it, at most.
@@ -37,6 +39,23 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
         """Jump to the target, as after it has been put somewhere else."""
         if self.target:
             self._go_to(self.target.transform.position + self.offset)
+
+    @button("Fit Limits to Tilemaps")
+    def fit_limits(self) -> None:
+        """Limit the view to the scene's tilemaps, leaving out those with a Parallax."""
+        from footlight.tilemap import Tilemap
+
+        corners = []
+        for tilemap in find_objects_of_type(Tilemap):
+            if not tilemap.get_component_in_parent(Parallax) and (cells := tilemap.cell_bounds):
+                x, y, width, height = cells
+                corners += map(tilemap.cell_to_world, product((x, x + width), (y, y + height)))
+        if not corners:
+            raise FootlightError("The scene has no tiles to fit the limits to.")
+        if camera := self.get_component(Camera):
+            # What a low level lacks is sky, and not a void under its ground.
+            corners.append(Bounds.around(corners).min + Vec2.up * 2 * camera.orthographic_size)
+        self.limited, (self.lowest, self.highest) = True, Bounds.around(corners)
 
     def late_update(self) -> None:
         here = self.transform.position

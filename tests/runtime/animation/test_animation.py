@@ -117,6 +117,22 @@ def test_a_clips_speed_scales_all_its_frames(running_game):
     assert (animator.frame, clip.length) == (2, pytest.approx(0.4))
 
 
+def test_a_cameras_limits_are_fitted_to_the_level_without_its_backdrop():
+    tiles = fl.TileSet(tiles={"wall": fl.Tile([fl.Sprite.square()])})
+    level, sky = (
+        fl.GameObject(position=(1, 0)).add_component(fl.Tilemap, tile_set=tiles) for _ in "ab"
+    )
+    level.box_fill((-3, -2), (20, 9), "wall")
+    sky.box_fill((-90, 0), (90, 0), "wall")
+    sky.game_object.add_component(fl.Parallax)
+    follow = fl.GameObject().add_component(fl.CameraFollow)
+    follow.fit_limits()
+    assert (follow.limited, follow.lowest, follow.highest) == (True, (-2, -2), (22, 10))
+    level.box_fill((-3, -1), (20, 9), None)
+    follow.fit_limits()
+    assert (follow.lowest, follow.highest) == ((-2, -2), (22, 8))
+
+
 def test_parallax_moves_by_its_share_and_repeats(running_game):
     camera = fl.GameObject(position=(10, 4)).add_component(fl.Camera).transform
     hills = fl.GameObject(position=(1, 1))
