@@ -98,8 +98,10 @@ class Messages(QObject):
         self.changed.emit()
 
     def _drop_mended(self) -> None:
-        """Why a script did not load is of no more use once it does, or fails in another way."""
+        """Why a script or a plugin did not load is of no use once it does, or fails otherwise."""
         present = set(self._context.document.scripts.errors.values())
+        if plugins := self._context.project.plugins:
+            present |= {each.report for each in plugins.found.values() if each.report}
         mended, self._load_errors = self._load_errors - present, present
         for entry in mended:
             if message := self._distinct["error"].pop(entry, None):

@@ -64,14 +64,18 @@ class ScriptGuard(QObject):
         """Why scripts do not run, if they do not."""
         self.also_watched: Callable[[str], bool] | None = None
         """Says which further files count as scripts for now."""
+        self.component_files: frozenset[str] = frozenset()
+        """Those that define plugins' components, which count as scripts wherever they are."""
+        self.plugin_paths: tuple[str, ...] = ()
+        """The plugins' files and folders. What they print goes to the Console."""
         self._folders = script_folders(context.root)
         self._note = context.root / ".footlight" / "loading"
         self._scene: Path | None = None
         self._watchdog = Watchdog(self._is_script)
         self._pulse_timer = every(self, self._watchdog.pulse_ms, self._watchdog.pulse)
         self._streams = (
-            ScriptStream("stdout", "info", context.log, self._is_script),
-            ScriptStream("stderr", "warning", context.log, self._is_script),
+            ScriptStream("stdout", "info", context.log, self._is_users),
+            ScriptStream("stderr", "warning", context.log, self._is_users),
         )
         self._catch_prints()
         self._thread_hook, threading.excepthook = threading.excepthook, self._report_thread
@@ -148,7 +152,11 @@ class ScriptGuard(QObject):
 
     def _is_script(self, filename: str) -> bool:
         also = self.also_watched
-        return filename.startswith(self._folders) or bool(also and also(filename))
+        known = filename.startswith(self._folders) or filename in self.component_files
+        return known or bool(also and also(filename))
+
+    def _is_users(self, filename: str) -> bool:
+        return self._is_script(filename) or filename.startswith(self.plugin_paths)
 
     def _catch_prints(self) -> None:
         for stream in self._streams:

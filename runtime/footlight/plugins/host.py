@@ -6,7 +6,7 @@ import importlib
 import linecache
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -202,7 +202,7 @@ class Plugins:
 
     def _stop(self, plugin: Plugin, state: State) -> None:
         plugin.clear()
-        plugin.state, plugin.error = state, None
+        plugin.state, plugin.error, plugin.report = state, None, None
         if plugin.in_project:
             withdraw_modules(plugin.module_name)
 
@@ -213,7 +213,8 @@ class Plugins:
         place = self.log.shown(entry.path), entry.line, entry.details
         plugin.error = Entry("error", entry.text, *place)
         text = f"The plugin {plugin.name} failed while {during}, and is left out. {entry.text}"
-        self.log.add(Entry("error", text, *place))
+        plugin.report = Entry("error", text, *place)
+        self.log.add(plugin.report)
 
     def _publish(self) -> None:
         self.classes = {name: cls for plugin in self for name, cls in plugin.classes.items()}
@@ -229,7 +230,14 @@ class Plugins:
             findings = list(rule(evidence) or ())
             if not all(isinstance(each, Finding) for each in findings):
                 raise FootlightError(f"A rule gives Finding objects, not {findings!r:.80}.")
-            return findings
+            return [
+                replace(
+                    each,
+                    frame=int(each.frame) if each.frame in evidence.frames else evidence.frames[-1],
+                    weight=float(each.weight),
+                )
+                for each in findings
+            ]
 
         return self.attempt(plugin, "looking for findings", checked) or []
 

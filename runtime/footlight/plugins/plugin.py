@@ -79,6 +79,8 @@ class Plugin:
     state: State = "off"
     description: str = ""
     error: Entry | None = None
+    #: The message that told of that error.
+    report: Entry | None = None
     classes: dict[str, type] = field(default_factory=dict)
     importers: list[Importer] = field(default_factory=list)
     readers: list[FileReader] = field(default_factory=list)

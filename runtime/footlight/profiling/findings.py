@@ -42,11 +42,11 @@ class Finding:
     title: str
     evidence: str
     remedy: str
-    marker: Marker | None
+    marker: Marker | None = None
     """The code to blame, with its source."""
-    frame: int
-    """A frame in which to see it."""
-    weight: float
+    frame: int = -1
+    """A frame in which to see it. A plugin may leave it out, for the latest."""
+    weight: float = 0.0
 
 
 class Evidence:

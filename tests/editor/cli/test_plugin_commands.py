@@ -97,7 +97,7 @@ def test_profile_gives_a_plugins_findings_and_survives_its_rule(run, project_dir
     text = """
     from footlight.sdk import Finding
     def crowded(seen):
-        yield Finding("crowd", "Too many", f"{len(seen.frames)} frames", "Fewer", None, 9, 1.0)
+        yield Finding("crowd", "Too many", f"{len(seen.frames)} frames", "Fewer")
     def register(plugin):
         plugin.add_finding(crowded)
     """

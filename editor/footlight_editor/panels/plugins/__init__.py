@@ -46,8 +46,11 @@ def _reload(context: Context, name: str | None = None) -> None:
     """One plugin, or else the project's own and those that failed."""
     plugins = context.service(EditorPlugins)
     stale = [p.name for p in plugins.found.values() if p.in_project or p.state == "failed"]
-    plugins.reload(*([name] if name else stale))
+    names = [name] if name else stale
+    plugins.reload(*names)
     plugins.look_again()
+    if working := [plugin.name for plugin in plugins if plugin.name in names]:
+        context.say(f"Reloaded {', '.join(working)}.")
 
 
 def _switch(context: Context, name: str, on: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from footlight_editor.model.timers import later
 from footlight_editor.panels.plugins.folder import FolderWatch
 from footlight_editor.panels.plugins.vetting import Vetting
 from footlight_editor.panels.scene.tool import is_tool
+from footlight_editor.panels.settings import SettingsFile
 
 
 class _Signals(QObject):
@@ -75,7 +77,7 @@ class EditorPlugins(Plugins):
 
     def switch(self, name: str, on: bool) -> None:
         super().switch(name, on)
-        self._context.settings_changed.emit()
+        self._context.service(SettingsFile).save()  # Or it would take this for another's change.
 
     def reload(self, *names: str) -> None:
         self._settle_failures()
@@ -148,6 +150,10 @@ class EditorPlugins(Plugins):
 
     def _publish(self) -> None:
         super()._publish()
+        paths = filter(None, (plugin.path for plugin in self))
+        self._guard.plugin_paths = tuple(f"{path}{os.sep * path.is_dir()}" for path in paths)
+        modules = (sys.modules.get(cls.__module__) for cls in self.classes.values())
+        self._guard.component_files = frozenset(getattr(m, "__file__", "") for m in modules)
         if self._stale:
             self._stale = False
             self._context.registry.announce()

@@ -11,8 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QPushButton, QToolButton
 
 import footlight as fl
+from footlight.plugins import discovery
 from footlight_editor.app.window import MainWindow
 from footlight_editor.model import watchdog
+from footlight_editor.model.messages import Messages
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.sdk import run_with_progress
 
@@ -315,3 +317,34 @@ def test_work_under_a_progress_dialog_ends_fails_or_is_cancelled(editor):
     context.ask.present = lambda question: None
     QTimer.singleShot(0, lambda: QApplication.activeModalWidget().findChild(QPushButton).click())
     assert run_with_progress(context, "Waiting", endless) is None
+
+
+def test_the_console_forgets_a_failure_once_it_is_mended(write, open_editor):
+    editor = open_editor(write("def register(plugin): 1 / 0"))
+    messages = editor.context.service(Messages)
+    assert messages.counts["error"] == 1
+    write("def register(plugin): pass")
+    editor.run("plugins.reload")
+    assert messages.counts["error"] == 0
+
+
+def test_an_installed_component_prints_to_the_console_and_is_broken_into(
+    open_editor, project_dir, tmp_path, monkeypatch
+):
+    (tmp_path / "far_plugin.py").write_text(
+        "import footlight as fl\n"
+        "class Far(fl.Behaviour):\n"
+        "    def update(self):\n"
+        "        print('Here')\n"
+        "        while True: pass\n"
+        "def register(plugin): plugin.add_component(Far)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(discovery, "_installed", {"far": "far_plugin"})
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    editor = open_editor(project_dir)
+    with editor.document.edit("Add") as edit:
+        edit.add_component(edit.create("A"), "Far")
+    editor.run("play.step")
+    said = [message.entry for message in editor.context.service(Messages).listed()[-2:]]
+    assert said[0].text == "Here" and said[1].path.endswith("far_plugin.py") and said[1].line == 5
