@@ -9,7 +9,7 @@ from __future__ import annotations
 import enum
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol, Self
 
@@ -262,15 +262,15 @@ class ListKind(Kind):
 
 
 class TupleKind(Kind):
-    """A tuple of fixed length."""
+    """A tuple of fixed length. Its parts may have `names`, and `make` may give a NamedTuple."""
 
-    def __init__(self, items: list[Kind]) -> None:
-        self.items = items
+    def __init__(self, items: list[Kind], names: Sequence[str] = (), make: Any = tuple) -> None:
+        self.items, self.names, self._make = items, names, make
         self.label = f"{len(items)} values"
         self.shareable = all(item.shareable for item in items)
 
     def empty(self) -> tuple[Any, ...]:
-        return tuple(item.empty() for item in self.items)
+        return self._make(item.empty() for item in self.items)
 
     def _pairs(self, value: Any) -> zip[tuple[Kind, Any]]:
         if not isinstance(value, list | tuple | Vec2 | Color) or len(value) != len(self.items):
@@ -278,13 +278,13 @@ class TupleKind(Kind):
         return zip(self.items, value, strict=True)
 
     def coerce(self, value: Any) -> tuple[Any, ...]:
-        return tuple(kind.coerce(item) for kind, item in self._pairs(value))
+        return self._make(kind.coerce(item) for kind, item in self._pairs(value))
 
     def encode(self, value: Any, links: Links) -> list[Any]:
         return [kind.encode(item, links) for kind, item in self._pairs(value)]
 
     def decode(self, data: Any, links: Links) -> tuple[Any, ...]:
-        return tuple(kind.decode(item, links) for kind, item in self._pairs(data))
+        return self._make(kind.decode(item, links) for kind, item in self._pairs(data))
 
 
 @dataclass

@@ -245,6 +245,8 @@ def _resolve(name: str, annotation: Any, options: FieldOptions) -> Field:
         kind = _kind_of(annotation, kinds.FloatKind(single=options.dtype is np.float32))
     except LookupError as error:
         kind = UnsupportedKind(f"files cannot hold {error}")
+    except RecursionError:
+        kind = UnsupportedKind("a NamedTuple cannot contain itself; make it a dataclass")
     if options.default is None and not isinstance(kind, _NULLABLE):
         kind = kinds.OptionalKind(kind)
     return Field(name, kind, options)
@@ -272,7 +274,9 @@ def _kind_of(annotation: Any, number: kinds.FloatKind) -> Kind:
     elif origin is list or (origin is tuple and arguments[1:] in ((...,), ())):
         return kinds.ListKind(inner(arguments[0] if arguments else Any), origin)
     elif origin is tuple:
-        return kinds.TupleKind([inner(argument) for argument in arguments])
+        names = [getattr(argument, "__metadata__", [None])[0] for argument in arguments]
+        named = all(isinstance(name, str) for name in names)
+        return kinds.TupleKind([inner(each) for each in arguments], names if named else ())
     elif origin is dict:
         return kinds.DictKind(*map(inner, arguments or (Any, Any)))
     elif isinstance(origin, type):
@@ -294,4 +298,20 @@ def _kind_of(annotation: Any, number: kinds.FloatKind) -> Kind:
         }
         if origin in simple:
             return simple[origin]
+        if issubclass(origin, tuple) and hasattr(origin, "_fields"):
+            parts = [inner(each) for each in _parts_of(origin, arguments)]
+            return kinds.TupleKind(parts, origin._fields, origin._make)  # type: ignore[attr-defined]
     raise LookupError(getattr(annotation, "__name__", annotation))
+
+
+def _parts_of(named: Any, arguments: tuple[Any, ...]) -> list[Any]:
+    """The annotations of a NamedTuple's parts, such as those of `Stack[Item]`."""
+    name, variables = named.__name__, getattr(named, "__parameters__", ())
+    if len(arguments) != len(variables):
+        raise LookupError(f"a bare {name}; say what it holds, as in {name}[Item]")
+    given = dict(zip(variables, arguments, strict=True))
+    try:
+        hints = typing.get_type_hints(named)
+    except Exception as error:
+        raise LookupError(f"{name}, whose annotations fail: {error}") from None
+    return [given.get(hint, hint) for hint in (hints.get(part, Any) for part in named._fields)]

@@ -180,3 +180,20 @@ def test_a_copied_project_has_saves_of_its_own_and_a_moved_one_keeps_its_own(tmp
         (tmp_path / old).rename(tmp_path / new)
         assert saves_of(new) == saves
     assert (saves_of("moved"), saves_of("fork")) == (first, copy)
+
+
+def test_an_inventorys_stacks_are_saved_as_they_are():
+    @dataclass
+    class Typed:
+        bag: list[fl.Stack[Rank] | None] = field(default_factory=list)
+
+    @dataclass
+    class Bare:
+        bag: list[fl.Stack | None] = field(default_factory=list)
+
+    with fl.Game():
+        saves.save("bag", Typed([None, fl.Stack(Rank.ACE, 3)]))
+        empty, stack = saves.load("bag", Typed).bag
+        assert (empty, stack.item, stack.amount) == (None, Rank.ACE, 3)
+        with pytest.raises(fl.FootlightError, match=r"as in Stack\[Item\]"):
+            saves.save("bag", Bare())
