@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from footlight import fields
+from footlight.assets import Asset
 from footlight.log import Entry, Level
 from footlight.scenes.copies import targets_in
 from footlight.scenes.format import OBJECT_KEYS, Record, SceneData
@@ -19,6 +20,24 @@ from footlight.world.entities import POSE_WIDTH, ROOT, UNTAGGED
 
 _MOST_PROBLEMS = 100
 _POSE_OFFSETS = {"local_position": 0, "local_rotation": 2, "local_scale": 3}
+
+
+class _RememberingLinks(WorldLinks):
+    """Looks each asset up once, however many objects show it."""
+
+    def __init__(self, world: World, objects: Mapping[str, GameObject]) -> None:
+        super().__init__(world, objects)
+        self._assets: dict[tuple[Any, ...], Asset] = {}
+
+    def decode(self, data: Any, cls: type) -> Any:
+        try:
+            return self._assets[cls, *data.items()]
+        except (AttributeError, KeyError, TypeError):
+            pass  # It is new, or is no reference, which the base class puts into words.
+        found = super().decode(data, cls)
+        if isinstance(found, Asset):
+            self._assets[cls, *data.items()] = found
+        return found
 
 
 class Builder:
@@ -38,9 +57,11 @@ class Builder:
         self._isolated = isolated
         self._library = world.service(ScriptLibrary)
         known = self.objects if isolated else ChainMap(self.objects, world.by_id)
-        self._links = WorldLinks(world, known)
+        self._links = _RememberingLinks(world, known)
         self._unlinked: list[tuple[Component, Record]] = []
         self._lively: list[Component] = []
+        #: Searching an object again for each repeat would take quadratic time.
+        self._repeated: set[tuple[GameObject, type]] = set()
         self._problems = 0
 
     def build(self, records: Iterable[Record], parent: int = ROOT) -> list[GameObject]:
@@ -85,7 +106,10 @@ class Builder:
         if cls is None or not issubclass(cls, Component):
             if self.world.playing:
                 self._report(owner, f"{owner.name} has a {name}, but no such script is loaded.")
-        elif not cls.allow_multiple and owner.get_component(cls) is not None:
+        elif not cls.allow_multiple and (
+            (owner, cls) in self._repeated or owner.get_component(cls) is not None
+        ):
+            self._repeated.add((owner, cls))
             self._report(owner, f"{owner.name} has more than one {name}. The first is used.")
         elif self.world.playing or cls._fl_previewed or not cls._fl_lively:
             try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from footlight.files import new_id
@@ -45,9 +45,12 @@ def with_ids(records: list[Record], new: Mapping[str, str]) -> list[Record]:
     return [renamed(record, lambda old: new.get(old, old)) for record in records]
 
 
-def renamed(record: Record, rename: Callable[[str], str]) -> Record:
-    """A copy of an object's record with its id, its parent and its references renamed."""
-    copy = relinked(record, rename)
+def renamed(record: Record, rename: Callable[[str], str], share: bool = False) -> Record:
+    """A copy of an object's record with its id, its parent and its references renamed.
+
+    With `share`, one that refers to nothing shares its values with the original.
+    """
+    copy = dict(record) if share and not targets_in(record) else relinked(record, rename)
     for key in ("id", "parent"):
         if key in copy:
             copy[key] = rename(copy[key])
@@ -68,13 +71,20 @@ def relinked(data: Any, rename: Callable[[str], str | None]) -> Any:
 
 def targets_in(data: Any) -> list[str]:
     """The ids of the objects that some file data refers to."""
-    if type(data) is dict:
-        if _is_reference(data):
-            return [data["object"]]
-        data = list(data.values())
-    if type(data) is not list:
-        return []
-    return [target for item in data if type(item) in (dict, list) for target in targets_in(item)]
+    targets: list[str] = []
+    _gather_targets([data], targets)
+    return targets
+
+
+def _gather_targets(items: Iterable[Any], targets: list[str]) -> None:
+    for item in items:
+        if type(item) is list:
+            _gather_targets(item, targets)
+        elif type(item) is dict:
+            if "object" in item and _is_reference(item):
+                targets.append(item["object"])
+            else:
+                _gather_targets(item.values(), targets)
 
 
 def split_trees(records: list[Record]) -> list[list[Record]]:

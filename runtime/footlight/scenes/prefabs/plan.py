@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import json
+import marshal
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 
 from footlight.scenes.copies import member_id, renamed, targets_in
 from footlight.scenes.format import Record
@@ -26,8 +26,9 @@ class Plan:
         #: Names this content, so that a copied record can say what it was expanded from.
         self.version = ""
         if not problem:
-            text = json.dumps(list(self.records.values()), check_circular=False)
-            self.version = hashlib.sha256(text.encode()).hexdigest()[:16]
+            # Later forms than the second also say which values are one object.
+            content = marshal.dumps(list(self.records.values()), 2)
+            self.version = hashlib.sha256(content).hexdigest()[:16]
         self.children: dict[str, list[str]] = {inner: [] for inner in self.records}
         for inner, record in self.records.items():
             if inner:
@@ -39,7 +40,10 @@ class Plan:
             for name in placement_of(component)
         ]
         self._defaults = {Address("", "", "name"), *self.placement}
-        self._referring = {inner for inner, record in self.records.items() if targets_in(record)}
+
+    @cached_property
+    def _referring(self) -> set[str]:
+        return {inner for inner, record in self.records.items() if targets_in(record)}
 
     @classmethod
     def placeholder(cls, problem: str) -> Plan:

@@ -9,6 +9,7 @@ from typing import Self
 
 from footlight.assets import Asset, Source, revision
 from footlight.errors import FootlightError
+from footlight.profiling.collector import no_collections
 from footlight.scenes.asset import PrefabFile
 from footlight.scenes.builder import Builder
 from footlight.scenes.format import SceneData, parse_scene
@@ -52,7 +53,10 @@ class Prefab(PrefabFile, Template):
     def _fl_original(self, world: World) -> GameObject:
         shelf = world.service(_Shelf)
         original = shelf.checked.get(self) if shelf.revision == revision() else None
-        return original or shelf.prepare(self)
+        if not original:
+            with no_collections():
+                original = shelf.prepare(self)
+        return original
 
 
 def read_prefab(source: Source) -> Prefab:

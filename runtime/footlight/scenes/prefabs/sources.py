@@ -210,7 +210,7 @@ def _by_inner_id(scene: SceneData, records: list[Record]) -> Iterable[Record]:
 
     made: dict[str, Record] = {}
     for record in [root, *(each for each in records if each is not root)]:
-        copy = renamed(record, rename)
+        copy = renamed(record, rename, share=True)
         if copy["id"] in made:
             scene.refuse(record, f'its id "{copy["id"]}" is in use within the prefab. Change it.')
         if made and copy["parent"] not in made:
