@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import itertools
 from functools import partial
-from operator import is_
+from operator import indexOf, is_
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -78,7 +78,12 @@ def refuse_if_needed(component: Component) -> None:
     if isinstance(component, Transform):
         raise FootlightError("A Transform cannot be removed alone. Destroy its game_object.")
     doomed = owner._world.reaper.doomed_components
-    others = [c for c in owner._components if c is not component and id(c) not in doomed]
+    cls, every = component._fl_class(), owner._components
+    # One of its own class serves as well. Many are mostly destroyed from one end, so try both.
+    for other in itertools.chain.from_iterable(zip(every, reversed(every), strict=True)):
+        if other is not component and id(other) not in doomed and other._fl_class() is cls:
+            return
+    others = [c for c in every if c is not component and id(c) not in doomed]
     for other in others:
         for required in (other._fl_class() or Component).requires:
             providers = [each for each in (component, *others) if each._fl_counts_as(required)]
@@ -245,7 +250,9 @@ class Reaper:
             for table in self._world.tables.values():
                 table.forget(component)
             owner = component.game_object
-            owner._components = [each for each in owner._components if each is not component]
+            others = owner._components.copy()  # A caller may be going through the list.
+            del others[indexOf(map(id, others), id(component))]
+            owner._components = others
             self._entities.version += 1
             label = f"The {type(component).__name__} of {owner.name}"
             component._fl_release(ComponentTombstone(label))

@@ -62,3 +62,23 @@ def test_a_required_component_is_there_in_awake_and_cannot_be_removed_first(runn
         fl.destroy(script.renderer)
     fl.destroy(script)
     fl.destroy(script.renderer)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
+def test_of_several_required_components_all_but_the_last_can_be_destroyed(running_game, order):
+    class Wheel(fl.Behaviour):
+        pass
+
+    class Cart(fl.Behaviour, requires=Wheel):
+        pass
+
+    cart = fl.GameObject("Cart")
+    wheels = [cart.add_component(Wheel) for _ in order]
+    cart.add_component(Cart)
+    *spare, last = (wheels[place] for place in order)
+    for wheel in spare:
+        fl.destroy(wheel)
+    with pytest.raises(fl.FootlightError, match="Cart requires the Wheel"):
+        fl.destroy(last)
+    running_game.step()
+    assert cart.get_components(Wheel) == [last]
