@@ -179,7 +179,7 @@ class Document(QObject):
         step, state = self._step_of(merge), self._scene.state
         self._advance(edit.done, object())
         if not self.playing and touches_scene(edit.done):
-            edit.inverses[:0], self._scene.followed = self._scene.followed, []
+            self._file_followed()
         if step is None:
             turn = Turn(edit.inverses, selection, state, merge, edit.done if self.playing else [])
             self.undo_stack.push(Step(label, turn, self._take))
@@ -193,6 +193,15 @@ class Document(QObject):
                 self._advance(edit.done, turn.state)
                 self._drop_last(step)
         self._announce(edit.done)
+
+    def _file_followed(self) -> None:
+        """Only the steps made before instances followed their prefabs need that taken back."""
+        followed, self._scene.followed = self._scene.followed, []
+        for index in reversed(range(self.undo_stack.index() if followed else 0)):
+            step = self.undo_stack.command(index)
+            if isinstance(step, Step) and touches_scene(step.turn.operations):
+                step.turn.operations += followed
+                return
 
     def _step_of(self, gesture: Hashable | None) -> Step | None:
         stack = self.undo_stack

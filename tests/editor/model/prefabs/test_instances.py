@@ -104,6 +104,24 @@ def test_undo_across_a_changed_prefab_shows_its_new_values(bench):
     assert bench.script("A").speed == 7 and not bench.find("B")
 
 
+@pytest.mark.parametrize("earlier", [False, True])
+def test_undoing_an_edit_made_after_a_prefab_changed_touches_nothing_else(bench, earlier):
+    if earlier:
+        bench.set(bench.find("B/Gun/Tip"), "name", "Point")
+    bench.change("gun.prefab", '"tip", "name": "Tip"', '"end", "name": "End"')
+    end, applied = bench.find("B/Gun/End"), []
+    bench.set(end, "name", "Last")
+    bench.document.edited.connect(applied.extend)
+    bench.run("edit.undo")
+    assert (end.name, len(applied)) == ("End", 1)
+    bench.document.undo_stack.setIndex(0)
+    assert bench.content() == bench.original["main.scene"]
+    bench.change("gun.prefab", '"end", "name": "End"', '"tip", "name": "Tip"')
+    bench.document.undo_stack.setIndex(1 + earlier)
+    assert bench.find("B/Gun/Point" if earlier else "B/Gun/Tip")
+    bench.assert_saves_what_it_shows()
+
+
 def test_undoing_an_apply_keeps_what_was_changed_in_the_prefab_since(bench):
     bench.set(bench.script("A"), "speed", 7)
     bench.on("A", "prefab.apply_all")
