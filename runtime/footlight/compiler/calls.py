@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
@@ -25,11 +26,7 @@ def defer(function: Callable[..., object], /, *arguments: Any, **keywords: Any) 
     elif function is destroy and len(arguments) == 1 and not keywords:
         destroy(*arguments)
     else:
-        deferred.append(partial(call, function, arguments, keywords))
-
-
-def call(function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
-    function(*arguments, **keywords)
+        deferred.append(partial(operator.call, function, *arguments, **keywords))
 
 
 def object_at(entity: int) -> GameObject | None:

@@ -9,6 +9,7 @@ from types import CodeType, FunctionType
 
 from footlight.compiler import sources
 from footlight.errors import FootlightError
+from footlight.jobs.cache import code_objects
 
 #: How often, in all, the loops of one call for one object may go round.
 MOST_TURNS = 1_000_000
@@ -55,15 +56,8 @@ class Turns:
                 node.body.insert(0, count)
         code = next(
             each
-            for each in _nested(compile(tree, plain.co_filename, "exec", dont_inherit=True))
+            for each in code_objects(compile(tree, plain.co_filename, "exec", dont_inherit=True))
             if (each.co_name, each.co_firstlineno) == (plain.co_name, plain.co_firstlineno)
         )
         constants = [self if each == _PLACEHOLDER else each for each in code.co_consts]
         return code.replace(co_consts=tuple(constants))
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)

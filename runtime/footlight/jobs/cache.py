@@ -51,11 +51,12 @@ def _platform() -> str:
     return _digest(repr((versions, processor, numba.config.BOUNDSCHECK)))
 
 
-def _code_objects(code: CodeType) -> Iterator[CodeType]:
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    """Some code, and that of the functions within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _code_objects(constant)
+            yield from code_objects(constant)
 
 
 def _describe(value: Any, names: list[str], seen: set[int]) -> Iterator[str]:
@@ -85,7 +86,7 @@ def _describe(value: Any, names: list[str], seen: set[int]) -> Iterator[str]:
 
 def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[str]:
     yield repr(function.__defaults__)
-    for code in _code_objects(function.__code__):
+    for code in code_objects(function.__code__):
         names = list(code.co_names)
         yield repr((code.co_code, names))
         closure = [cell.cell_contents for cell in function.__closure__ or ()]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from footlight.compiler import calls
 from footlight.compiler.scratch import QUEUE_LENGTH, QUEUED
 from footlight.compiler.single import Single
 from footlight.compiler.table import referent
@@ -86,12 +86,9 @@ class QueueReader:
             call = self._calls[site]
             function, *arguments = (self._value(v, cells) for v in (call.function, *call.arguments))
             keywords = {name: self._value(each, cells) for name, each in call.keywords.items()}
-            failed = (
-                each
-                for each in (function, *arguments, *keywords.values())
-                if type(each) is _Failure
-            )
-            yield next(failed, None) or partial(calls.call, function, arguments, keywords)
+            parts = function, *arguments, *keywords.values()
+            failed = (each for each in parts if type(each) is _Failure)
+            yield next(failed, None) or partial(operator.call, function, *arguments, **keywords)
 
     def _value(self, value: Value, cells: Cells) -> Any:
         match value:
