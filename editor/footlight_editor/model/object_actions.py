@@ -10,6 +10,7 @@ from typing import Any
 from footlight.assets import Sprite
 from footlight.maths import Vec2Like
 from footlight.render import Camera, SpriteRenderer
+from footlight.ui import RectTransform
 from footlight.world import GameObject
 from footlight.world.bulk import descendants
 from footlight_editor.model import object_clipboard, placing
@@ -94,7 +95,13 @@ def create(
 
 
 def _empty(context: Context, **place: Any) -> GameObject:
-    return create(context, "GameObject", **place)
+    return create(context, "GameObject", dress=_fit_in, **place)
+
+
+def _fit_in(edit: Any, made: GameObject) -> None:
+    """Among UI, only an object with a rectangle can be anchored or laid out."""
+    if made.parent and made.parent.get_component(RectTransform):
+        edit.add_component(made, RectTransform)
 
 
 def _child(context: Context, parent: GameObject | None = None, **place: Any) -> GameObject:

@@ -9,11 +9,16 @@ from PySide6.QtCore import QMimeData
 from footlight.assets import IMAGE_ENDINGS, Asset, Sheet, Sprite
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.render import SpriteRenderer
-from footlight.scenes import Prefab
+from footlight.scenes import Prefab, SceneData, expand_scene
 from footlight.scenes.asset import may_be_prefabs
+from footlight.scenes.format import LINK
+from footlight.ui import Canvas, RectTransform
 from footlight.world import GameObject
 from footlight_editor.model.asset_drags import files_in, references_in
 from footlight_editor.model.context import Context
+from footlight_editor.model.ui_actions import add_image, holder_for_ui
+from footlight_editor.model.ui_rects import holds_ui
+from footlight_editor.model.viewpoint import Viewpoint
 
 Reference = dict[str, str]
 
@@ -30,9 +35,12 @@ def drop_action(
 ) -> Callable[[], object] | None:
     """What to call if these assets are dropped, or None if they cannot be.
 
-    Scripts are added to `target`. Images and prefabs become objects below `parent`.
+    Scripts are added to `target`. Images and prefabs become objects below `parent`, or below
+    `target` if that is UI and the Scene view is at its scale.
     """
-    references, actions = references_in(mime), context.registry.actions
+    references = references_in(mime)
+    if position is not None and holds_ui(target) and context.service(Viewpoint).is_far:
+        parent = target
     where = {"parent": parent, "before": before, "position": position}
     if placeable := [each for each in references if _can_place(context, each)]:
         return partial(context.run, "object.place", placeable, **where)
@@ -40,15 +48,14 @@ def drop_action(
     if len(paths) == 1 and _ending(paths[0]) == ".scene":
         return partial(context.run, "file.open_scene", path=paths[0])
     if len(paths) == 1 and _ending(paths[0]) == ".py" and target:
-        add = partial(context.run, "component.add_script", path=paths[0], objects=[target])
-        return add if "component.add_script" in actions else None
+        return partial(context.run, "component.add_script", path=paths[0], objects=[target])
     files = [
         file
         for file in files_in(mime)
         if file.suffix.lower() in IMAGE_ENDINGS
         or may_be_prefabs(context.project.assets, [file.name])
     ]
-    if not files or "assets.import" not in actions:
+    if not files:
         return None
 
     def place_imported(paths: list[str]) -> None:
@@ -68,22 +75,29 @@ def place(
     made: list[GameObject] = []
     point = None if position is None else to_vec2(position)
     reach: float | None = None
+    in_ui = holds_ui(parent)
     with context.document.edit("Place Assets") as edit:
         for reference in references:
             path = str(reference.get("path"))
             if _is_prefab(context, path):
-                new = context.call("prefab.instantiate", path=path, parent=parent, position=point)
+                holder = (
+                    holder_for_ui(context, edit, parent) if _needs_canvas(context, path) else parent
+                )
+                new = context.call("prefab.instantiate", path=path, parent=holder, position=point)
             elif sprite := sprite_of(context, reference):
                 if point is not None and reach is not None:
                     point += (reach + _GAP - sprite.region.left, 0)
-                reach = sprite.region.right
+                reach = None if in_ui else sprite.region.right
                 new = edit.create(edit.free_name(sprite.name or "Sprite"), parent, point)
-                edit.add_component(new, SpriteRenderer, sprite=sprite)
+                if in_ui:
+                    add_image(edit, new, sprite)
+                else:
+                    edit.add_component(new, SpriteRenderer, sprite=sprite)
             else:
                 continue
             if new:
                 made.append(new)
-                if before:
+                if before and new.parent is parent:
                     edit.move(new, parent, before)
     if made:
         context.document.selection.set(made)
@@ -108,13 +122,22 @@ def sprite_of(context: Context, reference: Reference) -> Sprite | None:
 
 
 def _can_place(context: Context, reference: Reference) -> bool:
-    if _is_prefab(context, str(reference.get("path"))):
-        return "prefab.instantiate" in context.registry.actions
-    return sprite_of(context, reference) is not None
+    is_prefab = _is_prefab(context, str(reference.get("path")))
+    return is_prefab or sprite_of(context, reference) is not None
 
 
 def _is_prefab(context: Context, path: str) -> bool:
     return _ending(path) == ".prefab" or context.project.assets.kind_of(path) is Prefab
+
+
+def _needs_canvas(context: Context, path: str) -> bool:
+    """Whether a prefab is a piece of UI, which by itself would not be drawn."""
+    records = context.project.assets.resolve({"path": path}, Prefab).data.records
+    tops = [record for record in records if not record.get("parent")]
+    if len(tops) == 1 and LINK in tops[0]:  # A variant's components are in its base.
+        tops = expand_scene(context.document.world, SceneData(tops)).records
+    types = {each.get("$type") for record in tops[:1] for each in record.get("components", ())}
+    return RectTransform.type_name in types and Canvas.type_name not in types
 
 
 def _ending(path: str) -> str:

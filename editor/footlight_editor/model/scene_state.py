@@ -17,7 +17,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.preferences import Preferences
 from footlight_editor.model.scene_file import shown_path
 from footlight_editor.model.selection import IdSet
-from footlight_editor.model.ui_rects import is_mostly_screen_ui
+from footlight_editor.model.ui_rects import is_mostly_screen_ui, show_loose_ui
 from footlight_editor.model.viewpoint import DEFAULT_HALF_HEIGHT, Viewpoint
 
 
@@ -72,7 +72,7 @@ class SceneState(QObject):
         if self._scene is not None:
             view = [*self._viewpoint.center, self._viewpoint.half_height]
             marks = {name: each.ids for name, each in self._marks.items()}
-            self._kept.set(self._scene, {"view": view, **marks})
+            self._kept.set(self._scene, {"view": view, "screen": self._viewpoint.screen, **marks})
 
     def _name(self) -> str | None:
         document = self._document
@@ -82,6 +82,7 @@ class SceneState(QObject):
         self._scene = self._name()
 
     def _follow_scene(self) -> None:
+        show_loose_ui(self._document.edit_world, bool(self._document.prefab_path))
         if self._name() == self._scene:
             return
         self.close()
@@ -92,6 +93,7 @@ class SceneState(QObject):
         view = _listed(kept.get("view"), float)
         x, y, half_height = view if len(view) == 3 else (0.0, 0.0, DEFAULT_HALF_HEIGHT)
         self._viewpoint.look(Vec2(x, y), half_height)
+        self._viewpoint.follow_screen(since=_listed(kept.get("screen"), int))
         if not kept and self._document.prefab_path and self._kernels.ready:
             self._viewpoint.frame_selection()
         elif not kept and is_mostly_screen_ui(world := self._document.world):

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from footlight import ui
+from footlight.assets import Sprite
 from footlight.errors import FootlightError
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.ui.rect_transform import rect_of
@@ -15,7 +16,7 @@ from footlight.world import GameObject
 from footlight_editor.model.context import Context
 from footlight_editor.model.edits import Edit
 from footlight_editor.model.registry import Action, Registry
-from footlight_editor.model.ui_rects import Placement, each_axis, rect_corners
+from footlight_editor.model.ui_rects import Placement, each_axis, holds_ui, rect_corners
 from footlight_editor.model.viewpoint import Viewpoint
 
 #: The two anchors of each preset, on one axis.
@@ -47,7 +48,7 @@ def _create(
     document = context.document
     with document.edit(f"Create {kind.replace('_', ' ').title()}") as edit:
         if kind != "canvas":
-            parent = _holder(context, parent) or _insert(edit, "canvas", parent)
+            parent = holder_for_ui(context, edit, parent)
         made = _insert(edit, kind, parent)
         rect = made.rect_transform
         if parent and position is not None and rect.anchor_min == rect.anchor_max:
@@ -57,6 +58,26 @@ def _create(
     document.selection.set([made])
     _bring_into_view(context, made)
     return made
+
+
+def holder_for_ui(context: Context, edit: Edit, parent: GameObject | None) -> GameObject:
+    """What a new element goes below. A canvas is made if there is none."""
+    return _holder(context, parent) or _insert(edit, "canvas", parent)
+
+
+def add_image(edit: Edit, owner: GameObject, sprite: Sprite) -> None:
+    """Show a sprite on a new element, at its own size."""
+    edit.add_component(owner, ui.Image, sprite=sprite)
+    image = owner.get_component(ui.Image)
+    assert image is not None
+    edit.set(owner.rect_transform, "size_delta", Vec2(*sprite.size) * image._reference())
+    fit_to_sprite(edit, image)
+
+
+def fit_to_sprite(edit: Edit, image: ui.Image) -> None:
+    """A sprite with a border is meant to be sliced."""
+    if image.type == "simple" and image.sprite and any(image.sprite.border):
+        edit.set(image, "type", "sliced")
 
 
 def _insert(edit: Edit, kind: str, parent: GameObject | None) -> GameObject:
@@ -69,9 +90,11 @@ def _holder(context: Context, parent: GameObject | None) -> GameObject | None:
     chosen = parent or document.selection.active
     if chosen and not parent and chosen.get_component(ui.Text):
         chosen = chosen.parent  # A label is seldom meant to hold anything.
-    if chosen and chosen.get_component_in_parent(ui.Canvas, include_inactive=True):
+    if holds_ui(chosen):
         return chosen
-    screens = (each.game_object for each in ui.canvases(document.world) if each._fills_screen)
+    if not parent and document.prefab_path and holds_ui(top := document.world.roots()[0]):
+        return top
+    screens = (each.game_object for each in ui.canvases(document.world) if each.fills_screen)
     return None if parent else next(screens, None)
 
 
@@ -101,11 +124,7 @@ def _anchor(
 
 
 def _on_anchors(placed: Placement) -> Placement:
-    parent, low, high = (
-        rect_of(placed.rect.game_object.parent),
-        placed.anchor_min,
-        placed.anchor_max,
-    )
+    parent, low, high = placed.rect._room, placed.anchor_min, placed.anchor_max
     size = each_axis(lambda i: placed.size[i] if low[i] == high[i] else parent.size[i])
     corner = each_axis(lambda i: parent.min[i] + (parent.size[i] - size[i]) * low[i])
     pivot = each_axis(lambda i: corner[i] + size[i] * placed.pivot[i])

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from footlight.maths import Vec2
 from footlight.render import Renderer
-from footlight.ui import Canvas, Graphic, Mask, RectMask2D, RectTransform, Text
+from footlight.ui import (
+    Canvas,
+    Graphic,
+    Mask,
+    RectMask2D,
+    RectTransform,
+    Text,
+    force_update_canvases,
+)
 from footlight.ui.component import ui_system
 from footlight.ui.rect_transform import rect_of
 from footlight.world import GameObject, World
@@ -31,14 +39,34 @@ def is_ui(world: World, rows: NDArray[np.integer]) -> NDArray[np.bool_]:
     return np.zeros(len(rows), bool) if table is None else np.isin(rows, table.arrays.entity[1:])
 
 
-def is_mostly_screen_ui(world: World) -> bool:
-    """Whether it is a menu or the like, of which the usual view shows only a corner."""
+def has_screen_canvas(world: World) -> bool:
+    """Whether an active canvas fills the screen."""
     if Canvas not in world.tables:
         return False
     active = np.flatnonzero(world.entities.arrays.active)
     rows = np.intersect1d(active, world.table(Canvas).arrays.entity).tolist()
     canvases = filter(None, (world.object(row).get_component(Canvas) for row in rows))
-    return any(each._fills_screen for each in canvases) and is_ui(world, active).mean() >= _MOSTLY
+    return any(each.fills_screen for each in canvases)
+
+
+def is_mostly_screen_ui(world: World) -> bool:
+    """Whether it is a menu or the like, of which the usual view shows only a corner."""
+    active = np.flatnonzero(world.entities.arrays.active)
+    return has_screen_canvas(world) and is_ui(world, active).mean() >= _MOSTLY
+
+
+def show_loose_ui(world: World, shown: bool) -> None:
+    """Whether UI draws with no canvas, as it must in a prefab that is open by itself."""
+    if RectTransform in world.tables:
+        ui_system(world).show_loose(shown)
+
+
+def holds_ui(owner: GameObject | None) -> bool:
+    """Whether UI that is put below an object is drawn."""
+    if not owner or RectTransform not in owner._world.tables:
+        return False
+    on_canvas = owner.get_component_in_parent(Canvas, include_inactive=True)
+    return bool(on_canvas or ui_system(owner._world).find_stand_in())
 
 
 def rect_corners(world: World, rows: NDArray[np.integer]) -> NDArray[np.float64]:
@@ -105,7 +133,7 @@ class Placement:
 
     @classmethod
     def of(cls, rect: RectTransform) -> Placement:
-        rect._ui.update()
+        force_update_canvases(rect.game_object._world)
         position = rect.transform.local_position
         return cls(rect, position, rect.rect.size, rect.anchor_min, rect.anchor_max, rect.pivot)
 
@@ -127,7 +155,7 @@ class Placement:
 
     def write(self, edit: Edit) -> None:
         """Set the fields that give it. What a layout drives stays as it is."""
-        rect, parent = self.rect, rect_of(self.rect.game_object.parent)
+        rect, parent = self.rect, self.rect._room
         span = each_axis(lambda i: parent.size[i] * (self.anchor_max[i] - self.anchor_min[i]))
         low = each_axis(lambda i: parent.min[i] + parent.size[i] * self.anchor_min[i])
         values = {
@@ -149,7 +177,7 @@ def _free_part(rect: RectTransform, name: str, value: Vec2) -> Vec2:
     own = rect._fl_saved(name)
 
     def part(axis: int) -> float:
-        stays = (name, axis) in rect._drivers or abs(value[axis] - own[axis]) < 10**-_DECIMALS
+        stays = (name, axis) in rect.driven_fields or abs(value[axis] - own[axis]) < 10**-_DECIMALS
         return own[axis] if stays else round(value[axis], _DECIMALS) + 0.0
 
     return each_axis(part)

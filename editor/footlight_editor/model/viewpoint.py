@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from footlight.maths import Vec2
-from footlight.render import Bounds, Camera
+from footlight.render import Bounds, Camera, ScreenSize
 from footlight.world.bulk import descendants, with_descendants, world_matrices
 from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
@@ -18,6 +18,7 @@ from footlight_editor.model.context import Context
 DEFAULT_HALF_HEIGHT = 6.0
 _NEAREST, _FARTHEST, _REACH = 1e-3, 1e6, 1e9
 _MARGIN = 1.25
+_FAR = 25.0
 
 
 class Viewpoint(QObject):
@@ -31,11 +32,32 @@ class Viewpoint(QObject):
         self.center = Vec2(0, 0)
         self.half_height = DEFAULT_HALF_HEIGHT
         self.width, self.height = 800, 450
+        #: The size of the game's screen when it was last followed.
+        self.screen: list[int] = []
+        context.screen_resized.connect(self.follow_screen)
 
     @property
     def zoom(self) -> float:
         """Pixels to a unit."""
         return self.height / 2 / self.half_height
+
+    @property
+    def is_far(self) -> bool:
+        """Whether it is at the scale of a screen canvas, and not of sprites."""
+        return self.half_height >= _FAR
+
+    def follow_screen(self, since: list[int] | None = None) -> None:
+        """A screen canvas has the game's size in pixels. Keep it the same size in the view."""
+        world, before = self._document.world, self.screen if since is None else since
+        size = world.service(ScreenSize)
+        self.screen = [size.width, size.height]
+        if len(before) != 2 or min(before) < 1 or before == self.screen:
+            return
+        (x, y), (width, height) = self.center, before
+        on_it = 0 <= x <= width and 0 <= y <= height and self.half_height >= height / 8
+        if on_it and ui_rects.has_screen_canvas(world):
+            across, up = size.width / width, size.height / height
+            self.look(Vec2(x * across, y * up), self.half_height * up)
 
     def look(self, center: Vec2, half_height: float) -> None:
         """Show another part of the world, within the range that floats can draw."""

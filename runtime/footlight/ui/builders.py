@@ -15,8 +15,8 @@ from footlight.ui.text.text import Text
 from footlight.world import Component, GameObject, current_world
 from footlight.world.entities import ROOT
 
-_PANEL, _WELL = [0.13, 0.15, 0.2, 0.96], [0.07, 0.08, 0.11, 1.0]
-_RAISED, _ACCENT = [0.27, 0.31, 0.4, 1.0], [0.29, 0.54, 1.0, 1.0]
+_PANEL, _WELL = [0.18, 0.21, 0.28, 0.96], [0.07, 0.08, 0.11, 1.0]
+_RAISED, _ACCENT = [0.31, 0.35, 0.45, 1.0], [0.29, 0.54, 1.0, 1.0]
 _INK, _FAINT = [0.94, 0.95, 0.98, 1.0], [0.56, 0.6, 0.69, 1.0]
 # A tint cannot brighten, so a control at rest is a little dimmed.
 _TINTS = {

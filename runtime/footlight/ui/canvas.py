@@ -80,13 +80,15 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
         return scaler if scaler and scaler.enabled else None
 
     @property
-    def _fills_screen(self) -> bool:
-        return self.render_mode == "screen_space_overlay" and self.is_root_canvas
+    def fills_screen(self) -> bool:
+        """Whether it is a root canvas on the screen."""
+        on_top = self.is_root_canvas and not self._ui.stand_in
+        return on_top and self.render_mode == "screen_space_overlay"
 
     def _fit(self) -> None:
         """On the screen, take its size and a pose in which the world's units are its pixels."""
         pose, screen = self.transform, self._ui.screen
-        if not self._fills_screen:
+        if not self.fills_screen:
             self._leave_screen()
         elif rect := self.get_component(RectTransform):
             rect._follow_transform()
@@ -110,7 +112,7 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
                 rect._place()
 
     def _changed(self, name: str, before: Any) -> None:
-        if name == "removed" or (name == "render_mode" and not self._fills_screen):
+        if name == "removed" or (name == "render_mode" and not self.fills_screen):
             self._leave_screen()
         elif name == "added":
             self._fit()
@@ -121,7 +123,7 @@ class Canvas(UIComponent, type_name="fl.ui.Canvas", requires=RectTransform):
             nodes.flag(self._entity, bits.SPLITS)
 
     def _fl_driven_pose(self) -> tuple[str, ...]:
-        return ("local_rotation", "local_scale") if self._own_pose or self._fills_screen else ()
+        return ("local_rotation", "local_scale") if self._own_pose or self.fills_screen else ()
 
 
 class CanvasScaler(UIComponent, type_name="fl.ui.CanvasScaler", requires=Canvas):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from footlight.ui.layout.passes import LayoutPass, Sizes
     from footlight.ui.pipeline.system import UISystem
 
-Modes = dict[tuple[str, ...], tuple[str, ...]]
+Modes = dict[tuple[Any, ...], tuple[str, ...]]
 
 
 def ui_system(world: World) -> UISystem:
@@ -56,6 +56,8 @@ class UIComponent(ColumnComponent):
     _layout_rank: ClassVar[int | None] = None
     #: By a field and some of its values, the fields that the inspector shows only for those.
     _fl_modes: ClassVar[Modes] = {}
+    #: The inspector shows fields with a lower rank first. That of the others is 0.
+    _fl_ranks: ClassVar[dict[str, int]] = {}
     _limited_fields: ClassVar[tuple[str, ...]] = ()
     _fl_declared: ClassVar[dict[str, Any]] = {}
 
@@ -113,6 +115,10 @@ class UIComponent(ColumnComponent):
     def _measure(self, axis: int, layout: LayoutPass) -> Sizes:
         """The minimum, preferred and flexible size. A negative one says nothing."""
         raise NotImplementedError
+
+    def _takes_keyboard(self) -> bool:
+        """Whether Tab and the arrows can select its object."""
+        return False
 
     def _let_go(self) -> None:
         """Stop driving other components."""

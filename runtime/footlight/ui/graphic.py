@@ -36,6 +36,12 @@ class Graphic(UIComponent, requires=RectTransform):
     #: What a control multiplies the colour by.
     _tint: Color = Color(1, 1, 1, 1)
 
+    _fl_ranks: ClassVar[dict[str, int]] = {
+        **dict.fromkeys(("sprite", "texture", "text"), -1),
+        **dict.fromkeys(("material", "raycast_target", "raycast_padding"), 1),
+        "alpha_hit_test_minimum_threshold": 1,
+        **dict.fromkeys(("maskable", "cull_transparent_mesh"), 2),
+    }
     _dirties: ClassVar[dict[str, Dirty]] = {
         "color": Dirty.VERTICES,
         "material": Dirty.MATERIAL,

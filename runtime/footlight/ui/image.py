@@ -29,7 +29,7 @@ class Image(Graphic, type_name="fl.ui.Image"):
 
     __slots__ = ("_fill_preview", "_swapped")
 
-    sprite: Sprite | None = field(None, header="Image")
+    sprite: Sprite | None = None
     type: Literal["simple", "sliced", "tiled", "filled"] = field(
         "simple", tooltip="Sliced and tiled keep the sprite's border"
     )

@@ -17,7 +17,8 @@ def canvases(world: World | None = None) -> list[Canvas]:
     """The canvases of active objects, each before those nested in it."""
     world = world or current_world()
     force_update_canvases(world)
-    return [state.canvas for state in ui_system(world).canvases] if Canvas in world.tables else []
+    states = ui_system(world).canvases if Canvas in world.tables else []
+    return [state.canvas for state in states if isinstance(state.canvas, Canvas)]
 
 
 def rebatches(world: World | None = None) -> list[Rebatch]:

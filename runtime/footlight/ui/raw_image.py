@@ -21,7 +21,7 @@ Window = tuple[float, float, float, float]
 class RawImage(Graphic, type_name="fl.ui.RawImage"):
     """Fills its rectangle with a texture, or a window on it. No atlas is used."""
 
-    texture: Texture | None = field(None, header="Raw image")
+    texture: Texture | None = None
     uv_rect: Window = field(
         (0.0, 0.0, 1.0, 1.0), tooltip="x, y, width, height, from the bottom left. Past 1 it repeats"
     )

@@ -1,11 +1,15 @@
 """A rectangle of the UI."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from footlight.maths import Vec2, Vec2Like
 
-#: Left, bottom, right and top.
-Padding = tuple[float, float, float, float]
+Padding = tuple[
+    Annotated[float, "left"],
+    Annotated[float, "bottom"],
+    Annotated[float, "right"],
+    Annotated[float, "top"],
+]
 NO_PADDING = (0.0, 0.0, 0.0, 0.0)
 
 

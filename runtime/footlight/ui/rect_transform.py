@@ -108,6 +108,11 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
         axes = (0, 1) if axis is None else (AXES[axis],)
         return next(filter(None, (self._drivers.get((name, each)) for each in axes)), None)
 
+    @property
+    def driven_fields(self) -> list[tuple[str, int]]:
+        """Each field and axis that was driven at the last layout."""
+        return list(self._drivers)
+
     def _set_offsets(self, low: Vec2, high: Vec2) -> None:
         self.size_delta = high - low
         self.anchored_position = low + _times(high - low, self.pivot)
@@ -132,17 +137,24 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
             size += share * cells["size_delta"][at]
             share *= cells["anchor_max"][at] - cells["anchor_min"][at]
             entity = parents[entity]
-        return size
+        return size if entity else size + share * self._ui.frame[2 + axis]
 
     def _reference(self, axis: int) -> float:
         """The point of the parent's space that `anchored_position` is measured from."""
         table, parent = self._table, self.game_object._world.entities.parent[self._entity]
-        if parent not in table:
+        if parent and parent not in table:
             return 0.0
         cells, at = table.cells, 2 * table.row_of[self._entity] + axis
         low, high = cells["anchor_min"][at], cells["anchor_max"][at]
         share = low + (high - low) * cells["pivot"][at]
-        return self._size(axis, parent) * (share - cells["pivot"][2 * table.row_of[parent] + axis])
+        pivot = cells["pivot"][2 * table.row_of[parent] + axis] if parent else 0.5
+        return self._size(axis, parent) * (share - pivot) + 0.0
+
+    @property
+    def _room(self) -> Rect:
+        """The rectangle that its anchors are in."""
+        parent = self.game_object.parent
+        return rect_of(parent) if parent else self._ui.frame
 
     def _place(self) -> None:
         """Give the Transform its position."""
@@ -154,9 +166,8 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
 
     def _was_moved(self) -> bool:
         poses, start = self.game_object._world.entities.pose_cells, self._entity * POSE_WIDTH
-        return poses[start] != self._get("_placed", 0) or poses[start + 1] != self._get(
-            "_placed", 1
-        )
+        x, y = self._get("_placed", 0), self._get("_placed", 1)
+        return poses[start] != x or poses[start + 1] != y
 
     def _follow_transform(self) -> None:
         """If the Transform was moved, move `anchored_position` to the same place."""
@@ -230,6 +241,11 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
                 cells[name][at] = value
                 self._ui.displace(self._entity)
 
+    def _drive_size(self, driver: UIComponent, axis: int, size: float) -> None:
+        """Drive its width or its height, whatever its anchors span."""
+        span = self._size(axis) - self._get("size_delta", axis)
+        self._drive(driver, axis, [("size_delta", round(size - span, _DECIMALS))])
+
     def _release(self, driver: UIComponent, restore: bool = False) -> None:
         """A game keeps what was driven, as Unity does. The editor shows the file's again."""
         for key in [key for key, each in self._drivers.items() if each is driver]:
@@ -246,6 +262,12 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
 
     def _fl_driven_pose(self) -> tuple[str, ...]:
         return ("local_position",)
+
+
+def rect_above(part: RectTransform | None) -> RectTransform | None:
+    """The RectTransform of a part's parent, if there is one."""
+    parent = part.game_object.parent if part else None
+    return parent.get_component(RectTransform) if parent else None
 
 
 def rect_of(owner: GameObject | None) -> Rect:

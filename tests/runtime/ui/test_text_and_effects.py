@@ -109,3 +109,13 @@ def test_an_aspect_ratio_fitter_keeps_its_shape_as_the_screen_changes(stage, mod
     stage.game.resize(400, 300)
     stage.game.step()
     assert stage.box(fitter) == box
+
+
+def test_a_label_looks_the_same_whatever_it_showed_before(stage):
+    text = label(stage, "Score 17")
+    first = stage.picture().copy()
+    for other in ("שלום 17", "", "A long line that has to wrap " * 3):
+        text.text = other
+        assert not np.array_equal(stage.picture(), first)
+    text.text = "Score 17\r"  # The same glyphs, from a text that has not been shaped yet.
+    assert np.array_equal(stage.picture(), first)

@@ -141,7 +141,9 @@ class Body(QWidget):
         self.schema = fields.schema(cls) if cls else None
         self.notice = Notice(context)
         titles = _TRANSFORM_TITLES if cls is Transform else None
-        every = self.schema.all.values() if self.schema else ()
+        ranks = getattr(cls, "_fl_ranks", {})
+        every = list(self.schema.all.values()) if self.schema else []
+        every.sort(key=lambda field: ranks.get(field.name, 0))
         self.form = FieldForm(context, every, titles, in_scene, context.service(_Folds)[type_name])
         self._modes = getattr(cls, "_fl_modes", {})
         self.kept: dict[str, FieldRow] = {}

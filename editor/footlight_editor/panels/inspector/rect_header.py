@@ -118,7 +118,7 @@ class RectHeader(QWidget):
         self.button.setEnabled(len(rects) > 1 or not all(map(rect.driven_by, _ANCHORS)))
         self.button.update()
         size = " x ".join(f"{round(side, 1):.6g}" for side in rect.rect.size)
-        drivers = dict.fromkeys(driver_title(rect, *key) for key in list(rect._drivers))
+        drivers = dict.fromkeys(driver_title(rect, *key) for key in rect.driven_fields)
         locks = f"\nLocked by {' and '.join(drivers)}." if drivers else ""
         self.words.setText(f"Size {size}{locks}" if len(rects) == 1 else "")
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from footlight.ui import RectTransform
+from footlight.ui import Image, RectTransform
 from footlight.world import GameObject, Transform
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
 from footlight_editor.model.previews import VALIDATE, Previews
+from footlight_editor.model.ui_actions import fit_to_sprite
 from footlight_editor.panels.inspector.rect_header import driver_title
 from footlight_editor.panels.inspector.survey import properties_of, read_field
 from footlight_editor.widgets.fields import Change, Targets
@@ -43,6 +44,8 @@ class SceneTargets(Targets):
                     edit.set_data(subject, name, new)
                     if len(edit.done) > done:
                         changed.append(subject)
+                        if name == "sprite" and isinstance(subject, Image):
+                            fit_to_sprite(edit, subject)
             self.context.service(Previews).run(changed, VALIDATE, label)
 
     def cancel(self, merge: Hashable) -> None:

@@ -58,7 +58,7 @@ class Canvas:
         world = context.document.world
         for quads, color in (
             (ui_rects.rect_corners(world, ui_rects.canvas_rows(world)), CANVAS_OUTLINE),
-            (shape.child_quads, CHILD_OUTLINE),
+            (shape.child_quads if shape.shows_children else shape.own_quads[:0], CHILD_OUTLINE),
             (shape.own_quads, OUTLINE),
         ):
             edges = np.stack([quads, quads[:, (1, 2, 3, 0)]], axis=2)

@@ -60,6 +60,11 @@ class SelectionShape(QObject):
         below[rows] = 0
         return self._quads(np.flatnonzero(below))
 
+    @property
+    def shows_children(self) -> bool:
+        """The outlines of all that a UI element holds would bury it."""
+        return not ui_rects.is_ui(self._document.world, self._document.selection.rows).all()
+
     @cached_property
     def corners(self) -> Floats:
         """The corners of all those quads, as [corner, xy]."""

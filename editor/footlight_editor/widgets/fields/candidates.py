@@ -16,6 +16,7 @@ from footlight.world import Component, GameObject
 from footlight_editor.model.asset_drags import object_ids_in, references_in
 from footlight_editor.model.context import Context
 from footlight_editor.widgets.fields.picker import Choice, matches
+from footlight_editor.widgets.icons import COMPONENT_ICONS
 from footlight_editor.widgets.thumbnails import Thumbnails
 
 _ICONS = {
@@ -39,7 +40,8 @@ class Described(NamedTuple):
 
 
 def icon_for(cls: type) -> str:
-    return next((name for base, name in _ICONS.items() if issubclass(cls, base)), "puzzle")
+    other = COMPONENT_ICONS.get(getattr(cls, "type_name", ""), "puzzle")
+    return next((name for base, name in _ICONS.items() if issubclass(cls, base)), other)
 
 
 class Candidates:
@@ -68,7 +70,7 @@ class Candidates:
         if target is None:
             return Described("Missing", " ".join(links.missing), True)
         owner = target.game_object
-        kind = "" if target is owner else f" ({target.type_name.removeprefix('fl.')})"
+        kind = "" if target is owner else f" ({target.type_name.rpartition('.')[2]})"
         return Described(owner.name + kind, owner=owner)
 
     def dropped(self, mime: QMimeData) -> list[dict[str, str]]:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight_editor.widgets import theme
-from footlight_editor.widgets.fields.boxes import TickBox
+from footlight_editor.widgets.fields.boxes import TickBox, fix_width
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
-from footlight_editor.widgets.fields.rows import FieldRow, heading, unsupported_row
+from footlight_editor.widgets.fields.labels import FieldLabel
+from footlight_editor.widgets.fields.rows import FieldRow, heading, two_columns, unsupported_row
 from footlight_editor.widgets.fields.values import MIXED, default_of, title_of
 from footlight_editor.widgets.parts import ElidedLabel, column
 
@@ -96,7 +97,7 @@ class TupleEditor(FieldEditor):
 
     def __init__(self, slot: Slot) -> None:
         super().__init__(slot)
-        kinds = slot.kind.items
+        kinds, names = slot.kind.items, list(map(title_of, slot.kind.names))
         slots = [
             slot.item(kind, partial(int, place), path=f"{slot.path}/{place}")
             for place, kind in enumerate(kinds)
@@ -104,12 +105,30 @@ class TupleEditor(FieldEditor):
         self.parts: list[Any]
         if len(kinds) <= 4 and all(isinstance(k, fields.IntKind | fields.FloatKind) for k in kinds):
             self.parts = [slot.form.editors.make(each) for each in slots]
-            for part in self.parts:
-                self.cells.addWidget(part, 1)
+            if names:
+                self._add_with_letters(names)
+            else:
+                for part in self.parts:
+                    self.cells.addWidget(part, 1)
         else:
-            self.parts = [FieldRow(each, str(place)) for place, each in enumerate(slots)]
+            self.parts = list(map(FieldRow, slots, names or map(str, range(len(slots)))))
             self.foldable, self.body = True, QWidget()
             column(self.body, *self.parts)
+
+    def _add_with_letters(self, names: list[str]) -> None:
+        """Two to a line, as a vector's are."""
+        lines: list[FieldEditor] = [self]
+        if len(names) > 2:
+            lines.append(FieldEditor(self.slot))
+            self.body = QWidget()
+            two_columns(self.body, QWidget(), lines[1])
+        for place, (part, name) in enumerate(zip(self.parts, names, strict=True)):
+            letter = FieldLabel(name[:1], 1, theme.DIM)
+            fix_width(letter, 10)
+            letter.setToolTip(name)
+            letter.scrub_with(part.scrub, self.slot.cancel)
+            lines[place // 2].cells.addWidget(letter)
+            lines[place // 2].cells.addWidget(part, 1)
 
     def accepts(self, data: Any) -> bool:
         if type(data) is not list or len(data) != len(self.parts):

@@ -194,7 +194,7 @@ class _Adviser:
 
     def hidden_cameras(self) -> Iterator[Advice]:
         canvas, world = self._analysis.canvas, self._top._world
-        if not canvas._fills_screen:
+        if not canvas.fills_screen:
             return
         renderer, screen = world.service(Renderer), world.service(ScreenSize)
         renderer.prepare(screen.width, screen.height)

@@ -230,7 +230,7 @@ def _overlap_unseen(target: GameObject, passed: list[GameObject], analysis: Anal
     boxes = np.array([box for _, box in placed]).reshape(-1, 4)
     is_own = np.array([each.graphic._entity in own for each, _ in placed], bool)
     unseen = np.array([bool(each.masks or each.clip) for each, _ in placed], bool)
-    if analysis.canvas.root_canvas._fills_screen:
+    if analysis.canvas.root_canvas.fills_screen:
         unseen |= ((boxes[:, :2] < -1) | (boxes[:, 2:] - 1 > (screen.width, screen.height))).any(1)
     return any(overlapping(boxes[unseen & ~is_own], box).any() for box in boxes[unseen & is_own])
 

@@ -92,7 +92,7 @@ class Trial:
     def batches(self) -> int:
         """The draw calls of all its canvases."""
         self._ui.update()
-        return sum(state.sections[-1] for state in self._ui.canvases if state.visible)
+        return self._ui.batch_count
 
     def elements_with(self, owner: GameObject) -> int:
         """How many elements are sorted again when an object changes."""
@@ -152,9 +152,9 @@ class Trial:
     def _framing(self) -> tuple[View, tuple[int, int]]:
         screen, states = self._ui.screen, self._ui.canvases
         boxes = [
-            affine.box_around(state.world_matrix(), *bounds[:, :2].min(0), *bounds[:, 2:].max(0))
+            affine.box_around(state.world_matrix(), *state.extent())
             for state in states
-            if len(bounds := state.elements.bounds) and not state.on_screen
+            if len(state.elements.bounds) and not state.on_screen
         ]
         low, high, zoom = np.zeros(2), np.array([screen.width, screen.height], float), 1.0
         if boxes:

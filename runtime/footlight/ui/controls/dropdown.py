@@ -22,6 +22,7 @@ from footlight.ui.nodes import Nodes
 from footlight.ui.rect_transform import RectTransform
 from footlight.ui.text.text import Text
 from footlight.world import GameObject, destroy, instantiate
+from footlight.world.component import Tombstone
 
 _LIST_ORDER = 30_000
 _EVERYWHERE = 1e6
@@ -148,7 +149,7 @@ class Dropdown(Selectable, type_name="fl.ui.Dropdown"):
         super()._begin()
         self._open = ()
 
-    def _fl_release(self, tombstone: Any) -> None:
+    def _fl_release(self, tombstone: Tombstone) -> None:
         if not self.game_object._world.closed:
             for owner in self._open[: 2 if tombstone.of_component else 1]:
                 destroy(owner)

@@ -20,6 +20,7 @@ from footlight.ui.graphic import Graphic
 from footlight.ui.nodes import Nodes
 from footlight.ui.rect import Rect
 from footlight.ui.text.text import MOST_CHARACTERS, Text
+from footlight.world.component import Tombstone
 
 _ALLOWED = {
     "integer_number": re.compile(r"-?[0-9]*"),
@@ -123,7 +124,7 @@ class InputField(Selectable, type_name="fl.ui.InputField"):
         super()._begin()
         self._editing, self._marks = None, Marks()
 
-    def _fl_release(self, tombstone: Any) -> None:
+    def _fl_release(self, tombstone: Tombstone) -> None:
         if self._editing and not self.game_object._world.closed:
             self._stop_editing()
         super()._fl_release(tombstone)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Literal
+from typing import Literal
 
 from footlight.fields import field
 from footlight.maths import Vec2, Vec2Like, to_vec2
@@ -11,8 +11,8 @@ from footlight.ui.controls.sliders import Scrollbar
 from footlight.ui.events.calls import Calls, EventSource, event_field
 from footlight.ui.events.data import PointerEventData
 from footlight.ui.nodes import Nodes
-from footlight.ui.rect import NO_RECT
-from footlight.ui.rect_transform import RectTransform, rect_of
+from footlight.ui.rect import NO_RECT, Rect
+from footlight.ui.rect_transform import RectTransform, rect_above, rect_of
 from footlight.world import Component, GameObject
 
 _AT_REST = 1.0  # In units a second.
@@ -107,7 +107,7 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
         allowed = (self.horizontal, self.vertical) if self.content else ()
         return [axis for axis, scrolls in enumerate(allowed) if scrolls]
 
-    def _view(self) -> Any:
+    def _view(self) -> Rect:
         return rect_of(self.content.game_object.parent) if self.content else NO_RECT
 
     def _measure_axis(self, axis: int) -> tuple[float, float, float]:
@@ -227,8 +227,7 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
     # Events
 
     def _pointer(self, position: Vec2) -> Vec2:
-        above = self.content.game_object.parent if self.content else None
-        viewport = (above and above.get_component(RectTransform)) or self.rect_transform
+        viewport = rect_above(self.content) or self.rect_transform
         return viewport.screen_point_to_local_point(position)
 
     def _on_potential_drag(self, event: PointerEventData) -> None:

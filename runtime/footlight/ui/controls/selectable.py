@@ -9,15 +9,16 @@ from footlight.fields import field
 from footlight.maths import Color, Vec2
 from footlight.ui.canvas import CanvasGroup
 from footlight.ui.changes import Dirty
-from footlight.ui.component import Modes, ui_system
+from footlight.ui.component import Modes
 from footlight.ui.events.calls import EventSource
-from footlight.ui.events.data import EventData, PointerEventData, handler_of, send
+from footlight.ui.events.data import EventData, PointerEventData
+from footlight.ui.events.navigation import reachable, reveal
 from footlight.ui.events.system import EventSystem
 from footlight.ui.graphic import Graphic
 from footlight.ui.image import Image
 from footlight.ui.nodes import Nodes
 from footlight.ui.rect_transform import RectTransform
-from footlight.world import GameObject, World
+from footlight.world import GameObject
 
 State = Literal["normal", "highlighted", "pressed", "selected", "disabled"]
 _LINKS = {(-1, 0): "left", (1, 0): "right", (0, 1): "up", (0, -1): "down"}
@@ -91,12 +92,16 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
         edge = Vec2(direction[0] * rect.width / 2, direction[1] * rect.height / 2)
         start = self.transform.transform_point(rect.center + edge)
         way = self.transform.transform_vector(direction).normalized
-        for other in _reachable(self.game_object._world):
+        for other in reachable(self.game_object._world):
             offset = other.transform.transform_point(other.rect_transform.rect.center) - start
             ahead = way.dot(offset)
-            if other is not self and ahead > 0 and (score := ahead / offset.sqr_magnitude) > best:
+            if (
+                other is not self.game_object
+                and ahead > 0
+                and (score := ahead / offset.sqr_magnitude) > best
+            ):
                 best, found = score, other
-        return found
+        return found.get_component(Selectable) if found else None
 
     @property
     def _system(self) -> EventSystem:
@@ -105,6 +110,9 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
     def _begin(self) -> None:
         super()._begin()
         self._dressed = self._fade = None
+
+    def _takes_keyboard(self) -> bool:
+        return self.enabled and self.navigation != "none" and self.is_interactable()
 
     def _responds(self, event: EventData) -> bool:
         return getattr(event, "button", "left") == "left" and self.is_interactable()
@@ -180,32 +188,5 @@ class Selectable(EventSource, type_name="fl.ui.Selectable", requires=RectTransfo
 
     def _reach(self) -> None:
         """Take the selection from the keyboard, and scroll into view."""
-        owner = self.game_object
-        send(
-            handler_of(owner.parent, "on_reveal"),
-            "on_reveal",
-            PointerEventData(pointer_enter=owner),
-        )
+        reveal(self.game_object)
         self.select()
-
-
-def _reachable(world: World) -> list[Selectable]:
-    """The controls that the keyboard can go to, in hierarchy order."""
-    ui = ui_system(world)
-    ui.update()
-    tops = [state.entity for state in ui.canvases if not state.parent]
-    found = []
-    for entity in (each for root in tops for each in world.entities.subtree(root)):
-        owner, state = world.entities.objects[entity], ui.state_of(entity)
-        control = owner.get_component(Selectable) if owner and state and state.visible else None
-        if control and control.enabled and control.navigation != "none":
-            found += [control] if control.is_interactable() else []
-    return found
-
-
-def select_next(world: World, selected: GameObject | None, step: int) -> None:
-    """Move the selection as Tab does."""
-    if controls := _reachable(world):
-        owners = [control.game_object for control in controls]
-        place = owners.index(selected) + step if selected in owners else min(step, 0)
-        controls[place % len(controls)]._reach()

@@ -12,7 +12,7 @@ from footlight.ui.events.calls import Calls, event_field
 from footlight.ui.events.data import EventData, PointerEventData
 from footlight.ui.image import Image
 from footlight.ui.nodes import Nodes
-from footlight.ui.rect_transform import RectTransform
+from footlight.ui.rect_transform import RectTransform, rect_above
 
 _KEY_STEP = 0.1
 
@@ -64,8 +64,7 @@ class Track(Selectable):
             self._ui.touch(rect, "value", Dirty.NOTHING, self)
 
     def _share_at(self, event: PointerEventData, part: RectTransform | None) -> float:
-        above = part.game_object.parent if part else None
-        track = (above and above.get_component(RectTransform)) or self.rect_transform
+        track = rect_above(part) or self.rect_transform
         rect, axis = track.rect, self._axis
         point = track.screen_point_to_local_point(event.position)
         share = (point[axis] - rect[axis]) / rect[axis + 2] if rect[axis + 2] > 0 else 0.0

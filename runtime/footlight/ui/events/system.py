@@ -10,6 +10,7 @@ from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.profiling import marker
 from footlight.ui.canvas import Canvas
 from footlight.ui.component import ui_system
+from footlight.ui.events import navigation
 from footlight.ui.events.data import EventData, MouseButton, PointerEventData, handler_of, send
 from footlight.world import GameObject, Phase, World, current_world
 
@@ -72,11 +73,7 @@ class EventSystem:
         """The raycast targets at a screen point, front first."""
         if Canvas not in self._world.tables:
             return []
-        from footlight.ui.pipeline.raycasting import raycast
-
-        ui = ui_system(self._world)
-        ui.update()
-        return raycast(ui, to_vec2(point))
+        return ui_system(self._world).raycast(to_vec2(point))
 
     def is_pointer_over_game_object(self) -> bool:
         """Whether the mouse was over a raycast target as this frame began."""
@@ -131,8 +128,12 @@ class EventSystem:
         finally:
             profiler.end()
 
+    @property
+    def _front(self) -> GameObject | None:
+        return self._hovered[0] if self._hovered else None
+
     def _event(self, position: Vec2) -> PointerEventData:
-        return PointerEventData(position=position, pointer_enter=next(iter(self._hovered), None))
+        return PointerEventData(position=position, pointer_enter=self._front)
 
     def _move(self, position: Vec2) -> None:
         ui = ui_system(self._world)
@@ -141,7 +142,7 @@ class EventSystem:
             self._hover(position, next(iter(self.raycast_all(position)), None))
             self._hovered_at = position, ui.version
         for press in list(self._presses.values()):
-            press.pointer_enter = next(iter(self._hovered), None)
+            press.pointer_enter = self._front
             if press.position != position:
                 self._drag(press, position)
 
@@ -220,9 +221,9 @@ class EventSystem:
         if key in _MOVES:
             send(selected, "on_move", EventData(_MOVES[key]))
         elif key == "tab":
-            from footlight.ui.controls.selectable import select_next
-
-            select_next(self._world, selected, -1 if stroke.shift else 1)
+            if owner := navigation.next_after(self._world, selected, -1 if stroke.shift else 1):
+                navigation.reveal(owner)
+                self.set_selected_game_object(owner)
         elif key in _SUBMITS and stroke.kind == "down":
             self._submitted = True
             send(selected, "on_submit", EventData())

@@ -54,9 +54,7 @@ class ContentSizeFitter(LayoutController, type_name="fl.ui.ContentSizeFitter"):
 
     def _arrange(self, axis: int, layout: LayoutPass) -> None:
         if (size := self._wanted(axis, layout)) is not None:
-            rect = self.rect_transform
-            span = rect._size(axis) - rect._get("size_delta", axis)
-            rect._drive(self, axis, [("size_delta", round(size - span, 9))])
+            self.rect_transform._drive_size(self, axis, size)
 
 
 class AspectRatioFitter(LayoutController, type_name="fl.ui.AspectRatioFitter"):
@@ -75,8 +73,7 @@ class AspectRatioFitter(LayoutController, type_name="fl.ui.AspectRatioFitter"):
         if "controls" in mode:  # In both passes, since a group sets heights after widths.
             axis = int(mode == "width_controls_height")
             size = rect._size(0) / ratio if axis else rect._size(1) * ratio
-            span = rect._size(axis) - rect._get("size_delta", axis)
-            rect._drive(self, axis, [("size_delta", round(size - span, 9))])
+            rect._drive_size(self, axis, size)
         elif mode.endswith("parent") and self.game_object.parent:
             room = rect_of(self.game_object.parent)
             height = (min if mode == "fit_in_parent" else max)(room.height, room.width / ratio)

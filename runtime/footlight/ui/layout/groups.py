@@ -10,6 +10,7 @@ import numpy as np
 from footlight.fields import field
 from footlight.maths import Vec2
 from footlight.ui.alignment import SHARES, Alignment
+from footlight.ui.component import Modes
 from footlight.ui.layout.elements import ContentSizeFitter
 from footlight.ui.layout.passes import LayoutController, LayoutPass, Sizes
 from footlight.ui.rect import NO_PADDING, Padding
@@ -154,6 +155,10 @@ class GridLayoutGroup(LayoutGroup, type_name="fl.ui.GridLayoutGroup"):
     start_axis: Literal["horizontal", "vertical"] = "horizontal"
     constraint: Literal["flexible", "fixed_column_count", "fixed_row_count"] = "flexible"
     constraint_count: int = field(2, min=1, dtype=np.int32)
+
+    _fl_modes: ClassVar[Modes] = {
+        ("constraint", "fixed_column_count", "fixed_row_count"): ("constraint_count",)
+    }
 
     def _length(self, axis: int, cells: int) -> float:
         return cells * self.cell_size[axis] + max(cells - 1, 0) * self.spacing[axis]

@@ -7,8 +7,6 @@ from footlight.ui.pipeline import placing
 from footlight.world import matrices
 from footlight.world.matrices import Matrix
 
-IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
-
 apply = interpreted(matrices.apply)
 
 

@@ -20,7 +20,7 @@ from footlight.ui.pipeline import affine, placing
 from footlight.ui.pipeline.placing import CLIP, CLIP_OWNER, PLACED_WIDTH
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform, rect_of
-from footlight.world.matrices import Matrix
+from footlight.world.matrices import IDENTITY, Matrix, matrix_of
 
 if TYPE_CHECKING:
     from footlight.ui.pipeline.system import UISystem
@@ -44,7 +44,7 @@ class CanvasState:
         self.handles = np.zeros(0, np.int64)
         self.placed = np.zeros((0, PLACED_WIDTH))
         #: From its space to the parent canvas's.
-        self.local: Matrix = affine.IDENTITY
+        self.local: Matrix = IDENTITY
         #: The root's scale factor and reference pixels per unit.
         self.scaling = (0.0, 0.0)
         self.needs_placing = self.needs_batching = True
@@ -60,8 +60,7 @@ class CanvasState:
         self.batched = self.elements
         self.batching = batch(self.elements)
         self.quad_count = 0
-        #: The box around all its elements, once something has needed it.
-        self.extent: tuple[float, ...] | None = None
+        self._extent: tuple[float, ...] | None = None
         #: The first batch of each section, and then the number of batches.
         self.sections = [0, 0]
 
@@ -101,8 +100,14 @@ class CanvasState:
         if self.on_screen:
             factor, screen = self.scaling[0], self.ui.screen
             return factor, 0.0, 0.0, factor, screen.width / 2, screen.height / 2
-        pose = self.canvas.transform
-        return (*pose._find_basis()[:4], *pose.position)  # type: ignore[return-value]
+        return matrix_of(self.canvas.transform)
+
+    def extent(self) -> tuple[float, ...]:
+        """The box around its elements, of which it must have some."""
+        if self._extent is None:
+            low, high = self.elements.bounds[:, :2].min(0), self.elements.bounds[:, 2:].max(0)
+            self._extent = (*low.tolist(), *high.tolist())
+        return self._extent
 
     def inherit(self) -> bool:
         """Follow the parent canvas, and say whether that changes anything within this one."""
@@ -115,7 +120,7 @@ class CanvasState:
         arrays.pose[self.entity] = poses[self.entity]
         if parent is None:
             above = self.ui.world.entities.parent[self.entity]
-            arrays.rect[above] = rect_of(owner.parent)
+            arrays.rect[above] = rect_of(owner.parent) if above else self.ui.frame
         else:
             row = parent.placed[parent.tree[1, self.place_in_parent]].tolist()
             own = affine.local_matrix(*poses[self.entity].tolist())
@@ -127,7 +132,7 @@ class CanvasState:
                     if row[CLIP] < row[CLIP + 2] and row[CLIP + 1] < row[CLIP + 3]:
                         clip = affine.box_around(affine.invert(self.local), *row[CLIP:])
         before = self._inherited
-        context = (*affine.IDENTITY, alpha, takes_rays, 0.0, clip_owner, level, *clip)
+        context = (*IDENTITY, alpha, takes_rays, 0.0, clip_owner, level, *clip)
         self._inherited = (*context, *rect_of(owner))
         return before != self._inherited
 
@@ -154,10 +159,15 @@ class CanvasState:
         self._warned_of, self.needs_placing, self.needs_batching = too_deep, False, True
         return self._listed(placing.RESIZED)
 
+    @property
+    def unbuilt(self) -> I32:
+        """What the last `place` found in sight with a stale mesh."""
+        return self._listed(placing.UNBUILT)
+
     def rebuild(self) -> int:
         """Make the stale meshes of the graphics in sight, and count them."""
         ui, scaling = self.ui, self.scaling
-        stale, numbers = self._listed(placing.UNBUILT), ui.nodes.cells["mesh"]
+        stale, numbers = self.unbuilt, ui.nodes.cells["mesh"]
         flags = ui.nodes.cells["flags"]
         for entity, rect in zip(stale.tolist(), ui.nodes.arrays.rect[stale].tolist(), strict=True):
             graphic = ui.world.object(entity).get_component(Graphic)
@@ -197,7 +207,7 @@ class CanvasState:
         self.quad_count = int(pool.facts[:, meshes.COUNT].take(shapes).sum())
         begins = np.arange(len(self.splitting_children()) + 2)
         self.sections = sections[batching.order[batching.starts[:-1]]].searchsorted(begins).tolist()
-        self.needs_batching, self.extent = False, None
+        self.needs_batching, self._extent = False, None
 
     def splitting_children(self) -> list[CanvasState]:
         """The nested canvases that are drawn between its sections."""

@@ -157,9 +157,6 @@ def emit(ui: UISystem, draw_list: DrawList, sight: Sight, on_screen: bool) -> No
 
 
 def _in_sight(state: CanvasState, matrix: MatrixArgument, sight: Sight) -> bool:
-    if state.extent is None:
-        bounds = state.elements.bounds
-        state.extent = (*bounds[:, :2].min(axis=0).tolist(), *bounds[:, 2:].max(axis=0).tolist())
-    left, bottom, right, top = affine.box_around(matrix, *state.extent)
+    left, bottom, right, top = affine.box_around(matrix, *state.extent())
     x, y, across, up = sight.box
     return left <= x + across and right >= x - across and bottom <= y + up and top >= y - up

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -63,6 +63,9 @@ def follow_hierarchy(ui: UISystem) -> None:
     table, links = world.table(Canvas), entities.arrays
     owners, found = table.arrays.entity[: table.count], np.empty((3, entities.count), np.int32)
     active = owners[links.active.take(owners) != 0].tolist()
+    stand_in = ui.find_stand_in()
+    if stand_in and stand_in.game_object.active_in_hierarchy:
+        active.insert(0, stand_in._entity)
     walking = links.first_child, links.next, links.parent, links.active, table.rows, found
     if (known := ui.trees) and known.active == active:
         generations = links.generation.view(np.int32)
@@ -70,14 +73,14 @@ def follow_hierarchy(ui: UISystem) -> None:
             return
     waiting: list[tuple[int, CanvasState | None, int]] = [
         (entity, None, 0)
-        for entity in reversed(active)
+        for entity in reversed(active[:1] if stand_in else active)
         if not any(above in table for above in entities.ancestry(entities.parent[entity]))
     ]
     canvases, changed = [], []
     while waiting:
         entity, parent, place = waiting.pop()
         canvas, state = world.object(entity).get_component(Canvas), ui.by_entity.get(entity)
-        assert canvas is not None
+        canvas = canvas or cast(Canvas, stand_in)
         if state is None or state.canvas is not canvas:
             state = CanvasState(ui, canvas)
         state.needs_placing |= state.parent is not parent

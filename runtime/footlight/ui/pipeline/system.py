@@ -11,13 +11,14 @@ import numpy as np
 
 from footlight.assets import revision
 from footlight.fields import schema
+from footlight.maths import Vec2
 from footlight.profiling import marker
-from footlight.profiling.frames import MAX_COUNTERS
 from footlight.render import Camera, DrawList, Material, Renderer, ScreenSize, Sight
 from footlight.render.material import material_edits
 from footlight.ui import nodes as bits
+from footlight.ui.batches import Analysis
 from footlight.ui.canvas import Canvas
-from footlight.ui.changes import CAUSE_COUNTER, Change, Dirty, Rebatch
+from footlight.ui.changes import Change, Dirty, Rebatch
 from footlight.ui.component import UIComponent
 from footlight.ui.graphic import Graphic
 from footlight.ui.layout import passes
@@ -25,9 +26,15 @@ from footlight.ui.meshes import MeshPool
 from footlight.ui.nodes import Nodes
 from footlight.ui.pipeline import emitting, placing
 from footlight.ui.pipeline.canvas_state import CanvasState
+from footlight.ui.pipeline.describing import describe
+from footlight.ui.pipeline.raycasting import raycast
+from footlight.ui.pipeline.rebatching import rebatch
+from footlight.ui.pipeline.stand_in import StandIn
 from footlight.ui.pipeline.structure import Trees, follow_hierarchy
+from footlight.ui.rect import NO_RECT, Rect
 from footlight.ui.rect_transform import RectTransform
-from footlight.world import Phase, World
+from footlight.world import GameObject, Phase, World
+from footlight.world.matrices import matrix_of
 from footlight.world.table import Palette
 
 if TYPE_CHECKING:
@@ -39,9 +46,7 @@ _MOST_ROUNDS = 16  # Layouts that keep resizing each other go on in the next fra
 _REBUILDS = (Dirty.VERTICES | Dirty.MATERIAL).value
 _REBATCHES = _REBUILDS | Dirty.BATCH.value
 _RELAYS = Dirty.LAYOUT.value
-_LAYOUT, _REBUILD, _REBATCH = (
-    marker(f"UI {name}", "UI") for name in ("layout", "rebuild", "rebatch")
-)
+_LAYOUT = marker("UI layout", "UI")
 
 
 class UISystem:
@@ -65,6 +70,9 @@ class UISystem:
         #: Rises whenever what is drawn, or what takes the pointer, may have changed.
         self.version = 0
         self.has_world_canvas = self.has_depth = False
+        #: What takes the place of a canvas while a UI prefab is edited by itself.
+        self.stand_in: StandIn | None = None
+        self._shows_loose = False
         self._typesetter: Typesetter | None = None
         self._hierarchy_version, self._revision = -1, revision()
         self._fitted_to: Hashable = None
@@ -87,11 +95,34 @@ class UISystem:
 
     def close(self) -> None:
         self._stirred.clear()
+        self.stand_in = None
         for holder in (self.canvases, self.by_entity, self.history, self.followers, self.tickers):
             holder.clear()
         self.meshes, self._typesetter = MeshPool(), None
 
-    # What the components report
+    @property
+    def frame(self) -> Rect:
+        """The rectangle that a top-level RectTransform is anchored in."""
+        return self.stand_in.frame if self.stand_in else NO_RECT
+
+    def show_loose(self, shown: bool) -> None:
+        """Whether to draw a world whose one top object is UI with no Canvas."""
+        if shown or self._shows_loose:
+            self._shows_loose, self._hierarchy_version, self.trees = shown, -1, None
+            self.find_stand_in()
+
+    def find_stand_in(self) -> StandIn | None:
+        """Bring `stand_in` up to date."""
+        tops = self.world.roots() if self._shows_loose else []
+        top = tops[0] if len(tops) == 1 else None
+        if top and (top.get_component(Canvas) or not top.get_component(RectTransform)):
+            top = None
+        if top is not (None if self.stand_in is None else self.stand_in.game_object):
+            self.stand_in = StandIn(top) if top else None
+            self._fitted_to = self.trees = None
+        return self.stand_in
+
+    # Questions
 
     def state_of(self, entity: int) -> CanvasState | None:
         """The canvas that drew an entity when the hierarchy was last followed."""
@@ -105,6 +136,24 @@ class UISystem:
         self.update()
         state = self.state_of(entity)
         return state.camera() if state else None
+
+    def raycast(self, point: Vec2) -> list[GameObject]:
+        """The raycast targets at a screen point, front first."""
+        self.update()
+        return raycast(self, point)
+
+    def analyze(self, canvas: Canvas) -> Analysis:
+        """A canvas's batches as they are now."""
+        self.update()
+        state = self.by_entity.get(canvas._entity)
+        return describe(state) if state and state.visible else Analysis(canvas)
+
+    @property
+    def batch_count(self) -> int:
+        """The draw calls of all the canvases, at the last update."""
+        return sum(state.sections[-1] for state in self.canvases if state.visible)
+
+    # What the components report
 
     def touch(
         self, component: UIComponent, name: str, dirty: Dirty, by: UIComponent | None = None
@@ -127,6 +176,8 @@ class UISystem:
     def touch_canvas(self, component: UIComponent, name: str) -> None:
         """Note a change to a canvas or its scaler."""
         self._fitted_to, self._pending, self.trees = None, True, None
+        if self._shows_loose:
+            self._hierarchy_version = -1
         self.unpublished.add(component._entity)
         state = self.by_entity.get(component._entity)
         if name == "added" and state is None and (outer := self.state_of(component._entity)):
@@ -238,8 +289,7 @@ class UISystem:
                 self.tickers[tick] = control
         self.update()
         if self.world.profiler.enabled:
-            batches = sum(state.sections[-1] for state in self.canvases if state.visible)
-            self.world.profiler.count("UI batches", batches)
+            self.world.profiler.count("UI batches", self.batch_count)
 
     def _look_for_changes(self) -> None:
         if self._hierarchy_version != (version := self.world.entities.version):
@@ -312,7 +362,7 @@ class UISystem:
             self._pending = True
         for state in self.canvases:
             if state.needs_batching:
-                self._rebatch(state)
+                self.history.append(rebatch(state))
             state.changes = []
         self.meshes.tidy(self.nodes.arrays.mesh)
         self.version += 1
@@ -359,30 +409,6 @@ class UISystem:
                     if not state.changes:
                         self.note(state, int(resized[0]), "size", Dirty.VERTICES | Dirty.LAYOUT)
 
-    def _rebatch(self, state: CanvasState) -> None:
-        profiler = self.world.profiler
-        profiler.begin(_REBUILD)
-        try:
-            rebuilt = state.rebuild()
-        finally:
-            profiler.end(max(1, len(state._listed(placing.UNBUILT))))
-        profiler.begin(_REBATCH)
-        try:
-            state.rebatch()
-        finally:
-            profiler.end()
-        frame, elements = self.world.clock.now.frame_count, len(state.elements.bounds)
-        self.history.append(Rebatch(frame, state.canvas, state.changes, rebuilt, elements))
-        profiler.count("UI rebuilds", rebuilt)
-        profiler.count("UI rebatches")
-        profiler.count("UI elements batched", elements)
-        if profiler.enabled and state.changes and state.changes[0].property != "created":
-            name = f"{CAUSE_COUNTER}{state.changes[0].name} {state.changes[0].property}"
-            known = profiler.frames.counters
-            # The profiler has few counters, and a quarter of them stay free for the game's own.
-            if name in known or len(known) < MAX_COUNTERS * 3 // 4:
-                profiler.count(name)
-
     # Drawing
 
     def settle(self) -> Hashable:
@@ -398,6 +424,4 @@ class UISystem:
 
 def _has_drifted(state: CanvasState) -> bool:
     """Whether the parent of a screen canvas has carried it off the screen."""
-    pose = state.canvas.transform
-    actual = (*pose._find_basis()[:4], *pose.position)
-    return not np.allclose(actual, state.world_matrix())
+    return not np.allclose(matrix_of(state.canvas.transform), state.world_matrix())

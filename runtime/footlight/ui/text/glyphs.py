@@ -49,9 +49,10 @@ class GlyphPage:
     ) -> Glyph | None:
         """Where a glyph is, or None if it has no ink."""
         key = face, index, size, phase
-        if key not in self._glyphs:
-            self._glyphs[key] = self._paint(faces[face], index, size, phase)
-        return self._glyphs[key]
+        try:
+            return self._glyphs[key]
+        except KeyError:
+            return self._glyphs.setdefault(key, self._paint(faces[face], index, size, phase))
 
     def _paint(self, face: QRawFont, index: int, size: float, phase: int) -> Glyph | None:
         placing = QTransform(size / EM, 0, 0, size / EM, phase / PHASES, 0)

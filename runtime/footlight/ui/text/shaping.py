@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from bisect import bisect_left, bisect_right
@@ -80,6 +81,7 @@ class Shaper:
         self.faces: list[QRawFont] = []
         self._face_numbers: dict[tuple[object, ...], int] = {}
         self._fonts: dict[Style, QFont] = {}
+        self._layouts: dict[Style, QTextLayout] = {}
         self._reach: dict[Style, tuple[float, float]] = {}
         self._option = _text_option()
         self._added: dict[Font, tuple[bytes, int]] = {}
@@ -88,7 +90,7 @@ class Shaper:
         self._stops = LruCache[Any, Any](_GLYPHS_KEPT, weigh=lambda lines: sum(map(len, lines)))
 
     def close(self) -> None:
-        for holder in (self.faces, self._face_numbers, self._fonts, self._reach):
+        for holder in (self.faces, self._face_numbers, self._fonts, self._layouts, self._reach):
             holder.clear()
         self._shaped.clear()
         self._stops.clear()
@@ -104,14 +106,12 @@ class Shaper:
         self, text: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
     ) -> Shaped:
         """Lines that break at newlines and, given a `width`, between words."""
-        parts = [
-            self._fit(paragraph, style, width, _spans_in(paragraph, start, spans) if spans else ())[
-                0
-            ]
-            for start, paragraph in _paragraphs(text)
-        ]
-        if len(parts) == 1:
-            return parts[0]
+        if not spans and "\n" not in text:
+            return self._fit(text, style, width, ())[0]
+        parts = []
+        for start, paragraph in _paragraphs(text):
+            own = _spans_in(paragraph, start, spans) if spans else ()
+            parts.append(self._fit(paragraph, style, width, own)[0])
         lines = [line for part in parts for line in part.lines]
         return parts[0]._replace(lines=lines, width=max(part.width for part in parts))
 
@@ -137,7 +137,8 @@ class Shaper:
     def _find_stops(self, key: tuple[str, Style, float | None]) -> list[dict[int, float]]:
         paragraph, found = key[0], []
         units = paragraph.encode("utf-16-le", "surrogatepass")
-        for layout, line in self._lines(*key):
+        layout, lines = self._lay_out(*key)
+        for line in lines:
             left, stops, at = line.naturalTextRect().left(), {}, line.textStart()
             index, end = len(units[: 2 * at].decode("utf-16-le", "ignore")), at + line.textLength()
             while at <= end:
@@ -149,17 +150,19 @@ class Shaper:
         return found
 
     def _shape(self, key: tuple[str, Style, float | None, tuple[Span, ...]]) -> Shaped:
-        (_, style, _, spans), lines = key, []
-        for _, line in self._lines(*key):
+        (_, style, _, spans), lines, widest = key, [], -math.inf
+        _layout, set_lines = self._lay_out(*key)  # The lines are no use without it.
+        for line in set_lines:
             if spans:
                 lines.append(self._marked_line(line, style, spans))
             else:
                 glyphs = self._glyphs(line, style, -1, -1) if line.textLength() else []
                 lines.append(Line(line.naturalTextWidth() / EM, glyphs, []))
+            widest = max(widest, lines[-1].width)
         if style not in self._reach:
             metrics = QFontMetricsF(self._font(style))
             self._reach[style] = metrics.ascent() / EM, metrics.descent() / EM
-        return Shaped(lines, max(line.width for line in lines), *self._reach[style])
+        return Shaped(lines, widest, *self._reach[style])
 
     def _glyphs(
         self, line: QTextLine, style: Style, first: int, length: int
@@ -193,20 +196,27 @@ class Shaper:
             setattr(found, name, value)
         return found
 
-    def _lines(
+    def _lay_out(
         self, paragraph: str, style: Style, width: float | None, spans: tuple[Span, ...] = ()
-    ) -> Iterator[tuple[QTextLayout, QTextLine]]:
-        layout = QTextLayout(paragraph.removesuffix("\r"), self._font(style))
-        layout.setTextOption(self._option)
+    ) -> tuple[QTextLayout, list[QTextLine]]:
+        """They last until the next call, since plain text of one style shares a layout."""
+        layout = None if spans else self._layouts.get(style)
+        if layout is None:
+            layout = QTextLayout("", self._font(style))
+            layout.setTextOption(self._option)
+            layout.setCacheEnabled(True)
+        layout.setText(paragraph.removesuffix("\r"))
         if spans:
             layout.setFormats([self._format(style, span) for span in spans])
-        layout.setCacheEnabled(True)
+        else:
+            self._layouts[style] = layout
+        lines, room = [], EM * (_WIDEST if width is None else min(width, _WIDEST))
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(EM * (_WIDEST if width is None else min(width, _WIDEST)))
+            line.setLineWidth(room)
+            lines.append(line)
         layout.endLayout()
-        for number in range(layout.lineCount()):
-            yield layout, layout.lineAt(number)
+        return layout, lines
 
     def _face_number(self, face: QRawFont, style: Style) -> int:
         key = face.familyName(), face.styleName(), face.pixelSize(), style[:4]
@@ -220,6 +230,7 @@ class Shaper:
         if font is None:
             if len(self._fonts) >= _FONTS_KEPT:  # A script may be animating the tracking.
                 self._fonts.clear()
+                self._layouts.clear()
             font = self._fonts[style] = self._base_font(style.font, style.family)
             font.setPixelSize(EM)
             font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, style.tracking * EM)
@@ -276,7 +287,7 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _weight(shaped: Shaped) -> int:
-    return sum(len(line.glyphs) + _GLYPHS_A_LINE for line in shaped.lines)
+    return sum([len(line.glyphs) + _GLYPHS_A_LINE for line in shaped.lines])
 
 
 def _spans_in(paragraph: str, start: int, spans: tuple[Span, ...]) -> tuple[Span, ...]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from footlight.fields import field
 from footlight.ui.alignment import SHARES, Alignment
 from footlight.ui.changes import Dirty
-from footlight.ui.component import UIComponent
+from footlight.ui.component import Modes, UIComponent
 from footlight.ui.graphic import Graphic
 from footlight.ui.meshes import Recipe
 from footlight.ui.rect import NO_PADDING, Padding, Rect
@@ -29,7 +29,7 @@ class Text(Graphic, type_name="fl.ui.Text"):
 
     __slots__ = ("_preview", "_typed")
 
-    text: str = field("", multiline=True, header="Text")
+    text: str = field("", multiline=True)
     font: Font | None = field(None, tooltip="Characters that it lacks come from the system's fonts")
     system_font: str = field("", tooltip="With no font file: such as Roboto, Arial")
     font_size: float = field(20.0, min=1)
@@ -52,6 +52,7 @@ class Text(Graphic, type_name="fl.ui.Text"):
     #: Whether it shows what a player types, in which tags are text.
     _typed: bool
     _dirties: ClassVar[dict[str, Dirty]] = {**Graphic._dirties, "font": Dirty.ALL}
+    _fl_modes: ClassVar[Modes] = {("best_fit", True): ("min_size", "max_size")}
     _spills = True
 
     @property

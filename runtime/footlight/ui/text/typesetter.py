@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import weakref
 from bisect import bisect_left
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from footlight.ui.text.glyphs import LARGEST_SIZE, PHASES, GlyphPage
 from footlight.ui.text.setting import Setting
 from footlight.ui.text.shaping import Line, Shaped, Shaper
 from footlight.world import World
+
+#: An upright quad and its colour. What is skipped stays zero: its slants and its cuts.
+_pack = Struct(f"=3d16x5d{8 * len(NO_CUTS)}x4d").pack
 
 
 class PlacedLine(NamedTuple):
@@ -70,42 +74,49 @@ class Typesetter:
         unit, inked, boxes = setting.size / pixels, [], []
         made_for = weakref.ref(page), pixels, unit
         for line, placed in zip(shaped.lines, _place(setting, shaped, rect), strict=False):
-            if not line.kept or line.kept[0] != made_for:
-                line.kept[:] = made_for, *self._ink(line, page, pixels, unit)
-            _, rows, box = line.kept
+            if not (kept := line.kept) or kept[0] != made_for:
+                kept[:] = made_for, *self._ink(line, page, pixels, unit)
+            _, rows, box = kept
             if box:
                 x, y = round(placed.left / unit) * unit, round(placed.baseline / unit) * unit
                 inked.append(rows)
-                boxes.append((box[0] + x, box[1] + y, box[2] + x, box[3] + y, x, y))
+                boxes.append((box[0] + x, box[1] + y, box[2] + x, box[3] + y, complex(x, y)))
         if not inked:
             return EMPTY
         origins: Any
         if len(inked) == 1:
-            rows, bounds, origins = inked[0].copy(), boxes[0][:4], boxes[0][4:]
+            rows, bounds, origins = inked[0].copy(), boxes[0][:4], boxes[0][4]
         else:
-            left, bottom, right, top, *starts = zip(*boxes, strict=True)
+            left, bottom, right, top, starts = zip(*boxes, strict=True)
             rows, bounds = np.concatenate(inked), (min(left), min(bottom), max(right), max(top))
-            origins = np.array(starts).repeat(list(map(len, inked)), axis=1)
-        rows[:, 0] += origins[0]
-        rows[:, 1] += origins[1]
+            origins = np.array(starts).repeat(list(map(len, inked)))
+        corners = rows.view(np.complex128)[:, 0]  # Both of a quad's x and y, for one addition.
+        corners += origins
         colors = rows[:, QUAD_WIDTH:] if setting.spans else None
         return Mesh(rows[:, :QUAD_WIDTH], bounds, page, FONT, colors)
 
     def _ink(self, line: Line, page: GlyphPage, pixels: float, unit: float) -> tuple[Any, Any]:
         """A line's quads from the start of its baseline, each with its colour, and their box."""
         faces, quads = self._shaper.faces, []
+        least_x = least_y = math.inf
+        most_x = most_y = -math.inf
         for number, (face, index, x, y) in enumerate(line.glyphs):
             pen, phase = divmod(round(x * pixels * PHASES), PHASES)
             if glyph := page.glyph(faces, face, index, pixels, phase):
-                left, top = pen + glyph[0], -round(y * pixels) - glyph[1]
-                shape = left * unit, top * unit, glyph[4] * unit, 0.0, 0.0, -glyph[5] * unit
-                color = (line.colors and line.colors[number]) or OWN_COLOR
-                quads.append((*shape, *glyph[2:], *NO_CUTS, *color))
+                across, down, u, v, columns, rows = glyph
+                left, top = (pen + across) * unit, (-round(y * pixels) - down) * unit
+                width, height = columns * unit, rows * unit
+                r, g, b, a = (line.colors and line.colors[number]) or OWN_COLOR
+                quads.append(_pack(left, top, width, -height, u, v, columns, rows, r, g, b, a))
+                # Calls of min and max would make this loop take half as long again.
+                least_x = left if left < least_x else least_x
+                least_y = top - height if top - height < least_y else least_y
+                most_x = left + width if left + width > most_x else most_x
+                most_y = top if top > most_y else most_y
         if not quads:
             return None, None
-        low = min(quad[0] for quad in quads), min(quad[1] + quad[5] for quad in quads)
-        high = max(quad[0] + quad[2] for quad in quads), max(quad[1] for quad in quads)
-        return np.array(quads), (*low, *high)
+        inked = np.ndarray((len(quads), QUAD_WIDTH + 4), np.float64, b"".join(quads))
+        return inked, (least_x, least_y, most_x, most_y)
 
     def _fitted(self, setting: Setting, rect: Rect) -> Setting:
         """With best fit, at the largest size that fits, in whole steps down from the greatest."""

@@ -11,6 +11,7 @@ from footlight.scenes import dump_scene, field_data
 from footlight_editor.panels.scene.ui_handles import ANCHOR_OFFSET
 from footlight_editor.widgets.fields import FieldForm
 from footlight_editor.widgets.fields.calls import members_of
+from footlight_editor.widgets.fields.labels import FieldLabel
 
 
 @pytest.fixture
@@ -220,3 +221,31 @@ def test_what_is_made_while_a_text_is_selected_goes_beside_it(editor):
     text = editor.run("object.create_text")
     assert editor.run("object.create_image").parent is text.parent
     assert editor.run("object.create_image", parent=text).parent is text
+
+
+def test_the_view_keeps_its_canvas_when_the_screen_changes_size(user, view):
+    panel = user.menu("object.create_panel")
+
+    def seen():
+        user.drawn()
+        corner = panel.parent.rect_transform.get_world_corners()[2]
+        return view.viewpoint.to_screen(corner).toTuple()
+
+    before, screen = seen(), user.document.world.service(ScreenSize)
+    screen.width, screen.height = 640, 360
+    user.editor.context.screen_resized.emit()
+    assert seen() == pytest.approx(before)
+
+
+def test_a_graphic_shows_its_content_first_and_names_its_paddings(user):
+    user.menu("object.create_text")
+    rows = user.section("Text").rows
+    assert list(rows)[:2] == ["text", "color"] and not rows["min_size"].isVisible()
+    letters = rows["margin"].findChildren(FieldLabel)
+    assert {each.text for each in letters if each.isVisible()} == {"Margin", *"LBRT"}
+
+
+def test_an_empty_child_of_an_element_has_a_rectangle(user, rect):
+    assert user.editor.run("object.create_child").get_component(ui.RectTransform)
+    user.document.selection.clear()
+    assert not user.editor.run("object.create_empty").get_component(ui.RectTransform)
