@@ -4,6 +4,8 @@ import errno
 import json
 import os
 import random
+import shutil
+import subprocess
 
 import pytest
 
@@ -171,6 +173,23 @@ def test_a_full_disk_leaves_the_file_whole_and_the_scene_unsaved(document, scene
     assert document.dirty
     assert scene.read_bytes() == SCENE.encode()
     assert sorted(scene.parent.iterdir()) == files
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
+def test_two_peoples_new_objects_merge_with_git(scene, open_document, tmp_path):
+    for version, beside in (("base", None), ("ours", "Ship"), ("theirs", "Odd 飞船")):
+        scene.write_bytes(SCENE.encode())
+        random.seed(1)
+        document = open_document()
+        with document.edit("Add") as edit:
+            edit.duplicate([document.find(beside)] if beside else [])
+        document.save()
+        shutil.copy(scene, tmp_path / version)
+    subprocess.run(["git", "merge-file", "ours", "base", "theirs"], cwd=tmp_path, check=True)
+    shutil.copy(tmp_path / "ours", scene)
+    merged = open_document()
+    assert len({each.id for each in merged.world.roots()}) == 4
+    assert merged.find("Ship (1)").get_component("Ship").target is merged.find("Ship (1)/Muzzle")
 
 
 def test_a_scene_that_cannot_be_read_leaves_the_open_one(document, scene):
