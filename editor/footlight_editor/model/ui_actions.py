@@ -11,6 +11,7 @@ from footlight import ui
 from footlight.assets import Sprite
 from footlight.errors import FootlightError
 from footlight.maths import Vec2, Vec2Like, to_vec2
+from footlight.ui import builders
 from footlight.ui.rect_transform import rect_of
 from footlight.world import GameObject
 from footlight_editor.model.context import Context
@@ -27,7 +28,7 @@ _GROUPS = {"canvas": 23, "panel": 21, "image": 21, "text": 21}
 
 
 def register(registry: Registry) -> None:
-    for kind in ui.KINDS:
+    for kind in builders.KINDS:
         registry.add(
             Action(
                 f"object.create_{kind}",
@@ -81,7 +82,7 @@ def fit_to_sprite(edit: Edit, image: ui.Image) -> None:
 
 
 def _insert(edit: Edit, kind: str, parent: GameObject | None) -> GameObject:
-    top, *rest = ui.records(kind)
+    top, *rest = builders.records(kind)
     return edit.insert([top | {"name": edit.free_name(top["name"])}, *rest], parent)[0]
 
 

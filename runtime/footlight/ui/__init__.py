@@ -1,10 +1,12 @@
 """Game UI in the manner of Unity's UGUI, reached as `fl.ui`."""
 
 from footlight.assets import Importer, register_importer
+from footlight.assets.sprite import BUILT_IN_SPRITES
+from footlight.ui import skin
 from footlight.ui.batches import Analysis, Batch, Element, analyze
-from footlight.ui.builders import KINDS, create, records
+from footlight.ui.builders import create
 from footlight.ui.canvas import Canvas, CanvasGroup, CanvasScaler
-from footlight.ui.changes import Change, Dirty, Rebatch
+from footlight.ui.changes import Change, Rebatch
 from footlight.ui.controls.buttons import Button, Toggle, ToggleGroup
 from footlight.ui.controls.dropdown import Dropdown
 from footlight.ui.controls.input_field import InputField
@@ -13,8 +15,8 @@ from footlight.ui.controls.scroll_rect import ScrollRect
 from footlight.ui.controls.selectable import Selectable
 from footlight.ui.controls.sliders import Scrollbar, Slider
 from footlight.ui.effects import Outline, Shadow
-from footlight.ui.events.calls import Call, callable_members
-from footlight.ui.events.data import EventData, PointerEventData, handles_pointer
+from footlight.ui.events.calls import Call
+from footlight.ui.events.data import EventData, PointerEventData
 from footlight.ui.events.system import EventSystem
 from footlight.ui.graphic import Graphic, RaycastTarget
 from footlight.ui.image import Image
@@ -25,14 +27,13 @@ from footlight.ui.queries import canvases, force_update_canvases, rebatches
 from footlight.ui.raw_image import RawImage
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform
-from footlight.ui.skin import skin_sprite
 from footlight.ui.text.font import FONT_ENDINGS, Font, read_font
 from footlight.ui.text.text import Text
 
 register_importer(Importer(FONT_ENDINGS, Font, read_font))
+BUILT_IN_SPRITES.update(skin.SPRITES)
 
 __all__ = [
-    "KINDS",
     "Analysis",
     "AspectRatioFitter",
     "Batch",
@@ -43,7 +44,6 @@ __all__ = [
     "CanvasScaler",
     "Change",
     "ContentSizeFitter",
-    "Dirty",
     "Dropdown",
     "Element",
     "EventData",
@@ -75,12 +75,8 @@ __all__ = [
     "ToggleGroup",
     "VerticalLayoutGroup",
     "analyze",
-    "callable_members",
     "canvases",
     "create",
     "force_update_canvases",
-    "handles_pointer",
     "rebatches",
-    "records",
-    "skin_sprite",
 ]

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from footlight.assets import Sprite, Texture
 from footlight.assets.asset import Origin
-from footlight.assets.sprite import BUILT_IN_SPRITES
 
 SHAPES = ("rounded", "outline", "circle", "check", "arrow")
 _SIDE = 48
@@ -47,8 +46,7 @@ def _texture() -> Texture:
 
 
 @cache
-def skin_sprite(shape: str) -> Sprite:
-    """One of SHAPES. Files refer to it as "builtin/ui-rounded" and so on."""
+def _sprite(shape: str) -> Sprite:
     place = SHAPES.index(shape)
     border = (_CORNER + 2 if place < 2 else 0,) * 4
     sprite = Sprite(_texture(), _PIXELS_PER_UNIT, (place * _SIDE, 0, _SIDE, _SIDE), border=border)
@@ -56,4 +54,5 @@ def skin_sprite(shape: str) -> Sprite:
     return sprite
 
 
-BUILT_IN_SPRITES.update({f"builtin/ui-{shape}": partial(skin_sprite, shape) for shape in SHAPES})
+#: What makes each sprite, by the path that files give it.
+SPRITES = {f"builtin/ui-{shape}": partial(_sprite, shape) for shape in SHAPES}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-import footlight as fl
+from footlight.ui import builders
 from footlight_editor.cli import main
 from footlight_editor.model.projects import create_project
 
@@ -48,7 +48,7 @@ def test_max_batches_makes_it_a_check(sample, run):
 
 
 def test_a_prefab_with_no_canvas_is_put_on_one_and_names_stay_text(tmp_path, run):
-    records = fl.ui.records("button")
+    records = builders.records("button")
     records[0]["name"] = "Go {0}\x1b[2J\n"
     status, out, _ = run(write(tmp_path / "Button.PREFAB", records))
     assert status == 0 and "Button: 2 batches" in out and "has no Canvas" in out

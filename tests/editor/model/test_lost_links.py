@@ -1,10 +1,11 @@
 import footlight as fl
+from footlight.ui import builders
 
 
 def test_a_controls_wiring_survives_deleting_its_targets_and_undoing(editor):
     document = editor.document
     with document.edit("Make") as edit:
-        [owner] = edit.insert(fl.ui.records("toggle"))
+        [owner] = edit.insert(builders.records("toggle"))
         toggle = owner.get_component(fl.ui.Toggle)
         call = fl.ui.Call(owner.children[1], "", "set_active")
         edit.set(toggle, "on_value_changed", [call])

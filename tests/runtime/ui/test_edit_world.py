@@ -7,6 +7,7 @@ import footlight as fl
 from footlight import ui
 from footlight.render import Renderer, ScreenSize, View, to_rgba
 from footlight.scenes import Builder, SceneData, tree_records
+from footlight.ui import builders
 from footlight.world import World
 
 
@@ -26,10 +27,10 @@ def picture(world, view=None):
 
 
 def everything(world):
-    canvas = Builder(world).build(ui.records("canvas"))[0]
+    canvas = Builder(world).build(builders.records("canvas"))[0]
     canvas.add_component(ui.GridLayoutGroup, cell_size=(250, 150), spacing=(9, 9))
-    for kind in ui.KINDS[1:]:
-        Builder(world).build(ui.records(kind), canvas._entity)
+    for kind in builders.KINDS[1:]:
+        Builder(world).build(builders.records(kind), canvas._entity)
     canvas.get_component_in_children(ui.InputField).text = "Typed"
     return canvas
 

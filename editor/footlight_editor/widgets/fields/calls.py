@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from footlight import fields
-from footlight.ui import Call, RectTransform, callable_members
+from footlight.ui import Call, RectTransform
+from footlight.ui.events.calls import callable_members
 from footlight.world import Component, GameObject
 from footlight_editor.widgets.fields.boxes import DropDown, TickBox
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot

@@ -8,6 +8,7 @@ import footlight as fl
 from footlight import ui
 from footlight.render import ScreenSize
 from footlight.scenes import dump_scene, field_data
+from footlight.ui import builders
 from footlight_editor.panels.scene.ui_handles import ANCHOR_OFFSET
 from footlight_editor.widgets.fields import FieldForm
 from footlight_editor.widgets.fields.calls import members_of
@@ -44,7 +45,7 @@ def test_the_first_element_brings_a_canvas_and_the_rest_share_it(user, view):
     assert view.rect().contains(view.viewpoint.to_screen(fl.Vec2(1280, 720)).toPoint())
     assert user.menu("object.create_button").parent is panel
     user.document.selection.clear()
-    for kind in ui.KINDS[1:]:
+    for kind in builders.KINDS[1:]:
         made = user.editor.run(f"object.create_{kind}", position=(100, 200))
         assert made.parent is canvas
         user.document.selection.clear()
