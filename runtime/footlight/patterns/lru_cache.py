@@ -66,7 +66,8 @@ class LruCache(MutableMapping[K, V]):
         exact = weight if type(weight) is int else Fraction(float(weight))
         self._entries[key] = value, exact
         self._weight += exact
-        self._trim()
+        if self._weight > self._capacity:
+            self._trim()
 
     def __delitem__(self, key: K) -> None:
         self._weight -= self._entries.pop(key)[1]
