@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QRectF,
@@ -15,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTableView
 
+from footlight.assets import revision
 from footlight.tilemap.tile_set import Tile, sprites_of
 from footlight_editor.panels.tiles.pictures import TilePictures
 from footlight_editor.widgets import theme
@@ -112,6 +114,7 @@ class TileGrid(QTableView):
         super().__init__()
         self.hint = ""
         self._side: int | None = None
+        self._listed: object = None
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model))
@@ -125,8 +128,10 @@ class TileGrid(QTableView):
 
     def show_tiles(self, tiles: Mapping[str, Tile]) -> None:
         """Those that were selected stay so."""
-        self._model.tiles = tiles
-        if (places := places_of(tiles)) != self._model.places:
+        listed = list(tiles), revision()
+        stale = tiles is not self._model.tiles or listed != self._listed
+        self._model.tiles, self._listed = tiles, listed
+        if stale and (places := places_of(tiles)) != self._model.places:
             chosen = set(self.chosen().values())
             self._model.lay_out(places)
             self.choose(chosen)
@@ -148,11 +153,15 @@ class TileGrid(QTableView):
 
     def choose(self, names: set[str]) -> None:
         selection, flag = self.selectionModel(), QItemSelectionModel.SelectionFlag
+        wanted = QItemSelection()
         selection.blockSignals(True)
-        selection.clear()
         for place, name in self._model.places.items():
             if name in names:
-                selection.setCurrentIndex(self._model.index(*place), flag.Select)
+                index = self._model.index(*place)
+                wanted.select(index, index)
+        selection.select(wanted, flag.ClearAndSelect)
+        if not wanted.isEmpty():
+            selection.setCurrentIndex(index, flag.NoUpdate)
         selection.blockSignals(False)
         if len(names) == 1:
             self.scrollTo(self.currentIndex())
