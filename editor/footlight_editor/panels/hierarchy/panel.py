@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from footlight.scenes.director import Director
 from footlight_editor.model.context import Context
 from footlight_editor.panels.hierarchy.rows import PREFAB_BLUE
 from footlight_editor.panels.hierarchy.tree import ObjectTree
@@ -81,6 +82,9 @@ class HierarchyPanel(QWidget):
     def _show_title(self) -> None:
         document, outline = self._context.document, self.tree.outline
         title = (document.path.stem if document.path else "Untitled") + "*" * document.dirty
+        director = document.world.services.get(Director) if document.playing else None
+        if director and director.active.path and director.active.name != title.rstrip("*"):
+            title = director.active.name  # The game has gone on to another scene.
         if outline.searching and self.isVisible():
             title += f"  ·  {len(outline.rows):,} found"
         self.title.colour = PREFAB_BLUE if document.prefab_path else theme.DIM

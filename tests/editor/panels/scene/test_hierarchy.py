@@ -4,6 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import footlight as fl
 from footlight_editor.model.asset_drags import assets_drag, object_ids_in
 from footlight_editor.model.registry import Action
 from footlight_editor.panels.hierarchy.rows import look_of
@@ -293,6 +294,16 @@ def test_search_by_name_or_component(qtbot, cast, listed, press_keys):
         qtbot.keyClicks(QApplication.focusWidget(), text)
         assert listed() == found, text
         press_keys("Esc")
+
+
+def test_the_title_names_the_scene_that_the_game_has_reached(editor, qtbot):
+    title = editor.context.panels["hierarchy"].title
+    editor.context.project.assets.write("assets/cave.scene", '{"format": 1, "objects": []}')
+    editor.run("play.start")
+    fl.SceneManager.load_scene("cave")
+    qtbot.waitUntil(lambda: title.text() == "cave")
+    editor.run("play.stop")
+    qtbot.waitUntil(lambda: title.text() == "main")
 
 
 def test_search_follows_edits_and_leads_back_to_the_tree(editor, qtbot, cast, listed, press_keys):
