@@ -15,6 +15,7 @@ from footlight.world import GameObject
 from footlight.world.bulk import descendants
 from footlight_editor.model import object_clipboard, placing
 from footlight_editor.model.context import Context
+from footlight_editor.model.operations import next_sibling
 from footlight_editor.model.registry import Action, Registry, Service
 from footlight_editor.model.scene_state import SceneState
 from footlight_editor.model.selection import topmost
@@ -191,12 +192,10 @@ def _reparent(
     objects: Iterable[GameObject] | None = None,
 ) -> None:
     """Put objects, or the selection, among a parent's children. They keep their world poses."""
-    world = context.document.world
     tops = context.document.selection.tops if objects is None else topmost(objects)
     moving = set(tops)
-    while before in moving:
-        following = world.entities.next[before._entity]
-        before = world.object(following) if following else None
+    while before and before in moving:
+        before = next_sibling(before)
     with context.document.edit("Reparent") as edit, edit.moving_many():
         # From the last, so that objects that are in their places already record nothing.
         for top in reversed(tops):

@@ -5,7 +5,6 @@ serve forms that have no schema. A plugin adds an editor of its own as a `FieldW
 """
 
 from footlight_editor.widgets.fields.boxes import DropDown, TextBox, TickBox
-from footlight_editor.widgets.fields.catalogue import FieldEditors
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.form import FieldForm, Targets
 from footlight_editor.widgets.fields.numbers import NumberBox
@@ -16,7 +15,6 @@ __all__ = [
     "Change",
     "DropDown",
     "FieldEditor",
-    "FieldEditors",
     "FieldForm",
     "NumberBox",
     "Slot",

@@ -84,7 +84,7 @@ class CallEditor(FieldEditor):
         self._members: dict[tuple[str, str], list[Parameter]] = {}
         self._parameters: list[Parameter] = []
         self._passes_value = slot.name != "on_click"
-        self.target = slot.form.editors.make(self._part("target"))
+        self.target = slot.form.make_editor(self._part("target"))
         self.cells.addWidget(self.target, 1)
         self.function, self.own_value = DropDown(), TickBox("Give it the event's own value")
         self.arguments: list[FieldRow] = []

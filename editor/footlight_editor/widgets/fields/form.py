@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from footlight import fields
 from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
-from footlight_editor.widgets.fields.catalogue import FieldEditors
+from footlight_editor.widgets.fields.catalogue import make_editor
 from footlight_editor.widgets.fields.editor import FieldEditor, Slot
 from footlight_editor.widgets.fields.groups import shown_fields
 from footlight_editor.widgets.fields.rows import FieldRow
@@ -63,7 +63,6 @@ class FieldForm(QWidget):
         self.context = context
         self.in_scene = in_scene
         self.folds = {} if folds is None else folds
-        self.editors = context.service(FieldEditors)
         self.targets = Targets()
         self.rows: dict[str, FieldRow] = {}
         self.lines = column(self)
@@ -75,10 +74,16 @@ class FieldForm(QWidget):
             else:
                 self.lines.addWidget(each)
 
+    def make_editor(self, slot: Slot) -> FieldEditor:
+        """A new editor for a field or a part of one. Those with parts ask for them here."""
+        return make_editor(slot)
+
     def slot_of(self, field: fields.Field) -> Slot:
+        """The slot of a whole field."""
         return Slot(self, field.name, field.kind, field.options, field.default)
 
     def show_targets(self, targets: Targets) -> None:
+        """Show the present values of these targets, and write to them from now on."""
         self.targets = targets
         data, marked = targets.read(), targets.marked()
         for name, row in self.rows.items():
@@ -94,6 +99,8 @@ class FieldForm(QWidget):
         self.targets = Targets()
 
     def write(self, name: str, change: Change, merge: Hashable | None) -> None:
+        """As `Targets.write`, but a refusal is shown to the user."""
+
         def where_it_fits(old: Any) -> Any:
             try:
                 return change(old)
@@ -109,4 +116,5 @@ class FieldForm(QWidget):
                 self.context.log.exception(error)
 
     def cancel(self, merge: Hashable) -> None:
+        """Take back a gesture's writes."""
         self.targets.cancel(merge)

@@ -104,7 +104,7 @@ class TupleEditor(FieldEditor):
         ]
         self.parts: list[Any]
         if len(kinds) <= 4 and all(isinstance(k, fields.IntKind | fields.FloatKind) for k in kinds):
-            self.parts = [slot.form.editors.make(each) for each in slots]
+            self.parts = [slot.form.make_editor(each) for each in slots]
             if names:
                 self._add_with_letters(names)
             else:
@@ -152,7 +152,7 @@ class OptionalEditor(FieldEditor):
             return self._first() if data is None else data
 
         inner = slot.through(kind, get, lambda _, data: data, depth=slot.depth)
-        self.inner = slot.form.editors.make(inner)
+        self.inner = slot.form.make_editor(inner)
         self.body, self.foldable = self.inner.body, self.inner.foldable
         self.scrubbable = self.inner.scrubbable
         self.box = TickBox("Has a value")

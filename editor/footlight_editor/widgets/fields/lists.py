@@ -281,7 +281,7 @@ class DictEditor(_PagedEditor):
         )
         key_slot = pair.item(kind.key, lambda: 0, options=fields.field())
         simple = not isinstance(kind.key, fields.TupleKind | fields.ListKind | fields.DataclassKind)
-        key = self.slot.form.editors.make(
+        key = self.slot.form.make_editor(
             key_slot if simple else replace(key_slot, kind=fields.AnyKind())
         )
         self.keys.append(key)

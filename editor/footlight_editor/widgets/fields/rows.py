@@ -85,7 +85,7 @@ class FieldRow(QWidget):
         self._locks: Sequence[str] = ()
         self._fold_key = slot.name + slot.path
         self.label = FieldLabel(title, MARGIN + INDENT * slot.depth)
-        self.editor = editor = slot.form.editors.make(slot)
+        self.editor = editor = slot.form.make_editor(slot)
         self.misfit: _Misfit | None = None
         self.unfolded = not editor.foldable or slot.form.folds.get(self._fold_key, slot.depth == 0)
         self._cell = QWidget()

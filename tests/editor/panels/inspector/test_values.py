@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from footlight import fields
-from footlight_editor.widgets.fields import FieldEditor, FieldEditors, TickBox
+from footlight_editor.sdk import FieldWidget
+from footlight_editor.widgets.fields import FieldEditor, TickBox
 
 ENUMS = """
 import enum
@@ -230,8 +231,8 @@ def test_a_plugin_can_add_an_editor(inspect):
             self.box.show_state(data % 2 == 1)
 
     user = inspect("turn: int = 2\nlives: int = 3", count=0)
-    editors = user.editor.context.service(FieldEditors)
-    editors.add(fields.IntKind, OddOrEven, when=lambda slot: slot.name == "turn")
+    widget = FieldWidget(fields.IntKind, OddOrEven, when=lambda slot: slot.name == "turn")
+    user.editor.context.registry.add(widget)
     user.select("camera")
     user.editor.run("component.add", name="Actor")
     user.click(user.field("turn").box)
