@@ -94,7 +94,7 @@ class Edit:
         elif name == "local_position" and (rect := _rect_beside(target)):
             with _explained(target, name):
                 position = to_vec2(value)
-            replace(Placement.of(rect), position=position).write(self)
+            self.place(replace(Placement.of(rect), position=position))
         else:
             field = self._field(target, name)
             with _explained(target, name):
@@ -121,6 +121,11 @@ class Edit:
         elif field:
             self._check_live_value(component, field, data)
         self.apply(ops.SetFields(component.game_object.id, ops.key_of(component), changes))
+
+    def place(self, placement: Placement) -> None:
+        """Move, resize or anchor a UI element."""
+        for name, value in placement.fields().items():
+            self.set(placement.rect, name, value)
 
     # Objects
 

@@ -29,7 +29,7 @@ _REST_SECONDS = 0.4  # Between the end of an effect and its next showing.
 
 
 def register(registry: Registry) -> None:
-    effect = partial(Action, menu="GameObject/Effects", group=20, undoable=True)
+    effect = partial(Action, menu="GameObject/Effects", group=20)
     registry.add(
         effect(
             "object.create_particles", "Particle System", _maker(ParticleSystem), icon="creation"

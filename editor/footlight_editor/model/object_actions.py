@@ -26,11 +26,10 @@ PANELS = ("scene", "hierarchy")
 
 
 def register(registry: Registry) -> None:
-    create = partial(Action, menu="GameObject", group=10, undoable=True)
-    shape = partial(Action, menu="GameObject/2D Object", group=20, undoable=True)
+    create = partial(Action, menu="GameObject", group=10)
+    shape = partial(Action, menu="GameObject/2D Object", group=20)
     edit = partial(Action, menu="Edit", panels=PANELS, when=has_selection)
-    change = partial(edit, undoable=True)
-    paste = partial(change, group=20, when=object_clipboard.holds_objects)
+    paste = partial(edit, group=20, when=object_clipboard.holds_objects)
     registry.add(
         create("object.create_empty", "Create Empty", _empty, key="Ctrl+Shift+N"),
         create(
@@ -50,25 +49,25 @@ def register(registry: Registry) -> None:
         shape("object.create_square", "Square", _square, icon="square"),
         shape("object.create_circle", "Circle", _circle, icon="circle"),
         create("object.create_camera", "Camera", _camera, group=20, icon="video"),
-        change("edit.cut", "Cut", _cut, group=20, key="Ctrl+X", icon="content-cut"),
+        edit("edit.cut", "Cut", _cut, group=20, key="Ctrl+X", icon="content-cut"),
         edit("edit.copy", "Copy", _copy, group=20, key="Ctrl+C", icon="content-copy"),
         paste("edit.paste", "Paste", _paste, key="Ctrl+V", icon="content-paste"),
         paste("edit.paste_as_child", "Paste as Child", _paste_as_child, key="Ctrl+Shift+V"),
-        change("edit.duplicate", "Duplicate", _duplicate, group=30, key="Ctrl+D"),
-        change("edit.delete", "Delete", _delete, group=30, key=("Del", "Ctrl+Backspace")),
+        edit("edit.duplicate", "Duplicate", _duplicate, group=30, key="Ctrl+D"),
+        edit("edit.delete", "Delete", _delete, group=30, key=("Del", "Ctrl+Backspace")),
         edit("edit.select_all", "Select All", _select_all, group=40, key="Ctrl+A", when=None),
         edit("edit.deselect", "Deselect All", _deselect, group=40, key="Ctrl+Shift+A"),
         edit("edit.select_children", "Select Children", _select_children, group=40),
-        change("object.toggle_active", "Toggle Active", _toggle, group=45, key="Alt+Shift+A"),
-        change("object.move_first", "Make First Sibling", _first, group=45, key="Ctrl+="),
-        change("object.move_last", "Make Last Sibling", _last, group=45, key="Ctrl+-"),
-        change("object.clear_parent", "Clear Parent", _clear_parent, group=45),
+        edit("object.toggle_active", "Toggle Active", _toggle, group=45, key="Alt+Shift+A"),
+        edit("object.move_first", "Make First Sibling", _first, group=45, key="Ctrl+="),
+        edit("object.move_last", "Make Last Sibling", _last, group=45, key="Ctrl+-"),
+        edit("object.clear_parent", "Clear Parent", _clear_parent, group=45),
         edit("object.hide", "Hide or Show", partial(_mark, "hidden"), group=47, key="H"),
         edit("object.lock", "Lock or Unlock", partial(_mark, "locked"), group=47, key="L"),
         edit("object.show_all", "Show and Unlock All", _unmark, group=47, when=_has_marks),
-        Action("object.rename", "Rename", _rename, listed=False, undoable=True),
-        Action("object.reparent", "Reparent", _reparent, listed=False, undoable=True),
-        Action("object.place", "Place Assets", placing.place, listed=False, undoable=True),
+        Action("object.rename", "Rename", _rename, listed=False),
+        Action("object.reparent", "Reparent", _reparent, listed=False),
+        Action("object.place", "Place Assets", placing.place, listed=False),
         Service(SceneState),
     )
 

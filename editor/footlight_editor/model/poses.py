@@ -153,7 +153,7 @@ class PoseChange:
             points = values[POSITION][self._is_ui].tolist() if POSITION in self._touched else []
             for placement, point in zip(self._placements, points, strict=False):
                 if placement.rect:
-                    replace(placement, position=Vec2(*point)).write(edit)
+                    edit.place(replace(placement, position=Vec2(*point)))
 
     def _repairs(self, name: str) -> list[Operation]:
         """A value that the file had wrong is kept for saving, and must give way to the new one."""

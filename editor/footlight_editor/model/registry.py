@@ -40,8 +40,6 @@ class Action:
     """Makes the action a submenu of (title, argument for `run`) pairs."""
     listed: bool = True
     """False keeps it out of the palette, as when it needs arguments."""
-    undoable: bool = False
-    """It changes the scene through the undo stack, and nothing else."""
 
     @property
     def keys(self) -> tuple[str, ...]:

@@ -36,7 +36,6 @@ def register(registry: Registry) -> None:
                 partial(_create, kind),
                 menu="GameObject/UI",
                 group=_GROUPS.get(kind, 22),
-                undoable=True,
             )
         )
     registry.add(Action("ui.anchor", "Set Anchors", _anchor, listed=False))
@@ -55,7 +54,7 @@ def _create(
         if parent and position is not None and rect.anchor_min == rect.anchor_max:
             start, point = Placement.of(rect), parent.transform.inverse_transform_point(position)
             if rect_of(parent).contains(point):
-                replace(start, position=Vec2(round(point.x), round(point.y))).write(edit)
+                edit.place(replace(start, position=Vec2(round(point.x), round(point.y))))
     document.selection.set([made])
     _bring_into_view(context, made)
     return made
@@ -121,7 +120,7 @@ def _anchor(
         for rect in filter(None, rects):
             placed = replace(Placement.of(rect), anchor_min=low, anchor_max=high)
             placed = placed.with_pivot((low + high) / 2) if pivot else placed
-            (_on_anchors(placed) if position else placed).write(edit)
+            edit.place(_on_anchors(placed) if position else placed)
 
 
 def _on_anchors(placed: Placement) -> Placement:

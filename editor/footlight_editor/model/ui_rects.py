@@ -1,10 +1,9 @@
-"""Where UI elements lie, and edits that place them whatever their anchors are."""
+"""Where UI elements lie, and what places them whatever their anchors are."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +23,6 @@ from footlight.ui.component import ui_system
 from footlight.ui.rect_transform import rect_of
 from footlight.world import GameObject, World
 from footlight.world.bulk import world_matrices
-
-if TYPE_CHECKING:
-    from footlight_editor.model.edits import Edit
 
 _AROUND = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 _DECIMALS = 6
@@ -153,8 +149,8 @@ class Placement:
         shift = growth * (self.pivot[axis] - (1 - far))
         return replace(self, size=self.size + growth, position=self.position + shift)
 
-    def write(self, edit: Edit) -> None:
-        """Set the fields that give it. What a layout drives stays as it is."""
+    def fields(self) -> dict[str, Vec2]:
+        """The rectangle's fields that give it. What a layout drives stays as it is."""
         rect, parent = self.rect, self.rect._room
         span = each_axis(lambda i: parent.size[i] * (self.anchor_max[i] - self.anchor_min[i]))
         low = each_axis(lambda i: parent.min[i] + parent.size[i] * self.anchor_min[i])
@@ -165,8 +161,7 @@ class Placement:
             "size_delta": self.size - span,
             "anchored_position": self.position - low - each_axis(lambda i: span[i] * self.pivot[i]),
         }
-        for name, value in [(name, _free_part(rect, name, values[name])) for name in values]:
-            edit.set(rect, name, value)
+        return {name: _free_part(rect, name, value) for name, value in values.items()}
 
 
 def each_axis(value: Callable[[int], float]) -> Vec2:

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 
 import pytest
 from PySide6.QtGui import QGuiApplication
@@ -10,6 +11,11 @@ from footlight_editor.model.poses import PoseChange
 from footlight_editor.model.scene_text import SceneText
 
 # What a user may ask for and is told cannot be done.
+#: The actions that change the scene through the undo stack, and nothing else.
+UNDOABLE = re.compile(
+    r"object\.(?!hide|lock|show_all).*|component\.(?!search|copy|.*script).*"
+    r"|edit\.(cut|paste.*|duplicate|delete)|prefab\.(revert_all|remove_unused|unpack.*)"
+)
 REFUSALS = ("its own child", "from the prefab", "only one", "A Transform", "requires", "clipboard")
 FOLLOWER = """
 speed: float = 1.0
@@ -146,7 +152,7 @@ def test_2000_random_actions_raise_nothing_and_undo_to_the_first_file(editor, qt
         "component.add": lambda: [chance.choice(sorted(document.scripts.components()))],
     }
     # An action that needs arguments needs a line above.
-    actions = [action for action in context.registry.actions.values() if action.undoable]
+    actions = [each for each in context.registry.actions.values() if UNDOABLE.fullmatch(each.id)]
     changed, ran = set(), 0
     while ran < 2000:
         document.selection.set(some(chance.choice([1, 1, 2, 3])))

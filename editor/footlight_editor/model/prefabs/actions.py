@@ -56,15 +56,14 @@ def register(registry: Registry) -> None:
             when=lambda context: context.document.parked,
         ),
         item("prefab.apply_all", "Apply All Overrides", _apply_all, 30),
-        item("prefab.revert_all", "Revert All Overrides", _revert_all, 30, undoable=True),
-        item("prefab.remove_unused", "Remove Unused Overrides", _remove_unused, 30, undoable=True),
-        item("prefab.unpack", "Unpack", _unpack, 40, undoable=True),
+        item("prefab.revert_all", "Revert All Overrides", _revert_all, 30),
+        item("prefab.remove_unused", "Remove Unused Overrides", _remove_unused, 30),
+        item("prefab.unpack", "Unpack", _unpack, 40),
         item(
             "prefab.unpack_completely",
             "Unpack Completely",
             partial(_unpack, completely=True),
             40,
-            undoable=True,
         ),
         Action(
             "assets.create_variant",

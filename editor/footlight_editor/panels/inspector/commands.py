@@ -41,15 +41,15 @@ def register(registry: Registry) -> None:
         return Action(f"component.{name}", title, run_on, listed=False, **options)
 
     registry.add(
-        Action("component.add", "Add Component", add, choices=_addable, undoable=True),
+        Action("component.add", "Add Component", add, choices=_addable),
         Action("component.add_script", "Add Script", _add_script, listed=False),
         Action("component.new_script", "New Script…", _new_script, listed=False),
-        Action("component.paste", "Paste Component as New", _paste, listed=False, undoable=True),
-        on_components("remove", "Remove Component", _remove, undoable=True),
-        on_components("reset", "Reset", _reset, undoable=True),
-        on_components("move", "Move Component", _move, undoable=True),
+        Action("component.paste", "Paste Component as New", _paste, listed=False),
+        on_components("remove", "Remove Component", _remove),
+        on_components("reset", "Reset", _reset),
+        on_components("move", "Move Component", _move),
         on_components("copy", "Copy Component", _copy),
-        on_components("paste_values", "Paste Component Values", _paste_values, undoable=True),
+        on_components("paste_values", "Paste Component Values", _paste_values),
     )
 
 

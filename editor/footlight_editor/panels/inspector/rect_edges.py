@@ -45,7 +45,7 @@ class _EdgeTargets(Targets):
         with self._document.edit(f"Set {title_of(name)}", merge) as edit:
             for rect in filter(None, self._rects):
                 old = _inset(rect, name)
-                Placement.of(rect).grown(*_EDGES[name], old - change(old)).write(edit)
+                edit.place(Placement.of(rect).grown(*_EDGES[name], old - change(old)))
 
     def cancel(self, merge: Hashable) -> None:
         self._document.cancel(merge)

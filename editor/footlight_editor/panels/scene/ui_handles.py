@@ -127,7 +127,7 @@ class _RectDrag(Gesture):
     def move(self, pointer: Pointer) -> None:
         if self.start.rect:
             with self._document.edit(self._label, merge=self) as edit:
-                self.placed(pointer).write(edit)
+                edit.place(self.placed(pointer))
 
     def cancel(self) -> None:
         self._document.cancel(self)

@@ -33,7 +33,6 @@ def register(registry: Registry) -> None:
             menu="GameObject/2D Object",
             group=20,
             icon="view-grid",
-            undoable=True,
         ),
     )
     panels = (*PANELS, "tiles")
