@@ -83,7 +83,10 @@ def place(
                 holder = (
                     holder_for_ui(context, edit, parent) if _needs_canvas(context, path) else parent
                 )
-                new = context.call("prefab.instantiate", path=path, parent=holder, position=point)
+                # An imported one is a map, whose cells should lie on the Scene view's grid.
+                on_grid = _ending(path) != ".prefab"
+                at = Vec2(*map(round, point)) if point is not None and on_grid else point
+                new = context.call("prefab.instantiate", path=path, parent=holder, position=at)
             elif sprite := sprite_of(context, reference):
                 if point is not None and reach is not None:
                     point += (reach + _GAP - sprite.region.left, 0)

@@ -19,6 +19,7 @@ DEFAULT_HALF_HEIGHT = 6.0
 _NEAREST, _FARTHEST, _REACH = 1e-3, 1e6, 1e9
 _MARGIN = 1.25
 _FAR = 25.0
+_MOST_SEARCHED = 5000
 
 
 class Viewpoint(QObject):
@@ -104,13 +105,26 @@ class Viewpoint(QObject):
             rows = np.flatnonzero(with_descendants(world.entities, rows)).astype(np.int32)
         else:
             rows = descendants(world.entities)
-        drawn = ui_rects.outlines(world, rows).reshape(-1, 2)
+        drawn = ui_rects.outlines(world, self._without_backdrops(rows)).reshape(-1, 2)
         parts = [drawn, world_matrices(world, rows)[:, 4:]]
         cameras = world.table(Camera).arrays.entity
         for entity in cameras[np.isin(cameras, rows)].tolist():
             if camera := world.object(entity).get_component(Camera):
                 parts.append(np.array([tuple(corner) for corner in camera.bounds]))
         self.frame(parts)
+
+    def _without_backdrops(self, rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        """An endless backdrop would dwarf its level, so it counts only if it is itself selected."""
+        selection, objects = self._document.selection, self._document.world.entities.objects
+        endless = [
+            row
+            for row in (rows.tolist() if len(rows) <= _MOST_SEARCHED else ())
+            if (owner := objects[row])
+            and (parallax := owner.get_component("fl.Parallax"))
+            and any(parallax.repeat)
+            and owner not in selection
+        ]
+        return rows[~np.isin(rows, endless)]
 
     def frame(self, parts: Iterable[NDArray[np.float64]]) -> None:
         """Fill the view with some arrays of world points."""

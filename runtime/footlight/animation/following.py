@@ -52,9 +52,10 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
                 corners += map(tilemap.cell_to_world, product((x, x + width), (y, y + height)))
         if not corners:
             raise FootlightError("The scene has no tiles to fit the limits to.")
-        if camera := self.get_component(Camera):
-            # What a low level lacks is sky, and not a void under its ground.
-            corners.append(Bounds.around(corners).min + Vec2.up * 2 * camera.orthographic_size)
+        level, camera = Bounds.around(corners), self.get_component(Camera)
+        if camera and level.size.y < 2 * camera.orthographic_size:
+            # What a low level lacks is sky, with some to spare for a pixel-perfect zoom.
+            corners.append(level.min + Vec2.up * 3 * camera.orthographic_size)
         self.limited, (self.lowest, self.highest) = True, Bounds.around(corners)
 
     def late_update(self) -> None:

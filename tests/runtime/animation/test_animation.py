@@ -130,7 +130,7 @@ def test_a_cameras_limits_are_fitted_to_the_level_without_its_backdrop():
     assert (follow.limited, follow.lowest, follow.highest) == (True, (-2, -2), (22, 10))
     level.box_fill((-3, -1), (20, 9), None)
     follow.fit_limits()
-    assert (follow.lowest, follow.highest) == ((-2, -2), (22, 8))
+    assert (follow.lowest, follow.highest) == ((-2, -2), (22, 13))
 
 
 def test_parallax_moves_by_its_share_and_repeats(running_game):

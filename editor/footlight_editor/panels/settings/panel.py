@@ -117,7 +117,7 @@ class FormPage(QWidget):
             text = value.read(project)
             if isinstance(field, DropDown):
                 assert value.choices is not None
-                field.show_choice([(each, each) for each in value.choices(project)], text)
+                field.show_choice([(each or "None", each) for each in value.choices(project)], text)
             else:
                 field.show_text(text)
 

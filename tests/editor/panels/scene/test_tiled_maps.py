@@ -74,6 +74,19 @@ def test_opening_a_map_starts_tiled_or_says_where_the_map_is(
         editor.context.call("open.tmx", path=PATH)
 
 
+def test_a_map_lands_on_the_grid_and_is_framed_without_its_endless_sky(
+    editor, mouse, view, outside, qtbot
+):
+    sky = '<imagelayer id="3" repeatx="1"><image source="../art/set.png"/></imagelayer></map>'
+    outside[0].write_text(MAP.format("1,2", "").replace("</map>", sky))
+    assert mouse.drop(outside[1], QPoint(207, 103))
+    qtbot.waitUntil(lambda: editor.document.find("Ground") is not None)
+    corner = editor.document.find("cave").transform.position
+    assert corner != (0, 0) and corner == (round(corner.x), round(corner.y))
+    view.viewpoint.frame_selection()
+    assert view.viewpoint.half_height < 2
+
+
 def test_a_variant_of_a_map_takes_changes(editor, outside, qtbot):
     assets = editor.context.project.assets
     editor.run("assets.import", files=[outside[0]], folder="assets")
