@@ -124,7 +124,7 @@ def _anchor(
 
 
 def _on_anchors(placed: Placement) -> Placement:
-    parent, low, high = placed.rect._room, placed.anchor_min, placed.anchor_max
+    parent, low, high = placed.rect.parent_rect, placed.anchor_min, placed.anchor_max
     size = each_axis(lambda i: placed.size[i] if low[i] == high[i] else parent.size[i])
     corner = each_axis(lambda i: parent.min[i] + (parent.size[i] - size[i]) * low[i])
     pivot = each_axis(lambda i: corner[i] + size[i] * placed.pivot[i])

@@ -151,7 +151,7 @@ class Placement:
 
     def fields(self) -> dict[str, Vec2]:
         """The rectangle's fields that give it. What a layout drives stays as it is."""
-        rect, parent = self.rect, self.rect._room
+        rect, parent = self.rect, self.rect.parent_rect
         span = each_axis(lambda i: parent.size[i] * (self.anchor_max[i] - self.anchor_min[i]))
         low = each_axis(lambda i: parent.min[i] + parent.size[i] * self.anchor_min[i])
         values = {

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from footlight import fields
 from footlight.ui.changes import Dirty
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from footlight.ui.layout.passes import LayoutPass, Sizes
     from footlight.ui.pipeline.system import UISystem
 
+T = TypeVar("T")
 Modes = dict[tuple[Any, ...], tuple[str, ...]]
 
 
@@ -38,6 +39,11 @@ def _services() -> tuple[Any, type[UISystem]]:
 def events_last(values: Mapping[str, Any]) -> dict[str, Any]:
     """Field values in an order in which listeners do not hear of the first ones."""
     return dict(sorted(values.items(), key=lambda item: item[0].startswith("on_")))
+
+
+def copies_of(originals: Iterable[T], copies: dict[int, Any]) -> list[T]:
+    """What cloning has made of the objects that a control had made for itself."""
+    return [copies[id(each)] for each in originals if id(each) in copies]
 
 
 class UIComponent(ColumnComponent):
@@ -98,6 +104,11 @@ class UIComponent(ColumnComponent):
     def _limited(self, name: str, stored: Any) -> Any:
         """What one of `_limited_fields` reads as. So the order of setting fields never matters."""
         raise NotImplementedError
+
+    def _keep_limit(self, name: str) -> None:
+        """In a game, what has been shown within its limits stays when they widen again."""
+        if self.game_object._world.playing:
+            setattr(self, name, getattr(self, name))
 
     @property
     def is_active_and_enabled(self) -> bool:

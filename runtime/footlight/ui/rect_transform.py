@@ -151,7 +151,7 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
         return self._size(axis, parent) * (share - pivot) + 0.0
 
     @property
-    def _room(self) -> Rect:
+    def parent_rect(self) -> Rect:
         """The rectangle that its anchors are in."""
         parent = self.game_object.parent
         return rect_of(parent) if parent else self._ui.frame

@@ -228,3 +228,35 @@ def test_a_dropdown_is_refilled_from_its_first_option(stage):
     row.transform.parent = fl.GameObject("Plain", parent=dropdown.template.game_object).transform
     dropdown.show()
     assert "needs a template" in str(stage.game.errors.pop()) and not dropdown.is_expanded
+
+
+def test_a_value_that_was_shown_within_narrower_limits_stays_when_they_widen(running_game):
+    canvas = ui.create("canvas")
+    slider, dropdown = ui.create("slider", canvas), ui.create("dropdown", canvas, value=2)
+    slider.value, slider.max_value = 90, 100
+    running_game.step()
+    assert slider.value == 90
+    slider.max_value, dropdown.options = 50, ["Only"]
+    running_game.step()
+    slider.max_value = 100
+    dropdown.add_options("abc")
+    assert (slider.value, dropdown.value) == (50, 0)
+
+
+@pytest.mark.parametrize("kind", ["recycling_list", "dropdown", "input_field"])
+def test_a_copy_of_a_control_in_use_shows_nothing_left_over(running_game, kind):
+    def shown(control):
+        images = control.get_components_in_children(ui.Image)
+        return [image.name for image in images if image.enabled][1:]
+
+    canvas = ui.create("canvas")
+    values = {"item_count": 100} if kind == "recycling_list" else {}
+    control, fresh = (ui.create(kind, canvas, **values) for _ in range(2))
+    if kind == "dropdown":
+        control.show()
+    elif kind == "input_field":
+        control.select()
+    running_game.step()
+    twin = fl.instantiate(control, parent=canvas.game_object)
+    running_game.step(2)
+    assert shown(twin) == shown(fresh)

@@ -2,8 +2,8 @@ import pytest
 
 import footlight as fl
 from footlight import ui
-from footlight.ui import Dirty
 from footlight.ui.analysis import Activity
+from footlight.ui.changes import Dirty
 
 
 def work(stage, change):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -80,19 +81,19 @@ class Stops:
 class Marks:
     """Plain images below a Text, which are made as they are needed and then reused."""
 
-    def __init__(self) -> None:
-        self._images: list[Image] = []
+    def __init__(self, images: Iterable[Image] = ()) -> None:
+        self.images = list(images)
 
     def show(self, text: Text | None, marks: list[tuple[Rect, Color]]) -> None:
-        self._images = [image for image in self._images if image]
-        while text and len(self._images) < len(marks):
+        self.images = [image for image in self.images if image]
+        while text and len(self.images) < len(marks):
             owner = GameObject("Caret", parent=text.game_object)
-            self._images.append(owner.add_component(Image, raycast_target=False))
-        for image, (box, color) in zip(self._images, marks if text else (), strict=False):
+            self.images.append(owner.add_component(Image, raycast_target=False))
+        for image, (box, color) in zip(self.images, marks if text else (), strict=False):
             rect = image.rect_transform
             assert text is not None
             rect.anchor_min = rect.anchor_max = text.rect_transform.pivot
             rect.size_delta, rect.anchored_position = box.size, box.center
             image.color, image.enabled = color, True
-        for image in self._images[len(marks) :]:
+        for image in self.images[len(marks) :]:
             image.enabled = False

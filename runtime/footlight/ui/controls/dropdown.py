@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from footlight.fields import field
 from footlight.maths import Vec2
 from footlight.ui.canvas import Canvas
+from footlight.ui.component import copies_of
 from footlight.ui.controls.buttons import Button, Toggle
 from footlight.ui.controls.scroll_rect import ScrollRect
 from footlight.ui.controls.selectable import Selectable
@@ -149,6 +150,11 @@ class Dropdown(Selectable, type_name="fl.ui.Dropdown"):
         super()._begin()
         self._open = ()
 
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        super()._fl_copy_links(original, copies)
+        for owner in copies_of(original._open, copies):
+            destroy(owner)
+
     def _fl_release(self, tombstone: Tombstone) -> None:
         if not self.game_object._world.closed:
             for owner in self._open[: 2 if tombstone.of_component else 1]:
@@ -167,6 +173,7 @@ class Dropdown(Selectable, type_name="fl.ui.Dropdown"):
 
     def _publish(self, nodes: Nodes) -> None:
         super()._publish(nodes)
+        self._keep_limit("value")
         if caption := self.caption_text:
             caption._show(self.options[self.value] if self.options else "", self)
 

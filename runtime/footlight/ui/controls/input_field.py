@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from footlight.fields import field
 from footlight.input.state import InputState, Stroke
 from footlight.maths import Color, Vec2
 from footlight.ui.changes import Dirty
+from footlight.ui.component import copies_of
 from footlight.ui.controls.caret import Marks, Stops
 from footlight.ui.controls.selectable import Selectable
 from footlight.ui.events.calls import Calls, event_field
@@ -123,6 +124,11 @@ class InputField(Selectable, type_name="fl.ui.InputField"):
     def _begin(self) -> None:
         super()._begin()
         self._editing, self._marks = None, Marks()
+
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        super()._fl_copy_links(original, copies)
+        self._marks = Marks(copies_of(original._marks.images, copies))
+        self._marks.show(None, [])
 
     def _fl_release(self, tombstone: Tombstone) -> None:
         if self._editing and not self.game_object._world.closed:

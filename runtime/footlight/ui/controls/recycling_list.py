@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from footlight.fields import field
 from footlight.ui.changes import Dirty
+from footlight.ui.component import copies_of
 from footlight.ui.controls.scroll_rect import ScrollRect
 from footlight.ui.events.calls import Calls, EventSource, event_field
 from footlight.ui.nodes import Nodes
@@ -76,6 +77,10 @@ class RecyclingList(EventSource, type_name="fl.ui.RecyclingList", requires=Scrol
     def _begin(self) -> None:
         super()._begin()
         self._items, self._spare, self._stale = {}, [], False
+
+    def _fl_copy_links(self, original: Self, copies: dict[int, Any]) -> None:
+        super()._fl_copy_links(original, copies)
+        self._spare = copies_of((*original._items.values(), *original._spare), copies)
 
     def _listened(self) -> None:
         self.refresh()

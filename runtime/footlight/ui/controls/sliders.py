@@ -111,6 +111,7 @@ class Slider(Track, type_name="fl.ui.Slider"):
 
     def _publish(self, nodes: Nodes) -> None:
         super()._publish(nodes)
+        self._keep_limit("value")
         share, fill = self.normalized_value, self.fill_rect
         image = fill.get_component(Image) if fill else None
         if image and image.type == "filled":
