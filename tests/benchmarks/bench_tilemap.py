@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from footlight_editor.model.objects.tiles import Brush
 from harness import Row, interleave, timed
 
 import footlight as fl
@@ -14,7 +15,6 @@ from footlight.scenes.data_assets import data_text
 from footlight.tilemap import layer_of
 from footlight_editor import Editor
 from footlight_editor.model.projects import create_project
-from footlight_editor.model.tiles import Brush
 
 SIZES = (2000, 100)
 TILES = {name: {"sprites": [{"path": "builtin/square"}], "collider": "solid"} for name in "ab"}

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from footlight_editor.model.context import Context
 from footlight_editor.model.messages import Messages
 from footlight_editor.model.registry import Action
-from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.scripting.scripts import ScriptGuard
 from footlight_editor.model.timers import later
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton, add_menu

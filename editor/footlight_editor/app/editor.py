@@ -17,15 +17,15 @@ from footlight_editor import panels
 from footlight_editor.app.project_actions import RECENT
 from footlight_editor.app.window import MainWindow
 from footlight_editor.model.context import Context
-from footlight_editor.model.document import Document
-from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.editing.document import Document
 from footlight_editor.model.messages import Messages
 from footlight_editor.model.preferences import BUILT_IN_EDITOR, CODE_EDITOR, Preferences
 from footlight_editor.model.questions import Asker
-from footlight_editor.model.recovery import Recovery
 from footlight_editor.model.registry import Registry
-from footlight_editor.model.scene_actions import SceneDraft
-from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.saving.drafts import Drafts
+from footlight_editor.model.saving.recovery import Recovery
+from footlight_editor.model.saving.scene_actions import SceneDraft
+from footlight_editor.model.scripting.scripts import ScriptGuard
 from footlight_editor.panels.plugins.host import EditorPlugins
 from footlight_editor.system import start_qt
 from footlight_editor.widgets import theme
@@ -35,16 +35,16 @@ if TYPE_CHECKING:
     from footlight.game import Game
 
 _FEATURES = (
-    "footlight_editor.model.scripts",
-    "footlight_editor.model.scene_actions",
-    "footlight_editor.model.object_actions",
-    "footlight_editor.model.effects",
-    "footlight_editor.model.ui_actions",
+    "footlight_editor.model.scripting.scripts",
+    "footlight_editor.model.saving.scene_actions",
+    "footlight_editor.model.objects.object_actions",
+    "footlight_editor.model.objects.effects",
+    "footlight_editor.model.objects.ui_actions",
     "footlight_editor.model.prefabs",
     "footlight_editor.model.play_actions",
     "footlight_editor.app.project_actions",
     "footlight_editor.app.build_action",
-    "footlight_editor.model.project_folder",
+    "footlight_editor.model.saving.project_folder",
     "footlight_editor.app.palette",
 )
 

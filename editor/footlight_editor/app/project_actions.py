@@ -21,7 +21,7 @@ from footlight_editor.model.context import Context
 from footlight_editor.model.preferences import Preferences
 from footlight_editor.model.projects import DEFAULT_TEMPLATE, create_project, templates
 from footlight_editor.model.registry import Action, Registry
-from footlight_editor.model.scripts import may_run_scripts
+from footlight_editor.model.scripting.scripts import may_run_scripts
 from footlight_editor.widgets.dialogs import Dialog
 from footlight_editor.widgets.parts import tool_button
 

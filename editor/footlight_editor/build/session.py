@@ -15,8 +15,8 @@ from footlight.log import Entry
 from footlight_editor.build import options
 from footlight_editor.build.options import Progress, Result
 from footlight_editor.build.processes import PYTHON, kill_tree, last_lines
-from footlight_editor.model.drafts import Drafts
-from footlight_editor.model.scripts import TURN_ON, ScriptGuard
+from footlight_editor.model.saving.drafts import Drafts
+from footlight_editor.model.scripting.scripts import TURN_ON, ScriptGuard
 from footlight_editor.model.timers import later
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from footlight_editor.model.registry import Registry
 from footlight_editor.model.tasks import Task, Tasks
 
 if TYPE_CHECKING:
-    from footlight_editor.model.document import Document
+    from footlight_editor.model.editing.document import Document
 
 S = TypeVar("S")
 

@@ -9,7 +9,7 @@ from footlight.hot_reload import StaleCoroutines
 from footlight_editor.model.context import Context
 from footlight_editor.model.projects import DEBUG_PORT
 from footlight_editor.model.registry import Action, Registry, Service
-from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.scripting.scripts import ScriptGuard
 
 
 def register(registry: Registry) -> None:

@@ -37,7 +37,7 @@ from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import keyed
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, World, destroy_immediate
-from footlight_editor.model.watchdog import Watchdog, script_folders
+from footlight_editor.model.scripting.watchdog import Watchdog, script_folders
 
 _MOST_PLACED = 200
 _OBJECT_ID = re.compile(r'"id"\s*:\s*("(?:[^"\\]|\\.)*")')

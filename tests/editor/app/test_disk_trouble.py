@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from footlight_editor.model.saving.recovery import Recovery
 
 from footlight.errors import FootlightError
-from footlight_editor.model.recovery import Recovery
 
 
 def actor(editor):
@@ -72,7 +72,7 @@ def test_edits_to_a_project_that_takes_no_writes_are_recovered(
 
 
 def test_a_copy_that_failed_is_made_once_there_is_room(edited, fill_disk, monkeypatch, console):
-    monkeypatch.setattr("footlight_editor.model.recovery._RETRY_SECONDS", 0)
+    monkeypatch.setattr("footlight_editor.model.saving.recovery._RETRY_SECONDS", 0)
     root, recovery = edited.context.root, edited.context.service(Recovery)
     make_room = fill_disk(root.anchor)
     recovery.flush()

@@ -113,7 +113,7 @@ def test_an_offer_that_is_not_answered_stays_until_it_is(open_editor, left_unsav
 def test_a_big_scene_is_copied_once_editing_pauses_or_has_gone_on_for_long(
     qtbot, open_editor, with_actor, monkeypatch
 ):
-    monkeypatch.setattr("footlight_editor.model.recovery._MILLISECONDS_PER_WAIT", 20)
+    monkeypatch.setattr("footlight_editor.model.saving.recovery._MILLISECONDS_PER_WAIT", 20)
     folder = with_actor(count=600)
     editor = open_editor(folder)
     script = editor.document.find("Actor").get_component("Actor")

@@ -1,6 +1,6 @@
 import pytest
+from footlight_editor.model.scripting import watchdog
 
-from footlight_editor.model import watchdog
 from footlight_editor.model.messages import Messages
 
 ENDLESS = {

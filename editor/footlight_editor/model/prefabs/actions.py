@@ -14,9 +14,10 @@ from footlight.scenes import Prefab, object_record
 from footlight.scenes.asset import may_be_prefabs
 from footlight.scenes.prefabs.overrides import UNUSED, Address
 from footlight.world import Component, GameObject
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
-from footlight_editor.model.instances import place_of
+from footlight_editor.model.editing.instances import place_of
+from footlight_editor.model.editing.selection import topmost
 from footlight_editor.model.prefabs import changes, making
 from footlight_editor.model.prefabs.changes import Chosen
 from footlight_editor.model.prefabs.marks import (
@@ -29,7 +30,6 @@ from footlight_editor.model.prefabs.marks import (
 )
 from footlight_editor.model.prefabs.stage import PrefabStage
 from footlight_editor.model.registry import Action, Registry, Service
-from footlight_editor.model.selection import topmost
 
 MENU = "GameObject/Prefab"
 Target = GameObject | Component | Override

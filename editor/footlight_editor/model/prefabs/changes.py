@@ -24,10 +24,10 @@ from footlight.scenes.prefabs.overrides import CHILDREN, COMPONENTS, UNUSED, Add
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import keyed
 from footlight.world import World
-from footlight_editor.model.edits import Edit
-from footlight_editor.model.instances import refuse_circle
+from footlight_editor.model.editing.edits import Edit
+from footlight_editor.model.editing.instances import refuse_circle
+from footlight_editor.model.editing.reconcile import match_object, reconcile
 from footlight_editor.model.prefabs.files import rewrite
-from footlight_editor.model.reconcile import match_object, reconcile
 
 
 @dataclass

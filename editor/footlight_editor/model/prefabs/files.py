@@ -15,9 +15,9 @@ from footlight.scenes.prefabs import Prefabs
 from footlight.scenes.prefabs.overrides import Address
 from footlight.scenes.prefabs.prefab import refuse_unless_one_top
 from footlight.scenes.prefabs.values import NOTHING
-from footlight_editor.model.asset_edits import path_of
-from footlight_editor.model.edits import Edit
-from footlight_editor.model.scene_file import SceneFile
+from footlight_editor.model.assets.asset_edits import path_of
+from footlight_editor.model.editing.edits import Edit
+from footlight_editor.model.editing.scene_file import SceneFile
 
 
 def refuse_imported(path: str) -> None:

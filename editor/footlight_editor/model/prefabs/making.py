@@ -12,12 +12,12 @@ from footlight.scenes.copies import fresh_ids, inner_id, member_id
 from footlight.scenes.format import LINK, UNDER
 from footlight.scenes.prefabs import Prefabs
 from footlight.world import GameObject, World
-from footlight_editor.model import file_steps
-from footlight_editor.model import operations as ops
-from footlight_editor.model.asset_files import free_path, stem_for
+from footlight_editor.model.assets import file_steps
+from footlight_editor.model.assets.asset_files import free_path, stem_for
 from footlight_editor.model.context import Context
-from footlight_editor.model.edits import Edit
-from footlight_editor.model.instances import place_of, raw_link, refuse_if_in_prefab
+from footlight_editor.model.editing import operations as ops
+from footlight_editor.model.editing.edits import Edit
+from footlight_editor.model.editing.instances import place_of, raw_link, refuse_if_in_prefab
 from footlight_editor.model.prefabs.changes import (
     kept_within,
     outside_references,

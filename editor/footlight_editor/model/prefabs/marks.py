@@ -14,8 +14,8 @@ from footlight.scenes.prefabs.instances import Instance
 from footlight.scenes.prefabs.overrides import CHILDREN, COMPONENTS, UNUSED, Address, Row
 from footlight.scenes.prefabs.values import keyed
 from footlight.world import Component, GameObject, Transform
-from footlight_editor.model import operations as ops
-from footlight_editor.model.instances import place_of, raw_link
+from footlight_editor.model.editing import operations as ops
+from footlight_editor.model.editing.instances import place_of, raw_link
 
 
 @dataclass(frozen=True)

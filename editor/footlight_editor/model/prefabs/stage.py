@@ -13,10 +13,10 @@ from footlight.assets import Changes
 from footlight.scenes import Prefab, dump_scene, expand_scene
 from footlight.scenes.prefabs import Prefabs
 from footlight_editor.model.context import Context
-from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.editing.scene_file import Parked, SceneFile
 from footlight_editor.model.prefabs.files import refuse_imported
-from footlight_editor.model.scene_actions import SceneDraft
-from footlight_editor.model.scene_file import Parked, SceneFile
+from footlight_editor.model.saving.drafts import Drafts
+from footlight_editor.model.saving.scene_actions import SceneDraft
 
 
 class PrefabStage(QObject):

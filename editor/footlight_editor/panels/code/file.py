@@ -10,9 +10,9 @@ from PySide6.QtCore import Signal
 from footlight.errors import FootlightError
 from footlight.files import read_text, write_atomic
 from footlight_editor.model.context import Context
-from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.editing.scene_file import encoded_like
 from footlight_editor.model.messages import Messages
-from footlight_editor.model.scene_file import encoded_like
+from footlight_editor.model.saving.drafts import Drafts
 from footlight_editor.model.timers import later
 from footlight_editor.panels.code.highlighter import PythonHighlighter
 from footlight_editor.panels.code.text_area import TextArea

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from footlight.assets import Changes
 from footlight_editor.model.context import Context
-from footlight_editor.model.drafts import Drafts
+from footlight_editor.model.saving.drafts import Drafts
 from footlight_editor.panels.code.file import CodeFile
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.parts import (

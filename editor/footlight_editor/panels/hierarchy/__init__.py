@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from footlight_editor.model.context import Context
-from footlight_editor.model.object_actions import PANELS, has_selection
+from footlight_editor.model.objects.object_actions import PANELS, has_selection
 from footlight_editor.model.registry import Action, Panel, Registry
 
 

@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QDropEvent, QPainter, QPen
 
 from footlight.world import GameObject
-from footlight_editor.model.asset_drags import object_ids_in
+from footlight_editor.model.assets.asset_drags import object_ids_in
 from footlight_editor.model.context import Context
-from footlight_editor.model.operations import next_sibling
-from footlight_editor.model.placing import drop_action
+from footlight_editor.model.editing.operations import next_sibling
+from footlight_editor.model.objects.placing import drop_action
 from footlight_editor.model.timers import later
 from footlight_editor.panels.hierarchy.rows import HEIGHT, INDENT
 from footlight_editor.widgets import theme

@@ -10,7 +10,7 @@ from footlight.jobs.arrays import I32
 from footlight.world import GameObject
 from footlight.world.bulk import descendants
 from footlight_editor.model.context import Context
-from footlight_editor.model.scene_state import SceneState
+from footlight_editor.model.objects.scene_state import SceneState
 from footlight_editor.panels.hierarchy.crowds import Crowd, Crowds, key_of
 from footlight_editor.panels.hierarchy.search import Search
 

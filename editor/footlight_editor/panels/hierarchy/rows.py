@@ -10,7 +10,7 @@ from footlight.scenes import class_of
 from footlight.world import GameObject
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
-from footlight_editor.model.scene_state import Marks, SceneState
+from footlight_editor.model.objects.scene_state import Marks, SceneState
 from footlight_editor.panels.hierarchy.crowds import Crowd
 from footlight_editor.panels.hierarchy.outline import Row
 from footlight_editor.widgets import icons, theme

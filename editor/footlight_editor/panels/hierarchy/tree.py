@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from footlight.world import GameObject
-from footlight_editor.model.asset_drags import objects_drag
+from footlight_editor.model.assets.asset_drags import objects_drag
 from footlight_editor.model.context import Context
-from footlight_editor.model.scene_state import SceneState
+from footlight_editor.model.objects.scene_state import SceneState
 from footlight_editor.model.timers import later
 from footlight_editor.panels.hierarchy.drops import TreeDrops
 from footlight_editor.panels.hierarchy.name_box import NameBox

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
-from footlight_editor.model.previews import Previews
 from footlight_editor.model.registry import Action, Panel, Registry, Service
+from footlight_editor.model.scripting.previews import Previews
 from footlight_editor.panels.inspector import commands, data_files
 
 

@@ -19,8 +19,8 @@ from footlight.plugins import load_plugins
 from footlight.scripting.buttons import buttons_of
 from footlight.world import Transform, built_in_types
 from footlight_editor.model.context import Context
-from footlight_editor.model.operations import ABSENT
-from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.editing.operations import ABSENT
+from footlight_editor.model.scripting.scripts import ScriptGuard
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields import MIXED, FieldForm, Targets
 from footlight_editor.widgets.fields.labels import MARGIN

@@ -17,11 +17,11 @@ from footlight.files import parse_json
 from footlight.scenes import Record, class_of, component_record
 from footlight.scenes.records import default_data
 from footlight.world import Component, GameObject, Transform
-from footlight_editor.model import operations as ops
 from footlight_editor.model.context import Context
-from footlight_editor.model.edits import Edit
-from footlight_editor.model.previews import VALIDATE, Previews
+from footlight_editor.model.editing import operations as ops
+from footlight_editor.model.editing.edits import Edit
 from footlight_editor.model.registry import Action, Registry
+from footlight_editor.model.scripting.previews import VALIDATE, Previews
 from footlight_editor.panels.project.creating import ask_script_name, class_name_of, write_script
 
 Objects = Iterable[GameObject] | None

@@ -14,12 +14,12 @@ from footlight.log import Entry
 from footlight.scenes import DataAsset, WorldLinks
 from footlight.scenes.data_assets import DataFile
 from footlight.scripting.script_type import FieldPlan
-from footlight_editor.model.asset_edits import SetValues, read_data_file
+from footlight_editor.model.assets.asset_edits import SetValues, read_data_file
 from footlight_editor.model.context import Context
-from footlight_editor.model.edits import Edit
-from footlight_editor.model.operations import ABSENT
-from footlight_editor.model.previews import VALIDATE, Previews, defines
-from footlight_editor.model.stand_ins import fill, saved_values
+from footlight_editor.model.editing.edits import Edit
+from footlight_editor.model.editing.operations import ABSENT
+from footlight_editor.model.scripting.previews import VALIDATE, Previews, defines
+from footlight_editor.model.scripting.stand_ins import fill, saved_values
 from footlight_editor.panels.inspector.body import Body, Notice
 from footlight_editor.widgets.asset_form import title_bar
 from footlight_editor.widgets.clip_preview import ClipPreview

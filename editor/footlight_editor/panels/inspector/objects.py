@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from footlight.world import GameObject
-from footlight_editor.model.asset_drags import references_in
+from footlight_editor.model.assets.asset_drags import references_in
 from footlight_editor.model.context import Context
 from footlight_editor.panels.inspector.commands import can_take, short_name
 from footlight_editor.panels.inspector.header import ObjectHeader

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from footlight.scenes.data_assets import DATA_ENDING
 from footlight.world import GameObject
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
 from footlight_editor.panels.inspector.data_view import DataView

@@ -7,7 +7,7 @@ from typing import Any
 from footlight import fields
 from footlight.ui import RectTransform
 from footlight_editor.model.context import Context
-from footlight_editor.model.ui_rects import Placement
+from footlight_editor.model.editing.ui_rects import Placement
 from footlight_editor.widgets.fields import MIXED, Change, FieldForm, Targets
 from footlight_editor.widgets.fields.values import title_of
 

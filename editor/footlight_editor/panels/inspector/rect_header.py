@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from footlight.ui import RectTransform
 from footlight_editor.model.context import Context
-from footlight_editor.model.ui_actions import ACROSS, UP
+from footlight_editor.model.objects.ui_actions import ACROSS, UP
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.labels import MARGIN
 from footlight_editor.widgets.fields.picker import put_below

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from footlight.ui import RectTransform
 from footlight.world import Transform
-from footlight_editor.model import operations as ops
 from footlight_editor.model.context import Context
-from footlight_editor.model.previews import Previews
+from footlight_editor.model.editing import operations as ops
+from footlight_editor.model.scripting.previews import Previews
 from footlight_editor.panels.inspector.body import Body
 from footlight_editor.panels.inspector.commands import copied_component, short_name
 from footlight_editor.panels.inspector.rect_edges import EdgesForm

@@ -15,7 +15,7 @@ from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform
 from footlight.world.column_access import column, rows_of
 from footlight.world.column_component import is_only_a_column
-from footlight_editor.model.operations import PROPERTIES
+from footlight_editor.model.editing.operations import PROPERTIES
 from footlight_editor.widgets.fields.values import MIXED, Unreadable, brief, common
 
 #: A type's name, and which of an object's components of that type it is.

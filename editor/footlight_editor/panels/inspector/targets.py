@@ -9,8 +9,8 @@ from footlight.ui import Image, RectTransform
 from footlight.world import GameObject, Transform
 from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
-from footlight_editor.model.previews import VALIDATE, Previews
-from footlight_editor.model.ui_actions import fit_to_sprite
+from footlight_editor.model.objects.ui_actions import fit_to_sprite
+from footlight_editor.model.scripting.previews import VALIDATE, Previews
 from footlight_editor.panels.inspector.rect_header import driver_title
 from footlight_editor.panels.inspector.survey import properties_of, read_field
 from footlight_editor.widgets.fields import Change, Targets

@@ -19,7 +19,7 @@ from footlight.plugins import Plugin, Plugins, use_installed
 from footlight.plugins.plugin import State
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Item, Service
-from footlight_editor.model.scripts import ScriptGuard
+from footlight_editor.model.scripting.scripts import ScriptGuard
 from footlight_editor.model.timers import later
 from footlight_editor.panels.plugins.folder import FolderWatch
 from footlight_editor.panels.plugins.vetting import Vetting

@@ -17,8 +17,8 @@ from footlight.assets.paths import ASSETS, is_within, parent_of
 from footlight.assets.text import TEXT_ENDINGS
 from footlight.errors import FootlightError
 from footlight.scenes import Prefab
-from footlight_editor.model import asset_edits, asset_files, file_steps
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets import asset_edits, asset_files, file_steps
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
 

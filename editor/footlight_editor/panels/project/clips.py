@@ -8,8 +8,8 @@ from footlight.assets.paths import natural_order
 from footlight.fields import DataclassKind
 from footlight.scenes import WorldLinks
 from footlight.scenes.data_assets import DATA_ENDING, data_text
-from footlight_editor.model import asset_files, file_steps
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets import asset_files, file_steps
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Registry
 from footlight_editor.panels.project.creating import create_asset

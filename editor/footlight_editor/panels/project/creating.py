@@ -7,11 +7,11 @@ import sys
 from footlight.assets.atlas import ATLAS_ENDING
 from footlight.errors import FootlightError
 from footlight.scenes import dump_scene
-from footlight_editor.model import asset_edits, asset_files, file_steps
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets import asset_edits, asset_files, file_steps
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
+from footlight_editor.model.editing.scene_file import new_scene
 from footlight_editor.model.registry import Action, Registry
-from footlight_editor.model.scene_file import new_scene
 
 MENU = "Assets/Create"
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from footlight.assets.paths import is_within, parent_of
-from footlight_editor.model.asset_drags import files_in, object_ids_in, references_in
+from footlight_editor.model.assets.asset_drags import files_in, object_ids_in, references_in
 from footlight_editor.model.context import Context
 
 _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)

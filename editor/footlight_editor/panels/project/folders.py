@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from footlight.assets.paths import ASSETS, natural_order, parent_of
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.panels.project.drops import FolderDrops
 from footlight_editor.panels.project.items import FOLDER_LOOK

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from footlight.assets.paths import parent_of
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.panels.project.drops import FolderDrops
 from footlight_editor.panels.project.items import Index, Item, ItemModel

@@ -10,8 +10,8 @@ from footlight.assets import IMAGE_ENDINGS, Asset, Sprite
 from footlight.assets.meta import META
 from footlight.assets.paths import ASSETS, natural_order, parent_of
 from footlight.errors import FootlightError
-from footlight_editor.model.asset_drags import ASSETS_MIME, assets_drag
-from footlight_editor.model.asset_files import split_name
+from footlight_editor.model.assets.asset_drags import ASSETS_MIME, assets_drag
+from footlight_editor.model.assets.asset_files import split_name
 from footlight_editor.model.context import Context
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.fields.picker import matches

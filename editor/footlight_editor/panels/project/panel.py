@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from footlight.assets import Use
 from footlight.assets.paths import ASSETS, parent_of
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.panels.project import creating
 from footlight_editor.panels.project.folders import FolderTree

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 import footlight.render.software.lines  # noqa: F401  Its kernel is compiled with the others.
 from footlight_editor.model.context import Context
-from footlight_editor.model.object_actions import PANELS
+from footlight_editor.model.objects.object_actions import PANELS
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.model.registry import Action, Panel, Registry, Service, switch
-from footlight_editor.model.viewpoint import Viewpoint
 from footlight_editor.panels.scene import options
 from footlight_editor.panels.scene.collider_tool import ColliderTool, editable_parts
 from footlight_editor.panels.scene.physics_gizmos import ALL_COLLIDERS, PhysicsKernels

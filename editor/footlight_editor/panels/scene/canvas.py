@@ -12,10 +12,10 @@ from footlight.player.picture import Picture
 from footlight.render import Backend, Renderer, View
 from footlight.render.pixels import pack_color
 from footlight.render.software.lines import draw_lines
-from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
-from footlight_editor.model.scene_state import SceneState
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.editing import ui_rects
+from footlight_editor.model.objects.scene_state import SceneState
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.panels.scene.options import GRID
 from footlight_editor.panels.scene.shape import Floats, SelectionShape

@@ -14,7 +14,7 @@ from footlight.maths import Vec2
 from footlight.physics import CircleCollider, Joint, PolygonCollider
 from footlight.physics.shapes import SMALLEST, FittedCollider
 from footlight_editor.model.context import Context
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.panels.scene.handles import LIT, REACH, fill, square
 from footlight_editor.panels.scene.options import MOVE_STEP, snapping
 from footlight_editor.panels.scene.physics_gizmos import colour_of

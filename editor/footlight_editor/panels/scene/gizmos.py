@@ -23,12 +23,12 @@ from footlight.scenes import class_of
 from footlight.world import Component, GameObject
 from footlight.world.bulk import with_descendants, world_matrices
 from footlight_editor.model.context import Context
-from footlight_editor.model.operations import Operation
-from footlight_editor.model.poses import SetPoses
-from footlight_editor.model.previews import Previews, defines
+from footlight_editor.model.editing.operations import Operation
+from footlight_editor.model.editing.poses import SetPoses
+from footlight_editor.model.objects.scene_state import SceneState
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.model.registry import Gizmo
-from footlight_editor.model.scene_state import SceneState
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.scripting.previews import Previews, defines
 from footlight_editor.panels.scene.options import GIZMOS
 from footlight_editor.panels.scene.physics_gizmos import draw_part, shown_parts
 from footlight_editor.panels.scene.shape import Floats

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from footlight.maths import Vec2
 from footlight_editor.model.context import Context
-from footlight_editor.model.poses import PoseChange
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.editing.poses import PoseChange
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.panels.scene.options import MOVE_STEP, snapping
 from footlight_editor.panels.scene.shape import Frame, SelectionShape
 from footlight_editor.panels.scene.tool import Gesture, Pointer

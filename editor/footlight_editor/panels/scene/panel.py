@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
-from footlight_editor.model import effects
 from footlight_editor.model.context import Context
+from footlight_editor.model.objects import effects
 from footlight_editor.model.registry import Action
 from footlight_editor.panels.scene import options
 from footlight_editor.panels.scene.physics_gizmos import ALL_COLLIDERS

@@ -13,8 +13,8 @@ from footlight.physics.simulation import Simulation
 from footlight.render import Bounds, Gizmos
 from footlight.world.bulk import with_descendants
 from footlight_editor.model.context import Context
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.model.timers import later
-from footlight_editor.model.viewpoint import Viewpoint
 
 ALL_COLLIDERS = "scene.all_colliders"
 SOLID, TRIGGER, ONE_WAY, JOINT = "#7fe08a", "#ffd24d", "#5fd0ff", "#e58cff"

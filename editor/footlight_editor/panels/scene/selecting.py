@@ -7,10 +7,11 @@ from PySide6.QtGui import QColor, QPainter
 
 from footlight.maths import Vec2
 from footlight.render import Bounds, Renderer
-from footlight_editor.model import prefabs, ui_rects
+from footlight_editor.model import prefabs
 from footlight_editor.model.context import Context
-from footlight_editor.model.scene_state import SceneState
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.editing import ui_rects
+from footlight_editor.model.objects.scene_state import SceneState
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.panels.scene.handles import MoveDrag
 from footlight_editor.panels.scene.tool import Gesture, Pointer

@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject
 from footlight.maths import Vec2
 from footlight.render import Bounds
 from footlight.world.bulk import with_descendants, world_matrices
-from footlight_editor.model import ui_rects
 from footlight_editor.model.context import Context
+from footlight_editor.model.editing import ui_rects
 from footlight_editor.panels.scene.options import CENTRE, LOCAL
 
 Floats = NDArray[np.float64]

@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter
 
 from footlight.maths import Vec2
 from footlight_editor.model.context import Context
-from footlight_editor.model.object_actions import PANELS
+from footlight_editor.model.objects.object_actions import PANELS
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.model.registry import Action, Registry
-from footlight_editor.model.viewpoint import Viewpoint
 
 DEFAULT_TOOL = "tool.move"
 

@@ -10,7 +10,7 @@ from footlight.maths import Vec2
 from footlight.ui import RectTransform
 from footlight.ui.rect_transform import rect_of
 from footlight_editor.model.context import Context
-from footlight_editor.model.ui_rects import Placement, each_axis
+from footlight_editor.model.editing.ui_rects import Placement, each_axis
 from footlight_editor.panels.scene.handles import LIT, REACH, fill, stroke
 from footlight_editor.panels.scene.rect_tool import Box, RectTool, Side
 from footlight_editor.panels.scene.selecting import Selecting

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import QWidget
 from footlight.errors import counted
 from footlight.maths import Vec2
 from footlight_editor.model.context import Context
-from footlight_editor.model.effects import EffectPreview
-from footlight_editor.model.placing import drop_action
-from footlight_editor.model.poses import PoseChange
-from footlight_editor.model.scene_state import SceneState
-from footlight_editor.model.viewpoint import Viewpoint
+from footlight_editor.model.editing.poses import PoseChange
+from footlight_editor.model.objects.effects import EffectPreview
+from footlight_editor.model.objects.placing import drop_action
+from footlight_editor.model.objects.scene_state import SceneState
+from footlight_editor.model.objects.viewpoint import Viewpoint
 from footlight_editor.panels.scene.canvas import Canvas, grid_step
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.panels.scene.options import GRID, MOVE_STEP, snapping

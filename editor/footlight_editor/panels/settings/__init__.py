@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from footlight.assets import Changes
 from footlight.errors import FootlightError
 from footlight_editor.model.context import Context
-from footlight_editor.model.drafts import Drafts
-from footlight_editor.model.operations import AlreadyDone
+from footlight_editor.model.editing.operations import AlreadyDone
 from footlight_editor.model.registry import Action, Panel, Registry, Service
+from footlight_editor.model.saving.drafts import Drafts
 
 
 def register(registry: Registry) -> None:

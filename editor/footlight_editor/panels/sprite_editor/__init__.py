@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from footlight.assets import IMAGE_ENDINGS
 from footlight.errors import FootlightError
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Action, Panel, Registry
 

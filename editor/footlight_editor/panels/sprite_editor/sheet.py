@@ -9,8 +9,8 @@ from footlight.assets import IMAGE_ENDINGS, Changes, Texture
 from footlight.assets.images import Pixels, decode_image
 from footlight.assets.slicing import fitted_border, new_slice, reslice
 from footlight.assets.texture_settings import Pivot, Rect, Slice
-from footlight_editor.model.asset_edits import set_import_settings
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_edits import set_import_settings
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 
 WHOLE = ""

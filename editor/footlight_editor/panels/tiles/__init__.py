@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from footlight.tilemap import Tilemap, TilemapCollider
 from footlight.world import GameObject
 from footlight_editor.model.context import Context
-from footlight_editor.model.object_actions import PANELS, create
+from footlight_editor.model.objects.object_actions import PANELS, create
+from footlight_editor.model.objects.tiles import Brush
 from footlight_editor.model.registry import Action, Panel, Registry
-from footlight_editor.model.tiles import Brush
 from footlight_editor.panels.scene.tool import add_tool
 from footlight_editor.panels.tiles import tools
 

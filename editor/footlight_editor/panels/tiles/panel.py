@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from footlight.tilemap.tile_set import Shape
-from footlight_editor.model.asset_drags import references_in
+from footlight_editor.model.assets.asset_drags import references_in
 from footlight_editor.model.context import Context
-from footlight_editor.model.tiles import Brush
+from footlight_editor.model.objects.tiles import Brush
 from footlight_editor.panels.scene.tool import Toolbox
 from footlight_editor.panels.tiles import TOOLS, tile_sets
 from footlight_editor.panels.tiles.grid import TileGrid

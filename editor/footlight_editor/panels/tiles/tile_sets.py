@@ -11,10 +11,10 @@ from footlight.errors import FootlightError
 from footlight.scenes.data_assets import DATA_ENDING, DataFile, data_text
 from footlight.tilemap import TileSet
 from footlight.tilemap.tile_set import AUTO_SPRITES
-from footlight_editor.model import asset_files, file_steps
-from footlight_editor.model.asset_edits import SetValues, read_data_file
+from footlight_editor.model.assets import asset_files, file_steps
+from footlight_editor.model.assets.asset_edits import SetValues, read_data_file
 from footlight_editor.model.context import Context
-from footlight_editor.model.tiles import Brush
+from footlight_editor.model.objects.tiles import Brush
 
 #: Tiles by name, as the file holds them.
 Tiles = dict[str, dict[str, Any]]

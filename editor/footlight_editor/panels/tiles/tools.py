@@ -10,7 +10,7 @@ from footlight.tilemap import Tile, Tilemap, layer_of
 from footlight.tilemap.codes import Codes
 from footlight.tilemap.paths import Cell
 from footlight_editor.model.context import Context
-from footlight_editor.model.tiles import Brush
+from footlight_editor.model.objects.tiles import Brush
 from footlight_editor.panels.scene.tool import Gesture, Pointer, Tool
 from footlight_editor.panels.tiles.pictures import TilePictures
 from footlight_editor.widgets import theme

@@ -30,7 +30,7 @@ def _build(context: Context) -> QWidget:
 
 
 def _apply_safe_fixes(context: Context) -> int:
-    from footlight_editor.model.ui_fixes import apply_safe_fixes
+    from footlight_editor.model.objects.ui_fixes import apply_safe_fixes
 
     applied = apply_safe_fixes(context)
     saving = sum(advice.saving for advice in applied)

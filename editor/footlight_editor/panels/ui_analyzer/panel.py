@@ -13,8 +13,9 @@ from footlight.ui import Analysis, Batch, Element
 from footlight.ui.analysis import Activity, Advice, Cause, texture_order_range
 from footlight.ui.analysis.report import analyze_world, order_note
 from footlight.world import GameObject
-from footlight_editor.model import ui_fixes, ui_rects
 from footlight_editor.model.context import Context
+from footlight_editor.model.editing import ui_rects
+from footlight_editor.model.objects import ui_fixes
 from footlight_editor.model.timers import later
 from footlight_editor.panels.ui_analyzer import SAFE_FIXES
 from footlight_editor.panels.ui_analyzer.lists import AdviceList, BatchList, CauseList

@@ -14,7 +14,7 @@ from footlight.ui import Analysis, Batch, Canvas, EventSystem
 from footlight.ui.analysis.pictures import DIMMED, HEAT, batch_numbers, batch_wash, heat_map
 from footlight.ui.analysis.targets import raycast_targets
 from footlight.world import GameObject, World
-from footlight_editor.model.ui_rects import rect_corners
+from footlight_editor.model.editing.ui_rects import rect_corners
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.frame_view import FrameView, Outlines
 from footlight_editor.widgets.parts import ElidedLabel, column

@@ -13,7 +13,7 @@ from footlight.errors import FootlightError
 from footlight.scenes import Prefab, WorldLinks
 from footlight.scenes.data_assets import DataAsset, DataFile
 from footlight.world import Component, GameObject
-from footlight_editor.model.asset_drags import object_ids_in, references_in
+from footlight_editor.model.assets.asset_drags import object_ids_in, references_in
 from footlight_editor.model.context import Context
 from footlight_editor.widgets.fields.picker import Choice, matches
 from footlight_editor.widgets.icons import COMPONENT_ICONS

@@ -4,14 +4,14 @@ import json
 
 import numpy as np
 import pytest
+from footlight_editor.model.assets.asset_drags import assets_drag
+from footlight_editor.model.editing.ui_rects import Placement
+from footlight_editor.model.objects.placing import drop_action
 from PySide6.QtGui import QImage
 
 import footlight as fl
 from footlight import ui
 from footlight.render import Renderer
-from footlight_editor.model.asset_drags import assets_drag
-from footlight_editor.model.placing import drop_action
-from footlight_editor.model.ui_rects import Placement
 
 FRAME = {"path": "assets/frame.png"}
 

@@ -11,8 +11,8 @@ from footlight.assets.atlas import AtlasSource, Packing
 from footlight.assets.images import to_qimage
 from footlight.errors import counted
 from footlight.profiling.units import format_bytes
-from footlight_editor.model.asset_drags import references_in
-from footlight_editor.model.asset_edits import can_pack, pack, set_atlas
+from footlight_editor.model.assets.asset_drags import references_in
+from footlight_editor.model.assets.asset_edits import can_pack, pack, set_atlas
 from footlight_editor.panels.project.inspectors.base import AssetInspector
 from footlight_editor.panels.project.items import Item
 from footlight_editor.widgets import theme

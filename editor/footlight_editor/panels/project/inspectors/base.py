@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from footlight.assets import Changes
 from footlight.assets.meta import META
-from footlight_editor.model.asset_selection import AssetSelection
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
 from footlight_editor.panels.project.items import Item

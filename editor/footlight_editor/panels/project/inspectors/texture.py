@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 from footlight.assets import Sprite, Texture
 from footlight.assets.images import MAX_IMAGE_SIDE
 from footlight.profiling.units import format_bytes
-from footlight_editor.model.asset_edits import set_import_settings
+from footlight_editor.model.assets.asset_edits import set_import_settings
 from footlight_editor.panels.project.inspectors.base import AssetInspector
 from footlight_editor.widgets.asset_form import Choice, Number
 from footlight_editor.widgets.fields import MIXED

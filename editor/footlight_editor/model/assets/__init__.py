@@ -1,0 +1,1 @@
+"""The project's files: selecting, dragging, and changing them as undo steps."""

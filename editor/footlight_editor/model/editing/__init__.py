@@ -1,0 +1,1 @@
+"""The document, and the operations that change it. It needs no `Context`."""

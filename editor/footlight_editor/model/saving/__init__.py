@@ -1,0 +1,1 @@
+"""Opening and saving, and all that keeps an edit from being lost."""
