@@ -5,17 +5,16 @@ from __future__ import annotations
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from footlight.errors import FootlightError
-from footlight.files import read_text
 from footlight.scripting.library import import_listeners
 from footlight_editor.model.context import Context
 from footlight_editor.model.preferences import TRUSTED
 from footlight_editor.model.registry import Action, Registry, Service
+from footlight_editor.model.scripting.crash_note import CrashNote
 from footlight_editor.model.scripting.printing import ScriptStream
 from footlight_editor.model.scripting.watchdog import Watchdog, script_folders
 from footlight_editor.model.timers import every
@@ -69,7 +68,7 @@ class ScriptGuard(QObject):
         self.plugin_paths: tuple[str, ...] = ()
         """The plugins' files and folders. What they print goes to the Console."""
         self._folders = script_folders(context.root)
-        self._note = context.root / ".footlight" / "loading"
+        self._note = CrashNote(context.root, "loading")
         self._scene: Path | None = None
         self._watchdog = Watchdog(self._is_script)
         self._pulse_timer = every(self, self._watchdog.pulse_ms, self._watchdog.pulse)
@@ -85,12 +84,7 @@ class ScriptGuard(QObject):
 
     def begin(self, trusted: bool, alone: bool) -> None:
         """Turn scripts on at opening, unless they are not trusted or one ended the last run."""
-        culprit = None
-        if alone:  # Otherwise the note may be that of another editor, which is loading now.
-            with suppress(FootlightError, OSError):
-                culprit = read_text(self._note).strip()
-                self._note.unlink()
-        if culprit:
+        if culprit := self._note.take(alone):
             self.why_off = f"Scripts are off: the editor last ended while loading {culprit}."
             advice = "Mend that file, then choose Play > Turn Scripts On."
             self._context.log.error(f"{self.why_off} {advice}", culprit)
@@ -136,12 +130,7 @@ class ScriptGuard(QObject):
 
     def _note_loading(self, script: Path | None) -> None:
         culprit = script if script and self._is_script(str(script)) else self._scene
-        # Not an atomic write: this must outlast the process, not the computer, and be quick.
-        with suppress(OSError):
-            if culprit:
-                self._note.write_text(self._context.log.shown(str(culprit)) or "", encoding="utf-8")
-            else:
-                self._note.unlink()
+        self._note.write(self._context.log.shown(str(culprit)) if culprit else None)
 
     def _report_thread(self, failure: threading.ExceptHookArgs) -> None:
         frames = traceback.walk_tb(failure.exc_traceback)

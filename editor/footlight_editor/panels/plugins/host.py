@@ -6,7 +6,6 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -14,11 +13,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from footlight.errors import FootlightError
-from footlight.files import read_text
 from footlight.plugins import Plugin, Plugins, use_installed
 from footlight.plugins.plugin import State
 from footlight_editor.model.context import Context
 from footlight_editor.model.registry import Item, Service
+from footlight_editor.model.scripting.crash_note import CrashNote
 from footlight_editor.model.scripting.scripts import ScriptGuard
 from footlight_editor.model.timers import later
 from footlight_editor.panels.plugins.folder import FolderWatch
@@ -42,7 +41,7 @@ class EditorPlugins(Plugins):
         self.changed = self._signals.changed
         #: What each plugin has put in the editor's registry.
         self.items: dict[Plugin, list[Item]] = {}
-        self._note = context.root / ".footlight" / "loading-plugin"
+        self._note = CrashNote(context.root, "loading-plugin")
         self._culprit: str | None = None
         self.trusted = self._begun = self._stale = False
         #: Failures wait for the event loop: they come while menus are filled and views painted.
@@ -53,10 +52,7 @@ class EditorPlugins(Plugins):
 
     def begin(self, alone: bool) -> None:
         """Start the plugins as soon as it is known whether the project's scripts may run."""
-        if alone:  # Otherwise the note may be that of another editor, which is loading now.
-            with suppress(FootlightError, OSError):
-                self._culprit = read_text(self._note)
-                self._note.unlink()
+        self._culprit = self._note.take(alone)
         self._guard.switched.connect(self._follow_trust)
         self._context.settings_changed.connect(self._folder.look_soon)
 
@@ -108,16 +104,13 @@ class EditorPlugins(Plugins):
         if plugin.name == self._culprit:
             self._culprit = None
             raise FootlightError("The editor last ended while loading it. Mend it, and reload it.")
-        # Not an atomic write: this must outlast the process, not the computer, and be quick.
-        with suppress(OSError):
-            self._note.write_text(plugin.name, encoding="utf-8")
+        self._note.write(plugin.name)
         self._guard.also_watched = plugin.owns
         try:
             super()._start(plugin)
         finally:
             self._guard.also_watched = None
-            with suppress(OSError):
-                self._note.unlink()
+            self._note.write(None)
 
     def _register(self, plugin: Plugin, module: ModuleType) -> None:
         super()._register(plugin, module)

@@ -4,14 +4,14 @@ import json
 
 import numpy as np
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag
-from footlight_editor.model.editing.ui_rects import Placement
-from footlight_editor.model.objects.placing import drop_action
 from PySide6.QtGui import QImage
 
 import footlight as fl
 from footlight import ui
 from footlight.render import Renderer
+from footlight_editor.model.assets.asset_drags import assets_drag
+from footlight_editor.model.editing.ui_rects import Placement
+from footlight_editor.model.objects.placing import drop_action
 
 FRAME = {"path": "assets/frame.png"}
 
@@ -82,7 +82,7 @@ def test_an_open_ui_prefab_is_edited_as_on_a_canvas_of_the_windows_size(editor):
     assert top.rect_transform.rect.size == (1200, 640)
     editor.run("ui.anchor", "left", "top")
     with editor.document.edit("Grow") as edit:
-        Placement.of(top.rect_transform).grown(0, 1, 20).write(edit)
+        edit.place(Placement.of(top.rect_transform).grown(0, 1, 20))
     corners = np.array([tuple(each) for each in top.rect_transform.get_world_corners()])
     assert corners[::2].tolist() == [[-600, -320], [620, 320]]
     editor.document.selection.clear()
