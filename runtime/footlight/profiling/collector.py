@@ -222,6 +222,9 @@ class Collector:
                 self._profiler.begin(marker("Collect in spare time", "Garbage collection"))
                 _heap.collect(generation)
                 self._profiler.end()
+            elif generation < 2:
+                # A young one that was slow was held up by the machine, and must not be the last.
+                _heap.pause[generation] /= 2
         self._young_at_frame_end = gc.get_count()[0]
 
     def close(self) -> None:

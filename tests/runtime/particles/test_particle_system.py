@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import footlight as fl
+from footlight.profiling.collector import no_collections
 from footlight.render import Renderer
 from footlight.scenes import component_record
 
@@ -337,11 +338,15 @@ def test_a_bad_value_in_a_file_is_named(folder):
 
 def test_running_leaves_no_garbage(game):
     emitter().game_object.add_component(fl.TrailRenderer)
-    gc.collect()
     game.step(300)
-    settled = gc.get_count()
-    game.step(500)
-    assert gc.get_count()[0] - settled[0] < 20 and gc.get_count()[1:] == settled[1:]
+    growth = []
+    # A collection would reset the count, and whether a frame has time for one is chance.
+    with no_collections():
+        for _ in range(5):
+            before = gc.get_count()[0]
+            game.step(100)
+            growth.append(gc.get_count()[0] - before)
+    assert sorted(growth)[2] < 4  # The middle one, since the count includes other threads' objects.
 
 
 def test_ramps_hold_their_ends_and_take_keys_in_any_order():

@@ -1,5 +1,6 @@
 """Bodies meet none of the solver's traps, and follow what is done to their objects."""
 
+import gc
 import math
 import random
 import subprocess
@@ -252,6 +253,7 @@ def test_sleeping_bodies_cost_no_python_calls(stage):
             stage.ear(stage.body((2 * x, 0.5)))
         stage.step(50)
         events = []
+        gc.collect(0)  # Or the frame may look for spare time to collect in.
         sys.setprofile(lambda _, event, __: events.append(event))
         stage.step()
         sys.setprofile(None)

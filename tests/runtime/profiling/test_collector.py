@@ -1,5 +1,6 @@
 import gc
 import threading
+import time
 import weakref
 
 import numpy as np
@@ -100,6 +101,22 @@ def test_garbage_is_collected_in_spare_time_unless_that_is_off():
             game.step(60)
             assert collector in collectors_of(game)
             assert spare_time or "Collect in spare time" not in collectors_of(game)
+
+
+def test_one_slow_collection_does_not_end_those_in_spare_time():
+    def hold_up(*_):
+        gc.callbacks.remove(hold_up)
+        time.sleep(0.05)
+
+    with with_settings(spare_time=True) as game:
+        fl.GameObject().add_component(Litterer)
+        game.step()
+        gc.collect()
+        gc.callbacks.append(hold_up)
+        game.step(60)
+        game.profiler.enabled = True
+        game.step(60)
+        assert "Collect in spare time" in collectors_of(game)
 
 
 def test_thresholds_apply_for_the_length_of_the_game():
