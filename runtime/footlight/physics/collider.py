@@ -143,11 +143,7 @@ class Collider(Part):
     def _holder(self) -> Part:
         entities = self.game_object._world.entities
         for owner in map(entities.objects.__getitem__, entities.ancestry(self.game_object._entity)):
-            holder = None
-            for part in owner._components if owner is not None else ():
-                if isinstance(part, Part) and part._rank > (holder._rank if holder else 0):
-                    holder = holder if part._doomed else part
-            if holder:
+            if owner is not None and (holder := self._simulation.survey(_holder_on, owner)):
                 return holder
         return self
 
@@ -293,7 +289,7 @@ class Collider(Part):
     def _write_hearing(self) -> None:
         heard = 0
         for owner in self._audience(trigger=False):
-            heard |= hearing(owner)
+            heard |= self._simulation.survey(hearing, owner)
         self._simulation.space.colliders.cells[self._slot * at.COLLIDER_WORDS + at.HEARS] = heard
 
     def _audience(self, trigger: bool) -> tuple[GameObject, ...]:
@@ -348,3 +344,12 @@ def _around(pieces: list[Piece]) -> Bounds:
             left, right = min(left, x - radius), max(right, x + radius)
             bottom, top = min(bottom, y - radius), max(top, y + radius)
     return Bounds(Vec2(left, bottom), Vec2(right, top))
+
+
+def _holder_on(owner: GameObject) -> Part | None:
+    """Which of an object's own parts holds the colliders on it and below it, if any does."""
+    holder = None
+    for part in owner._components:
+        if isinstance(part, Part) and part._rank > (holder._rank if holder else 0):
+            holder = holder if part._doomed else part
+    return holder

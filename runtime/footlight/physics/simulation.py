@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 #: The order in which parts join the solver.
 BODIES, COLLIDERS, JOINTS = range(3)
+_FEW_COMPONENTS = 16
 _BY_STAGE = attrgetter("_stage")
 _AS_THEY_ARE = -1.0
 
@@ -56,6 +57,7 @@ class Simulation:
         self.disturbed: list[Bounds] = []
         self._ignored: Counter[int] = Counter()
         self._ignored_changed = self._flushing = False
+        self._surveys: dict[tuple[object, GameObject], Any] = {}
         self._material_edits = 0
         self._markers = [
             marker(f"Physics.{name}", "Physics") for name in ("sync", "solve", "move", "messages")
@@ -140,11 +142,20 @@ class Simulation:
                 self._join_stale()
         finally:
             self._flushing = False
+            self._surveys.clear()
         if self._ignored_changed:
             self._ignored_changed = False
             self.space.ignore(self._ignored)
         if self.disturbed:
             self._wake_disturbed()
+
+    def survey(self, look: Callable[[GameObject], Any], owner: GameObject) -> Any:
+        """What `look` finds among an object's components. Many that join at once share a look."""
+        if not self._flushing or len(owner._components) < _FEW_COMPONENTS:
+            return look(owner)
+        if (look, owner) not in self._surveys:
+            self._surveys[look, owner] = look(owner)
+        return self._surveys[look, owner]
 
     def _join_stale(self) -> None:
         # Joints wait for a later round, when the masses that they depend on are known.

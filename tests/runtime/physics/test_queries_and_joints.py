@@ -126,3 +126,21 @@ def test_every_query_shows_and_takes_its_arguments_by_name(stage):
         found = [first(**given), *every(**given)]
         assert [getattr(each, "collider", each) for each in found] == [wall, wall], name
         assert first(**given | {"layer_mask": 2}) is None
+
+
+def test_a_ray_finds_each_of_a_long_row_of_bodies(stage):
+    row = [stage.body((2 * n, 0)).game_object for n in range(300)]
+    hits = [fl.Physics.raycast((2 * n, 5), (0, -1)) for n in range(300)]
+    assert [hit.collider.game_object for hit in hits] == row
+
+
+def test_many_colliders_of_one_object_follow_its_later_body_and_script(stage):
+    stage.floor()
+    raft = fl.GameObject(position=(0, 1))
+    logs = [raft.add_component(fl.BoxCollider, offset=(n - 20, 0)) for n in range(41)]
+    stage.step()
+    body = raft.add_component(fl.Rigidbody)
+    ear = stage.ear(body)
+    stage.step(40)
+    assert all(log.attached_rigidbody is body for log in logs)
+    assert raft.transform.y == approx(0.5, abs=0.03) and "collision_enter" in ear.heard

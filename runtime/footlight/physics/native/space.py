@@ -48,6 +48,8 @@ _CONSTRAINTS = {
 _UNCORRECTED = 0.8
 #: Polygons touch from this many slops away, so that a stack keeps both corners as it rocks.
 _SKIN = 0.75
+#: So many dynamic shapes are added in their own order.
+_LONGEST_RUN = 128
 _PACK_SEARCH = [struct.Struct(f"{13 + 2 * n}d").pack_into for n in range(at.MOST_CORNERS + 1)]
 
 
@@ -228,14 +230,18 @@ class Space:
 
     def place_shapes(self) -> None:
         # The solver's trees are not balanced: a row of tiles added in order would make a list.
-        # Dynamic shapes keep theirs, since the solver then reads its memory in order.
+        # Dynamic shapes keep theirs, since the solver then reads its memory in order. A few of
+        # them go first, to give their tree branches.
         still: list[Any] = []
         loose: list[Any] = []
         for shape in self._unplaced:
             dynamic = lib.cpBodyGetType(lib.cpShapeGetBody(shape)) == lib.CP_BODY_TYPE_DYNAMIC
             (loose if dynamic else still).append(shape)
+        branches = loose[::_LONGEST_RUN]
+        del loose[::_LONGEST_RUN]
         self._shuffler.shuffle(still)
-        for shape in still + loose:
+        self._shuffler.shuffle(branches)
+        for shape in still + branches + loose:
             lib.cpSpaceAddShape(self._space, shape)
         self._unplaced.clear()
 
