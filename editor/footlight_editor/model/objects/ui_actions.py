@@ -70,7 +70,9 @@ def add_image(edit: Edit, owner: GameObject, sprite: Sprite) -> None:
     edit.add_component(owner, ui.Image, sprite=sprite)
     image = owner.get_component(ui.Image)
     assert image is not None
-    edit.set(owner.rect_transform, "size_delta", Vec2(*sprite.size) * image._reference())
+    rect = owner.rect_transform
+    edit.set(rect, "anchored_position", each_axis(lambda i: round(rect.anchored_position[i])))
+    edit.set(rect, "size_delta", Vec2(*sprite.size) * image._reference())
     fit_to_sprite(edit, image)
 
 

@@ -44,6 +44,7 @@ class SelectionShape(QObject):
         document = context.document
         for signal in (document.changed, document.selection.changed, context.play.frame_finished):
             signal.connect(self._forget)
+        context.screen_resized.connect(self._forget)
 
     @cached_property
     def own_quads(self) -> Floats:

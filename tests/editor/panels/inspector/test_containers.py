@@ -103,7 +103,6 @@ def test_dataclasses_nest_and_keep_keys_that_they_do_not_know(inspect):
     assert first.rows["count"].editor.box.text() == "3"
     following = first.rows["following"].editor
     user.click(following.add_button)
-    user.click(following.rows[0].label)
     user.enter(following.rows[0].editor.rows["count"].editor.box, "8")
     inner = {"name": "wave", "count": 8, "following": []}
     assert user.data("first") == {"name": "boss", "later": 1, "following": [inner]}

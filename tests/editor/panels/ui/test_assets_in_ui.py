@@ -42,7 +42,7 @@ def test_a_sprite_dropped_on_ui_is_an_image_unless_the_view_is_at_the_worlds_sca
     panel, viewpoint = editor.run("object.create_panel"), editor.show_panel("scene").view.viewpoint
 
     def drop():
-        drop_action(editor.context, assets_drag([FRAME]), panel, position=fl.Vec2(100, 200))()
+        drop_action(editor.context, assets_drag([FRAME]), panel, position=fl.Vec2(100.2, 200))()
         return editor.document.selection.active
 
     made = drop()

@@ -9,6 +9,7 @@ from footlight import ui
 from footlight.render import ScreenSize
 from footlight.scenes import dump_scene, field_data
 from footlight.ui import builders
+from footlight_editor.panels.scene.shape import SelectionShape
 from footlight_editor.panels.scene.ui_handles import ANCHOR_OFFSET
 from footlight_editor.widgets.fields import FieldForm
 from footlight_editor.widgets.fields.calls import members_of
@@ -233,9 +234,12 @@ def test_the_view_keeps_its_canvas_when_the_screen_changes_size(user, view):
         return view.viewpoint.to_screen(corner).toTuple()
 
     before, screen = seen(), user.document.world.service(ScreenSize)
+    shape = user.editor.context.service(SelectionShape)
+    assert shape.corners.max() == 1240
     screen.width, screen.height = 640, 360
     user.editor.context.screen_resized.emit()
     assert seen() == pytest.approx(before)
+    assert shape.corners.max() == 620
 
 
 def test_a_graphic_shows_its_content_first_and_names_its_paddings(user):
