@@ -109,14 +109,14 @@ def test_one_slow_collection_does_not_end_those_in_spare_time():
         time.sleep(0.05)
 
     with with_settings(spare_time=True) as game:
-        fl.GameObject().add_component(Litterer)
+        fl.GameObject().add_component(Litterer, rings=10)
+        game.profiler.enabled = True
         game.step()
         gc.collect()
         gc.callbacks.append(hold_up)
-        game.step(60)
-        game.profiler.enabled = True
-        game.step(60)
+        game.step(250)
         assert "Collect in spare time" in collectors_of(game)
+        assert "Litterer.update" not in collectors_of(game)
 
 
 def test_thresholds_apply_for_the_length_of_the_game():
