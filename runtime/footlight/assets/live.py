@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakValueDictionary, ref
 
@@ -14,6 +14,7 @@ from footlight.assets.index import AssetFile
 from footlight.assets.paths import asset_path
 from footlight.assets.sprite import Sprite
 from footlight.errors import FootlightError, without_traceback
+from footlight.profiling.collector import no_collections
 
 if TYPE_CHECKING:
     from footlight.assets.database import AssetDatabase
@@ -336,8 +337,11 @@ class LiveAssets:
     def _import(self, importer: Importer, file: AssetFile) -> Asset:
         if file.error:
             raise without_traceback(file.error)
+        # A worker's read may last many frames, whose garbage has to go meanwhile.
+        on_worker = threading.current_thread() is not threading.main_thread()
         try:
-            return importer.read(self._source(file))
+            with nullcontext() if on_worker else no_collections():
+                return importer.read(self._source(file))
         except FootlightError:
             raise
         except Exception as error:
