@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
 from footlight_editor.app.bars import MenuBar, PlayBar, Shortcuts, StatusBar
@@ -29,6 +29,7 @@ class MainWindow(QMainWindow):
         self._context = context
         self._may_close = may_close
         self._before_maximising: QByteArray | None = None
+        self._right_width = 0
         context.window = self
         self.setWindowIcon(icon("spotlight-beam", theme.ACCENT, 32))
         option = QMainWindow.DockOption
@@ -108,6 +109,7 @@ class MainWindow(QMainWindow):
             self.reset_layout()
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreState(QByteArray.fromHex(preferences.get("layout", "").encode()))
+        self._right_width = preferences.get("right_width", self._right_width)
         self._fit_title_bars()
 
     def remember_layout(self) -> None:
@@ -115,9 +117,27 @@ class MainWindow(QMainWindow):
         layout = self._before_maximising or self.saveState()
         for name, state in (("geometry", self.saveGeometry()), ("layout", layout)):
             self._context.preferences.set(name, bytes(state.data()).hex())
+        self._context.preferences.set("right_width", self._right_width)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_close())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """With no central widget, Qt would give all the new width to the right-hand docks."""
+        super().resizeEvent(event)
+        rest = self._shown_in(Qt.DockWidgetArea.LeftDockWidgetArea)
+        centre = [dock for dock in rest if dock.panel.area == "centre"]
+        if centre and (right := self._shown_in(Qt.DockWidgetArea.RightDockWidgetArea)):
+            spare = right[0].width() - (wanted := min(self._right_width, self.width() // 2))
+            if len({dock.x() for dock in right}) == 1:
+                self.resizeDocks(
+                    [centre[0], right[0]], [centre[0].width() + spare, wanted], _ACROSS
+                )
+
+    def _shown_in(self, area: Qt.DockWidgetArea) -> list[PanelDock]:
+        """Tabs that are behind others are parked outside the window."""
+        docked = (dock for dock in self.docks.values() if self.dockWidgetArea(dock) == area)
+        return [d for d in docked if not (d.isHidden() or d.isFloating()) and d.x() >= 0]
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         under = self.childAt(event.pos())
@@ -135,6 +155,9 @@ class MainWindow(QMainWindow):
         # Qt has no signal for docks becoming tabs, but the window is then laid out again.
         if event.type() == QEvent.Type.LayoutRequest and hasattr(self, "_retitle"):
             self._retitle.start()
+        if event.type() == QEvent.Type.MouseButtonRelease:  # A separator may have been dragged.
+            right = self._shown_in(Qt.DockWidgetArea.RightDockWidgetArea)
+            self._right_width = right[0].width() if right else self._right_width
         return super().event(event)
 
     def _follow_registry(self) -> None:
@@ -220,6 +243,7 @@ class MainWindow(QMainWindow):
         front = {dock.panel.area: dock for dock in reversed(self.docks.values())}
         width, height = self.width(), self.height()
         side, inspector = max(220, width // 7), max(330, width // 5)
+        self._right_width = inspector
         widths: dict[Area, int] = {
             "left": side,
             "centre": width - side - inspector,

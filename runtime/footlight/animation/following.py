@@ -45,7 +45,7 @@ class CameraFollow(Behaviour, type_name="fl.CameraFollow", requires=Camera, exec
         """Limit the view to the scene's tilemaps, leaving out those with a Parallax."""
         from footlight.tilemap import Tilemap
 
-        corners = []
+        corners: list[Vec2] = []
         for tilemap in find_objects_of_type(Tilemap):
             if not tilemap.get_component_in_parent(Parallax) and (cells := tilemap.cell_bounds):
                 x, y, width, height = cells

@@ -140,6 +140,17 @@ def test_the_layout_is_remembered_and_can_be_reset(open_editor, project_dir):
     assert docks["history"].isHidden() and not docks["console"].isHidden()
 
 
+def test_a_wider_window_widens_the_scene_view_and_not_the_inspector(editor, qtbot):
+    scene, inspector = (editor.window.docks[name] for name in ("scene", "inspector"))
+    qtbot.wait(1)
+    before, size = (scene.width(), inspector.width()), editor.window.size()
+    editor.window.resize(size.width() + 600, size.height())
+    qtbot.waitUntil(lambda: scene.width() > before[0] + 550)
+    editor.window.resize(size)
+    qtbot.waitUntil(lambda: scene.width() < before[0] + 50)
+    assert inspector.width() == pytest.approx(before[1], abs=8)
+
+
 def test_a_scripted_editor_leaves_the_users_preferences_alone(editor):
     editor.run("game.stats")
     editor.close()

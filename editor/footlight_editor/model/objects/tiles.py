@@ -110,7 +110,7 @@ class Brush(QObject):
         places = np.array(list(held) or [(0, 0)])
         places -= places.min(axis=0)
         block = np.full(places.max(axis=0) + 1, None)
-        block[tuple(places.T)] = list(held.values()) or next(iter(names), None)
+        block[tuple(places.T)] = [*held.values()] or [*names, None][:1]
         mirrored = block[:: 1 if self.flip_y else -1, :: -1 if self.flip_x else 1]
         return np.rot90(mirrored, -self.rotation // 90)
 
