@@ -61,7 +61,7 @@ def spawn(count, size, varied):
 
 def packer(renderer, size):
     """The processor's part of uploading, into plain memory."""
-    words, codes = np.zeros((CHUNK, instances.WORDS), np.int32), np.zeros(CHUNK, np.int64)
+    words, codes = np.zeros((CHUNK, instances.WORDS), np.int32), np.zeros(CHUNK, np.int32)
     tables = np.array([(0, size, size, 0, 0, 0)], np.int32), np.zeros(2, np.int32)
 
     def pack():

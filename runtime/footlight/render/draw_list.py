@@ -25,6 +25,7 @@ COLOR_ONLY = 0x00FFFFFF
 
 _FEWEST_WORTH_FORGETTING = 32
 _PIECE, _QUADS_A_THREAD = 16384, 100_000
+_UNSORTED = -1
 
 
 class BatchReason(IntEnum):
@@ -98,27 +99,48 @@ def _sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
     radix_sort(count, keys, order, spare, buckets)
 
 
+@helper
+def _keep_order(keys: I64, order: I32, start: int, stop: int) -> bool:
+    """List a run of quads as they come. Returns whether that sorts them."""
+    ascending = start == 0 or keys[start - 1] <= keys[start]
+    order[start] = start
+    for place in range(np.uint64(start + 1), np.uint64(stop)):
+        order[place] = place
+        ascending &= keys[place - np.uint64(1)] <= keys[place]
+    return ascending
+
+
 @kernel
 def _batch(
     lane: int,
     tickets: I64,
+    is_sorted: bool,
     count: int,
+    keys: I64,
     looks: I32Rows,
     order: I32,
     starts: I32,
     reasons: I32,
     totals: I32,
 ) -> None:
-    """List, at the start of each piece, the batches that begin in it."""
+    """List, at the start of each piece, the batches that begin in it.
+
+    Unless `is_sorted`, the quads are taken as they come, and a piece may turn out _UNSORTED.
+    """
     while True:
         piece = take_piece(tickets)
         if piece >= len(totals):
             return
         start = end = piece * _PIECE
+        stop = min(start + _PIECE, count)
+        if not (is_sorted or _keep_order(keys, order, start, stop)):
+            totals[piece] = _UNSORTED
+            continue
         texture, state = -1, -1
         if start:
-            texture, state = looks[order[start - 1], TEXTURE], looks[order[start - 1], STATE]
-        for place in range(np.uint64(start), np.uint64(min(start + _PIECE, count))):
+            before = order[start - 1] if is_sorted else start - 1
+            texture, state = looks[before, TEXTURE], looks[before, STATE]
+        for place in range(np.uint64(start), np.uint64(stop)):
             quad = np.uint32(order[place])
             if looks[quad, TEXTURE] != texture or looks[quad, STATE] != state:
                 plain = max(state, looks[quad, STATE]) < PLAIN_STATES
@@ -221,9 +243,12 @@ class DrawList:
     def finish(self) -> None:
         """Sort the quads and cut them into batches."""
         count, threads = self.count, min(thread_count(), 1 + self.count // _QUADS_A_THREAD)
-        _sort(count, self.keys, self.order, self._starts, self._buckets)
         self._totals = totals = np.empty(-(-count // _PIECE), np.int32)
-        share(_batch, threads, count, self.looks, self.order, self._starts, self._reasons, totals)
+        arrays = self.keys, self.looks, self.order, self._starts, self._reasons, totals
+        share(_batch, threads, False, count, *arrays)  # Threads share this; the sort has only one.
+        if _UNSORTED in totals.tolist():
+            _sort(count, self.keys, self.order, self._starts, self._buckets)
+            share(_batch, threads, True, count, *arrays)
         self.batch_count = sum(totals.tolist())
 
     def batches(self) -> list[Batch]:

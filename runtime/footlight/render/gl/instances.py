@@ -14,7 +14,7 @@ ORIGIN, SIZE, TINT, MODE, WORDS = range(8, 13)
 PAGE, WIDTH, HEIGHT, LINEAR, LEFT, TOP, TABLE_WIDTH = range(7)
 WANTED = -1
 # A quad's call code is `page * PAGE_CODE + its state's code`. Neighbours of one code share a call.
-PAGE_CODE, NO_CALL = 1 << 20, -1
+PAGE_CODE, NO_CALL = 1 << 11, -1
 
 PIECE = 4096
 
@@ -30,7 +30,7 @@ def pack(
     state_codes: I32,
     floats: F32Rows,
     words: I32Rows,
-    codes: I64,
+    codes: I32,
 ) -> None:
     """Write a row and a call code for each quad of `order`, and mark textures that are WANTED.
 

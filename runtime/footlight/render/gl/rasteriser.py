@@ -25,9 +25,7 @@ _ROW_BYTES, _CUT_BYTES = 4 * instances.WORDS, 4 * 6
 _ATTRIBUTES = (
     ("in_ab", "f", "4f", 0),
     ("in_cd", "f", "4f", 16),
-    ("in_source", "f", "4u2", 4 * instances.ORIGIN),
-    ("in_tint", "f", "4u1", 4 * instances.TINT),
-    ("in_mode", "i", "1i", 4 * instances.MODE),
+    ("in_look", "i", "4u", 4 * instances.ORIGIN),
 )
 # A state's code holds what cannot change within a call: its stencil test, its write, and this.
 _WRITE_SHIFT, _MULTIPLIES = 8, 1 << 10
@@ -49,7 +47,7 @@ class GlRasteriser:
             self._arrays = [self._vertex_array(effects) for effects in (False, True)]
             context.enable_only(context.BLEND)
             self._largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
-        self._codes = np.empty(CHUNK, np.int64)
+        self._codes = np.empty(CHUNK, np.int32)
         self._frame: Any = None
         self._states: Any = None
         self._states_sent = b""
@@ -145,7 +143,7 @@ class GlRasteriser:
 
     def _pack(
         self, draw_list: DrawList, order: NDArray[np.int32], state_codes: NDArray[np.int32]
-    ) -> NDArray[np.int64]:
+    ) -> NDArray[np.int32]:
         """Write quads straight into the driver's memory, and return their call codes."""
         size, codes = len(order) * _ROW_BYTES, self._codes[: len(order)]
         if self._rows.size < size:

@@ -17,10 +17,14 @@ _HEAD = f"""
 #define ADD {states.ADD}.0
 #define STATES_A_ROW {STATES_A_ROW}
 #define STATE_TEXELS {STATE_TEXELS}
+// A pixel's cost is mostly the number of these that it reads, so they are packed.
+flat SHARED uint tint;
+// The way of sampling, in the top two bits. UNSCALED has 15 bits each of x and y below them:
+// what to add to a pixel to get its texel.
+flat SHARED uint sampling;
+flat SHARED uvec2 source;  // Its corner and its size, each as two halves.
 flat SHARED vec4 gradient;  // How u and v change with x and y, in texels.
-flat SHARED vec4 source;
-flat SHARED vec4 tint;
-flat SHARED vec3 origin;  // The first corner, and 1 for the linear filter.
+flat SHARED vec2 origin;  // The first corner.
 #if EFFECTS
 flat SHARED vec4 effect;  // Blend, greyscale, flash, hidden.
 flat SHARED vec4 flash;  // Its colour, and whether the stencil is written.
@@ -29,12 +33,17 @@ flat SHARED vec4 clip_gradient;
 flat SHARED vec2 clip_origin;
 flat SHARED vec3 cut_1, cut_2;
 #endif
+const uint UNSCALED = 0u, NEAREST = 1u << 30, LINEAR = 2u << 30;
+
+vec2 halves(uint word) {{
+    return vec2(word & 65535u, word >> 16);
+}}
 """
 
 _VERTEX = """
 uniform vec2 size;
-in vec4 in_ab, in_cd, in_source, in_tint;
-in int in_mode;
+in vec4 in_ab, in_cd;
+in uvec4 in_look;  // The source's corner and size, the tint and the mode.
 #if EFFECTS
 uniform sampler2D states;
 in vec3 in_cut_1, in_cut_2;
@@ -50,11 +59,18 @@ void main() {
     vec2 across = b - a, down = d - a;
     float area = across.x * down.y - across.y * down.x;
     gl_Position = vec4(area == 0.0 ? vec2(0) : corner * 2.0 / size - 1.0, 0, 1);
-    gradient = vec4(down.y, -down.x, -across.y, across.x) * in_source.zzww / area;
-    source = in_source;
-    origin = vec3(a, in_mode & 1);
-    tint = in_tint / 255.0;
-    int state = in_mode >> 1;
+    vec2 texels = halves(in_look.y), first = ceil(a - 0.5);
+    gradient = vec4(down.y, -down.x, -across.y, across.x) * texels.xxyy / area;
+    source = in_look.xy;
+    origin = a;
+    tint = in_look.z;
+    sampling = (in_look.w & 1u) == 0u ? NEAREST : LINEAR;
+    if (vec4(across, down) == vec4(texels.x, 0, 0, texels.y) && c == a + texels
+            && (sampling == NEAREST || a == first)) {
+        ivec2 shift = ivec2(halves(source.x) - first) & 32767;
+        sampling = UNSCALED | uint(shift.x | shift.y << 15);
+    }
+    int state = int(in_look.w >> 1);
 #if EFFECTS
     ivec2 at = ivec2(state % STATES_A_ROW * STATE_TEXELS, state / STATES_A_ROW);
     effect = texelFetch(states, at, 0);
@@ -66,7 +82,7 @@ void main() {
     cut_1 = rest.z != 0.0 ? in_cut_1 : vec3(0);
     cut_2 = rest.z != 0.0 ? in_cut_2 : vec3(0);
 #else
-    if (state == ADDITIVE) tint.a = 0.0;
+    if (state == ADDITIVE) tint &= 0xFFFFFFu;
 #endif
 }
 """
@@ -79,21 +95,30 @@ vec2 along(vec4 rates, vec2 offset) {
     return vec2(dot(rates.xy, offset), dot(rates.zw, offset));
 }
 
-void main() {
-    vec2 offset = gl_FragCoord.xy - origin.xy, place = along(gradient, offset);
-    if (origin.z != 0.0) {
-        place = source.xy + clamp(place, vec2(0.5), source.zw - 0.5);
-        color = textureLod(page, place / vec2(textureSize(page, 0)), 0.0);
-    } else {
-        // A place on the border of two texels is tipped past the noise of rounding.
-        place = clamp(floor(place * (1.0 + exp2(-21.0)) + exp2(-17.0)), vec2(0), source.zw - 1.0);
-        color = texelFetch(page, ivec2(source.xy + place), 0);
+vec4 scaled() {
+    vec2 place = along(gradient, gl_FragCoord.xy - origin);
+    vec2 corner = halves(source.x), texels = halves(source.y);
+    if (sampling == LINEAR) {
+        place = corner + clamp(place, vec2(0.5), texels - 0.5);
+        return textureLod(page, place / vec2(textureSize(page, 0)), 0.0);
     }
-    color *= tint;
+    // A place on the border of two texels is tipped past the noise of rounding.
+    place = clamp(floor(place * (1.0 + exp2(-21.0)) + exp2(-17.0)), vec2(0), texels - 1.0);
+    return texelFetch(page, ivec2(corner + place), 0);
+}
+
+void main() {
+    if (sampling < NEAREST) {
+        ivec2 shift = ivec2(sampling, sampling >> 15);
+        color = texelFetch(page, (ivec2(gl_FragCoord.xy) + shift) & 32767, 0);
+    } else {
+        color = scaled();
+    }
+    color *= vec4(uvec4(tint) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
 #if EFFECTS
     const vec2 nudge = exp2(vec2(-12, -13));
     vec2 in_clip = along(clip_gradient, gl_FragCoord.xy - clip_origin + nudge);
-    vec3 in_quad = vec3(along(gradient, offset + nudge) / source.zw, 1);
+    vec3 in_quad = vec3(along(gradient, gl_FragCoord.xy - origin + nudge) / halves(source.y), 1);
     if (any(lessThan(vec4(gl_FragCoord.xy, in_clip), vec4(box.xy, 0, 0)))
             || any(greaterThan(vec4(gl_FragCoord.xy, in_clip), vec4(box.zw, 1, 1)))
             || dot(cut_1, in_quad) < 0.0 || dot(cut_2, in_quad) < 0.0
