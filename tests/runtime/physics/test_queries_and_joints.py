@@ -129,8 +129,8 @@ def test_every_query_shows_and_takes_its_arguments_by_name(stage):
 
 
 def test_a_ray_finds_each_of_a_long_row_of_bodies(stage):
-    row = [stage.body((2 * n, 0)).game_object for n in range(300)]
-    hits = [fl.Physics.raycast((2 * n, 5), (0, -1)) for n in range(300)]
+    row = [stage.body((2 * n, 0)).game_object for n in range(1100)]
+    hits = [fl.Physics.raycast((2 * n, 5), (0, -1)) for n in range(1100)]
     assert [hit.collider.game_object for hit in hits] == row
 
 

@@ -48,8 +48,8 @@ _CONSTRAINTS = {
 _UNCORRECTED = 0.8
 #: Polygons touch from this many slops away, so that a stack keeps both corners as it rocks.
 _SKIN = 0.75
-#: So many dynamic shapes are added in their own order.
-_LONGEST_RUN = 128
+#: So many dynamic shapes are added in their own order. Fewer would make each step slower.
+_LONGEST_RUN = 512
 _PACK_SEARCH = [struct.Struct(f"{13 + 2 * n}d").pack_into for n in range(at.MOST_CORNERS + 1)]
 
 
