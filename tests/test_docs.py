@@ -15,7 +15,9 @@ import numpy as np
 import pytest
 
 import footlight as fl
+from footlight.profiling.budgets import Budgets
 from footlight_editor import Editor
+from footlight_editor.build.options import BuildSettings
 from footlight_editor.cli import create_project, main
 
 ROOT = Path(__file__).parents[1]
@@ -77,7 +79,7 @@ def project(tmp_path, monkeypatch):
 
 
 def run_example(name, **given):
-    (file := Path("example.py")).write_text(EXAMPLES[name], encoding="utf-8")
+    (file := Path("example.py").resolve()).write_text(EXAMPLES[name], encoding="utf-8")
     return runpy.run_path(str(file), {"fl": fl, "np": np, **given})
 
 
@@ -135,6 +137,16 @@ def test_the_plugins_load_in_the_editor(project, qapp):
         editor.run("patrol.add")
         assert camera.get_component("Patrol").points == [(0, 0)]
         assert fl.load("hello.dialogue").lines == ["Hello", "Goodbye"]
+
+
+def test_each_example_of_settings_is_accepted(project):
+    for page, settings in mentions(r"(?s)```toml\n(?!\[project\.)(.*?)```"):
+        whole = "format = 1\n" + settings.removeprefix("format = 1")
+        (project / "footlight.toml").write_text(whole, encoding="utf-8")
+        with fl.Game(project) as game:
+            game.project.table("budgets", Budgets)
+            game.project.table("build", BuildSettings)
+            assert not game.errors, page
 
 
 def test_each_name_under_fl_exists_and_takes_the_keywords_shown(project):
