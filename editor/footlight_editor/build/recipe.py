@@ -174,6 +174,8 @@ def _unneeded(request: Request, owners: Any) -> list[str]:
                 waiting += [re.split(r"[^\w.-]", each)[0] for each in lines]
 
     def is_needed(module: str) -> bool:
+        if module == "distutils" and sys.version_info >= (3, 12):
+            return True  # It is PyInstaller's alias into setuptools, which fails if it is excluded.
         if any(f"{each}.".startswith(f"{module}.") for each in request.imports):
             return True
         if module in sys.stdlib_module_names:  # Whoever imports these does not declare it.

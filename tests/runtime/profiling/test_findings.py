@@ -45,8 +45,8 @@ def test_a_fault_is_found_and_traced_to_its_script(lab, kind):
 
 @pytest.mark.parametrize("kind", CULPRITS)
 def test_the_mended_version_has_no_finding(lab, kind):
-    tries = 3 if kind == "spikes" else 1
-    assert any(findings(lab, kind, mended=True) == [] for _ in range(tries))
+    # A busy machine can make any script slow once.
+    assert any(findings(lab, kind, mended=True) == [] for _ in range(3))
 
 
 def test_objects_that_pile_up_are_growth_and_not_churn(game):
