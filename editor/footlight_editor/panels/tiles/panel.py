@@ -129,7 +129,7 @@ class PalettePanel(QWidget):
 
     def _show_brush(self) -> None:
         brush, names = self._brush, set(self._brush.names)
-        held = {name for name in brush.block.flat if name}
+        held = {str(name) for name in brush.block.flat if name}
         if held != set(self._chosen()):
             self.tiles.choose(held)
         for button, flipped in ((self.flip_x, brush.flip_x), (self.flip_y, brush.flip_y)):

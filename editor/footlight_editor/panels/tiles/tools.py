@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from footlight.tilemap import Tile, Tilemap, layer_of
@@ -143,8 +143,8 @@ class BrushTool(_TileTool):
             self.viewpoint.to_screen(tilemap.cell_to_world(each))
             for each in (cell, (x + 1, y), (x, y + 1))
         )
-        across, down, middle = right - corner, corner - up, (right + up) / 2
-        pose = QTransform(*across.toTuple(), *down.toTuple(), *middle.toTuple())
+        across, down, middle = right - corner, corner - up, QLineF(right, up).center()
+        pose = QTransform(across.x(), across.y(), down.x(), down.y(), middle.x(), middle.y())
         pose.rotate(-brush.rotation).scale(1 - 2 * brush.flip_x, 1 - 2 * brush.flip_y)
         painter.save()
         painter.setOpacity(0.8)
