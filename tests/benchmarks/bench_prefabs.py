@@ -5,7 +5,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from footlight_editor.model.editing.document import Document
 from harness import Row, interleave, timed
 
 import footlight as fl
@@ -13,6 +12,7 @@ from footlight.assets import Project
 from footlight.log import Log
 from footlight.scenes import Builder, dump_scene, expand_scene, parse_scene, tree_records
 from footlight.scenes.format import LINK, SceneData
+from footlight_editor.model.editing.document import Document
 
 COUNT = 2000
 SCRIPT = (

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from footlight_editor.model.objects.tiles import Brush
 from harness import Row, interleave, timed
 
 import footlight as fl
@@ -14,6 +13,7 @@ from footlight.render import Renderer
 from footlight.scenes.data_assets import data_text
 from footlight.tilemap import layer_of
 from footlight_editor import Editor
+from footlight_editor.model.objects.tiles import Brush
 from footlight_editor.model.projects import create_project
 
 SIZES = (2000, 100)

@@ -2,13 +2,13 @@
 
 import math
 
-from footlight_editor.model.objects.tiles import Brush
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import footlight as fl
 from footlight.scenes.data_assets import data_text
 from footlight.tilemap import layer_of
+from footlight_editor.model.objects.tiles import Brush
 from wide import inputs
 from wide.desk import Desk
 from wide.inputs import SCENE

@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from footlight_editor.model.saving.recovery import Recovery
 
 from footlight.errors import FootlightError
+from footlight_editor.model.saving.recovery import Recovery
 
 
 def actor(editor):

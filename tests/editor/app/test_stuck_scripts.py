@@ -1,7 +1,7 @@
 import pytest
-from footlight_editor.model.scripting import watchdog
 
 from footlight_editor.model.messages import Messages
+from footlight_editor.model.scripting import watchdog
 
 ENDLESS = {
     "loop": "while True: pass",

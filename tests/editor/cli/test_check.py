@@ -1,11 +1,11 @@
 """`footlight check`: each problem once, with its place, and no file changed."""
 
 import pytest
-from footlight_editor.model.scripting import watchdog
 from PySide6.QtGui import QImage
 
 from footlight_editor.cli import main
 from footlight_editor.model.projects import create_project, templates
+from footlight_editor.model.scripting import watchdog
 
 SCRIPT = """\
 import footlight as fl

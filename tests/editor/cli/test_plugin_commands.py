@@ -2,10 +2,10 @@ import json
 from textwrap import dedent
 
 import pytest
-from footlight_editor.model.scripting import watchdog
 
 from footlight_editor.cli import main
 from footlight_editor.model.preferences import TRUSTED, Preferences
+from footlight_editor.model.scripting import watchdog
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ import shutil
 import subprocess
 
 import pytest
-from footlight_editor.model.editing.document import Document
 
 import footlight as fl
 from footlight.assets import Project
 from footlight.log import Log
 from footlight.scenes import dump_scene
+from footlight_editor.model.editing.document import Document
 
 SHIP = """\
 import dataclasses, enum

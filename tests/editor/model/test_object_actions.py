@@ -3,12 +3,12 @@ import random
 import re
 
 import pytest
-from footlight_editor.model.editing.poses import PoseChange
-from footlight_editor.model.saving.scene_text import SceneText
 from PySide6.QtGui import QGuiApplication
 
 import footlight as fl
 from footlight.scenes import dump_scene
+from footlight_editor.model.editing.poses import PoseChange
+from footlight_editor.model.saving.scene_text import SceneText
 
 # What a user may ask for and is told cannot be done.
 #: The actions that change the scene through the undo stack, and nothing else.

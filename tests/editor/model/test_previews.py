@@ -5,9 +5,9 @@ import random
 from itertools import pairwise
 
 import pytest
-from footlight_editor.model.scripting.previews import Previews
 
 from footlight.errors import FootlightError
+from footlight_editor.model.scripting.previews import Previews
 
 MISCHIEF = """
 import random

@@ -1,7 +1,6 @@
+from footlight.scenes import dump_scene
 from footlight_editor.model.saving import scene_text
 from footlight_editor.model.saving.scene_text import SceneText
-
-from footlight.scenes import dump_scene
 
 
 def test_a_big_scene_is_copied_in_slices_and_then_only_where_it_was_edited(

@@ -4,10 +4,10 @@ import json
 import wave
 
 import numpy as np
-from footlight_editor.model.assets.asset_selection import AssetSelection
 from PySide6.QtCore import Qt
 
 from footlight.assets.images import to_qimage
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.widgets.thumbnails import Thumbnails
 
 

@@ -5,11 +5,11 @@ import json
 import random
 
 import pytest
-from footlight_editor.model.assets import asset_files
 from PySide6.QtGui import QImage
 
 import footlight as fl
 from footlight_editor.model import prefabs
+from footlight_editor.model.assets import asset_files
 
 
 def changed_lines(before, after):

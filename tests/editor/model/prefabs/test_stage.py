@@ -1,10 +1,10 @@
 """Editing a prefab by itself, and coming back."""
 
 import pytest
-from footlight_editor.model.saving.recovery import Recovery
 
 import footlight as fl
 from footlight.scenes.prefabs import sources
+from footlight_editor.model.saving.recovery import Recovery
 
 
 def names(bench):

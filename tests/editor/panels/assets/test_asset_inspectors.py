@@ -2,15 +2,15 @@ import json
 import os
 
 import pytest
-from footlight_editor.model.assets import asset_files
-from footlight_editor.model.assets.asset_drags import assets_drag
-from footlight_editor.model.assets.asset_edits import set_import_settings
-from footlight_editor.model.assets.asset_selection import AssetSelection
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from footlight.assets import Project, Texture
 from footlight.errors import FootlightError
+from footlight_editor.model.assets import asset_files
+from footlight_editor.model.assets.asset_drags import assets_drag
+from footlight_editor.model.assets.asset_edits import set_import_settings
+from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.panels.project import inspectors
 
 

@@ -1,9 +1,6 @@
 import json
 
 import pytest
-from footlight_editor.model.assets.asset_drags import OBJECTS_MIME, references_in
-from footlight_editor.model.assets.asset_edits import pack
-from footlight_editor.model.assets.asset_selection import AssetSelection
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDrag
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
@@ -11,6 +8,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 import footlight as fl
 from footlight.assets import Project, Sprite, texture
 from footlight.errors import FootlightError
+from footlight_editor.model.assets.asset_drags import OBJECTS_MIME, references_in
+from footlight_editor.model.assets.asset_edits import pack
+from footlight_editor.model.assets.asset_selection import AssetSelection
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from footlight_editor.model.assets.asset_drags import OBJECTS_MIME, assets_drag
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from footlight.scenes import field_data
+from footlight_editor.model.assets.asset_drags import OBJECTS_MIME, assets_drag
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier

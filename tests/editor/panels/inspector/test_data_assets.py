@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from footlight_editor.model.assets.asset_selection import AssetSelection
 from PySide6.QtWidgets import QApplication
 
 from footlight.scenes.data_assets import data_text
+from footlight_editor.model.assets.asset_selection import AssetSelection
 
 CLASSES = """
 class Item(fl.DataAsset):

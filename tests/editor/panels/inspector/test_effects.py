@@ -1,11 +1,11 @@
 """Effects are made, edited and previewed without playing."""
 
 import pytest
-from footlight_editor.model.objects.effects import EffectPreview
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import footlight as fl
+from footlight_editor.model.objects.effects import EffectPreview
 
 SECTION = "ParticleSystem"
 

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from footlight_editor.model.assets.asset_drags import OBJECTS_MIME
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 import footlight as fl
+from footlight_editor.model.assets.asset_drags import OBJECTS_MIME
 from footlight_editor.model.preferences import BUILT_IN_EDITOR, CODE_EDITOR
 from footlight_editor.widgets.fields.boxes import DropDown, TextBox, TickBox
 

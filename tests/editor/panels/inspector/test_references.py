@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from footlight_editor.model.assets.asset_selection import AssetSelection
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
+
+from footlight_editor.model.assets.asset_selection import AssetSelection
 
 BODY = """
 target: fl.GameObject | None = None

@@ -5,7 +5,6 @@ import threading
 from pathlib import Path
 
 import pytest
-from footlight_editor.model.scripting import watchdog
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QShortcut
 from PySide6.QtTest import QTest
@@ -15,6 +14,7 @@ import footlight as fl
 from footlight.plugins import discovery
 from footlight_editor.app.window import MainWindow
 from footlight_editor.model.messages import Messages
+from footlight_editor.model.scripting import watchdog
 from footlight_editor.panels.scene.gizmos import GizmoLayer
 from footlight_editor.sdk import run_with_progress
 

@@ -2,10 +2,10 @@
 
 from textwrap import dedent
 
-from footlight_editor.model.assets.asset_drags import assets_drag
 from PySide6.QtCore import QPoint
 
 import footlight as fl
+from footlight_editor.model.assets.asset_drags import assets_drag
 from footlight_editor.panels.scene import gizmos
 
 RED, GREEN, WHITE = "#ff0000", "#00ff00", "#ffffff"

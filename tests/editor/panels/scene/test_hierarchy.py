@@ -1,11 +1,11 @@
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag, object_ids_in
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import footlight as fl
+from footlight_editor.model.assets.asset_drags import assets_drag, object_ids_in
 from footlight_editor.model.registry import Action
 from footlight_editor.panels.hierarchy.rows import look_of
 

@@ -1,11 +1,11 @@
 """Prefabs in the Scene view and the Hierarchy."""
 
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from footlight_editor.model import prefabs
+from footlight_editor.model.assets.asset_drags import assets_drag
 from footlight_editor.panels.hierarchy.rows import PREFAB_BLUE, look_of
 
 PATH = "assets/Ship.prefab"

@@ -5,11 +5,11 @@ import shutil
 
 import numpy as np
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag
 from PySide6.QtCore import QMimeData, QPoint, QProcess, QUrl
 
 import footlight as fl
 from footlight.assets.images import to_qimage
+from footlight_editor.model.assets.asset_drags import assets_drag
 
 MAP = """<map width="2" height="1" tilewidth="8" tileheight="8">
 <tileset firstgid="1" source="../art/set.tsx"/>

@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 import footlight as fl
 from footlight.assets.images import to_qimage
+from footlight_editor.model.assets.asset_drags import assets_drag
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 import pytest
-from footlight_editor.model.assets.asset_drags import assets_drag
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import footlight as fl
 from footlight.assets.images import to_qimage
+from footlight_editor.model.assets.asset_drags import assets_drag
 
 Keys, Button = Qt.KeyboardModifier, Qt.MouseButton
 SHIFT, CTRL = Keys.ShiftModifier, Keys.ControlModifier

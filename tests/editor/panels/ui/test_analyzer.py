@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 import pytest
-from footlight_editor.model.objects import ui_fixes
 
 import footlight as fl
 from footlight.render import ScreenSize
+from footlight_editor.model.objects import ui_fixes
 from footlight_editor.panels.profiler.series import CHARTS
 
 
