@@ -11,6 +11,7 @@ import tempfile
 import time
 from contextlib import suppress
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -158,7 +159,8 @@ class Player:
         except (OSError, msgspec.DecodeError):
             return False
         # A change to the scripts' imports of what is in every player seldom needs a new one.
-        whole = all(name in facts.modules for name in self._request.imports)
+        has = set(facts.modules)
+        whole = all(name in has or _true_name(name) in has for name in self._request.imports)
         return whole and all(stamp(file) == old for file, old in facts.stamps.items())
 
     def _keep(self, work: Path) -> None:
@@ -201,6 +203,12 @@ def _request(content: Content, imports: set[str], name: str, icon: Path | None) 
         sorted(tops - sys.stdlib_module_names - _ALWAYS),
         not tops.isdisjoint(_NEED_MORE_OF_PYTHON),
     )
+
+
+def _true_name(module: str) -> str:
+    """Some are another's alias, as `os.path` is."""
+    spec = find_spec(module)
+    return spec.name if spec else module
 
 
 def _drop_old_players() -> None:
