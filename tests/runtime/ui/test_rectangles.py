@@ -94,3 +94,13 @@ def test_offsets_can_be_given_when_it_is_added(stage):
         pivot=(0, 1),
     )
     assert stage.box(rect) == (10, 20, 370, 260)
+
+
+def test_a_canvas_leaves_the_screen_when_a_world_canvas_is_added_above_it(running_game):
+    holder = fl.GameObject()
+    inner = fl.GameObject(parent=holder).add_component(fl.ui.Canvas)
+    running_game.step()
+    fl.GameObject().add_component(fl.ui.Canvas, render_mode="world_space")
+    assert inner.rect_transform.rect.width == fl.Screen.width
+    holder.add_component(fl.ui.Canvas, render_mode="world_space")
+    assert inner.rect_transform.rect.width != fl.Screen.width

@@ -175,11 +175,15 @@ class UISystem:
 
     def touch_canvas(self, component: UIComponent, name: str) -> None:
         """Note a change to a canvas or its scaler."""
-        self._fitted_to, self._pending, self.trees = None, True, None
+        self._pending, self.trees = True, None
         if self._shows_loose:
             self._hierarchy_version = -1
         self.unpublished.add(component._entity)
         state = self.by_entity.get(component._entity)
+        in_world = isinstance(component, Canvas) and component.render_mode == "world_space"
+        # Each new health bar would otherwise have all the others fitted again.
+        if state or not in_world or self.world.entities.first_child[component._entity]:
+            self._fitted_to = None
         if name == "added" and state is None and (outer := self.state_of(component._entity)):
             outer.needs_placing = True  # With no children, the object leaves its tree as it was.
             self.note(outer, component._entity, "Canvas.added", Dirty.BATCH)
