@@ -26,3 +26,6 @@ def register_editor(registry: Registry) -> None:
     run = lazy("footlight_tiled.opening:open_in_tiled")
     for ending in (*ENDINGS, ".tsx", ".tsj"):
         registry.add(Action(f"open{ending}", "Open in Tiled", run, listed=False))
+    registry.add(
+        Action("open.json", "Open", lazy("footlight_tiled.opening:open_json"), listed=False)
+    )

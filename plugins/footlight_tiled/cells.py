@@ -1,6 +1,7 @@
 """A tile layer's data as arrays. pytiled-parser's own decoding has no limit, and goes by bytes."""
 
 import binascii
+import sys
 import warnings
 import zlib
 from typing import Any, NamedTuple
@@ -10,11 +11,15 @@ from numpy.typing import NDArray
 
 from footlight_tiled.values import Data, Fault, converted, tidy
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 Gids = NDArray[np.uint32]
 
 MOST_IN_LAYER, MOST_IN_MAP = 1 << 25, 1 << 27
 _FARTHEST_CELL = 10**9
-_ZSTD_MAGIC, _ZSTD_BLOCK = b"\x28\xb5\x2f\xfd", 1 << 17
 
 
 class Grid(NamedTuple):
@@ -106,54 +111,21 @@ def _packed(text: str, compression: str, size: int) -> Gids:
     except ValueError:
         raise Fault("Its base64 data is damaged") from None
     if compression in ("zlib", "gzip"):
-        data = _inflated(data, size)
+        data = _expanded(data, zlib.decompressobj(zlib.MAX_WBITS | 32), size)
     elif compression == "zstd":
-        data = _unzstd(data, size)
+        data = _expanded(data, zstd.ZstdDecompressor(), size)
     elif compression:
         raise Fault(f"Its compression, {compression!r:.40}, is not one of Tiled's")
     return np.frombuffer(data, "<u4", len(data) // 4)
 
 
-def _inflated(data: bytes, size: int) -> bytes:
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+def _expanded(data: bytes, decompressor: Any, size: int) -> bytes:
     try:
-        data = inflater.decompress(data, size + 1)
-    except zlib.error:
+        data = decompressor.decompress(data, size + 1)
+    except (zlib.error, zstd.ZstdError):
         raise Fault("Its compressed data is damaged") from None
     if len(data) > size:
         raise Fault("Its compressed data holds more cells than its size allows")
-    if not inflater.eof:
+    if not decompressor.eof:
         raise Fault("Its compressed data is cut short")
     return data
-
-
-def _unzstd(data: bytes, size: int) -> bytes:
-    import zstd  # type: ignore[import-untyped]
-
-    if _zstd_bound(data) > 2 * size + 4 * _ZSTD_BLOCK:
-        raise Fault("Its compressed data holds more cells than its size allows")
-    try:
-        return zstd.decompress(data)
-    except zstd.Error:
-        raise Fault("Its compressed data is damaged") from None
-
-
-def _zstd_bound(data: bytes) -> int:
-    """The most that a frame can expand to, from its headers. The library takes no limit."""
-    if not data.startswith(_ZSTD_MAGIC) or len(data) < 6:
-        raise Fault("Its compressed data is damaged")
-    flags = data[4]
-    single = flags >> 5 & 1
-    at = 6 - single + (0, 1, 2, 4)[flags & 3]
-    length = (single, 2, 4, 8)[flags >> 6]
-    declared, at = int.from_bytes(data[at : at + length], "little"), at + length
-    total, last = 0, 0
-    while not last and at < len(data):
-        header = int.from_bytes(data[at : at + 3], "little")
-        last, kind, stored = header & 1, header >> 1 & 3, header >> 3
-        total += _ZSTD_BLOCK if kind == 2 else stored
-        at += 3 + (1 if kind == 1 else stored)
-    if not last or at + (flags & 4) != len(data):
-        raise Fault("Its compressed data is damaged or cut short")
-    # A frame that states its size is held to it.
-    return declared + 256 if length else total

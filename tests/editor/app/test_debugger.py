@@ -11,7 +11,7 @@ import pytest
 EDITOR = """
 import sys
 from footlight_editor import Editor
-from footlight_editor.model import watchdog
+from footlight_editor.model.scripting import watchdog
 
 watchdog.PATIENCE = 0.3
 with Editor(sys.argv[1]) as editor:

@@ -7,9 +7,9 @@ import zlib
 
 import numpy as np
 import pytest
-import zstd
 
 import footlight as fl
+from footlight_tiled.cells import zstd
 
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}

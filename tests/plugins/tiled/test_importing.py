@@ -8,7 +8,6 @@ import zlib
 from pathlib import Path
 
 import pytest
-import zstd
 
 import footlight as fl
 from footlight.assets import Project, find_references
@@ -17,6 +16,7 @@ from footlight.player.built import open_built
 from footlight.plugins import use_installed
 from footlight_editor.build.content import stage_project
 from footlight_editor.cli import main
+from footlight_tiled.cells import zstd
 
 SAMPLES = Path(__file__).parents[4] / "shared/samples/tiled"
 
