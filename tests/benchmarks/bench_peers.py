@@ -17,14 +17,14 @@ CASES = {
     "scripts": (
         10_000,
         [
-            ("scripts", "update", "pygame", 1.2),
+            ("scripts", "update", "pygame", 1.0),
             ("scripts", "update", "arcade", 0.5),
-            ("scripts", "frame", "pygame", 0.7),
+            ("scripts", "frame", "pygame", 0.6),
             ("scripts-vec2", "update", "arcade", 1.0),
             ("scripts-parented", "update", "arcade", 1.0),
         ],
     ),
-    "static": (100_000, [("static", "frame", "pygame", 1.0)]),
+    "static": (100_000, [("static", "frame", "pygame", 0.7)]),
     "churn": (
         5_000,
         [
