@@ -14,7 +14,15 @@ LARGEST = 1e9
 MASS, INVERSE_MASS, INERTIA, INVERSE_INERTIA = range(2, 6)
 LOCAL_CENTRE, CENTRE, VELOCITY, FORCE = range(6, 14, 2)
 ANGLE, SPIN, TORQUE, COS, SIN, MINUS_SIN, COS_AGAIN, ORIGIN = range(14, 22)
-BIAS, SPIN_BIAS, FIRST_SHAPE, FIRST_ARBITER, ASLEEP, IDLE = 24, 26, 28, 29, 31, 33
+BIAS, SPIN_BIAS, FIRST_SHAPE, FIRST_ARBITER, FIRST_CONSTRAINT, ASLEEP, IDLE = (
+    24,
+    26,
+    28,
+    29,
+    30,
+    31,
+    33,
+)
 # Ours. RESTING: static, or asleep as the step began. FRACTION: how much of its move a body makes.
 KIND, BODY_SLOT, ENTITY, DEPTH, RESTING, MOVED, FRACTION = range(34, 41)
 # Poses (x, y, angle): as the Transform last had it, in degrees; before the step; steered to.
@@ -40,6 +48,8 @@ PAIR_BOUNCINESS, PAIR_FRICTION, SHAPE_A, SHAPE_B, BODY_A, BODY_B, NEXT_OF_A = 0,
 NEXT_OF_B, CONTACT_COUNT, CONTACTS, NORMAL, PAIR_STATE = 11, 13, 14, 15, 22
 SOLVED_BIT, LOW_HALF = 1 << 32, 0xFFFFFFFF
 ARM_A, ARM_B, NORMAL_MASS, TANGENT_MASS, PUSHED, RUBBED, CONTACT_WORDS = 0, 2, 4, 5, 7, 8, 12
+# The speed that a contact bounces with, and the impulse and the speed that undo its overlap.
+REBOUND, PARTED, PARTING_SPEED = 6, 9, 10
 SLEEPERS, STILL_TREE, MOVING_TREE, TREE_ROOT = 15, 17, 18, 7
 NODE_SHAPE, NODE_BOX, NODE_PARENT, NODE_A, NODE_B = 0, 1, 5, 6, 7
 

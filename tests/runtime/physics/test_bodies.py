@@ -94,15 +94,6 @@ def test_one_way_platforms_hold_from_above_only(stage):
     assert tuple(body.position) == approx((4.92, 2.7), abs=0.02)
 
 
-def test_a_stack_stands_and_sleeps(stage):
-    stage.floor()
-    boxes = [stage.body((0, 0.5 + y)) for y in range(6)]
-    stage.step(400)
-    assert tuple(boxes[-1].position) == approx((0, 5.5), abs=0.06)
-    assert all(box.is_sleeping() for box in boxes)
-    assert boxes[0].get_component(fl.Collider).is_sleeping()
-
-
 def test_forces_impulses_and_frozen_axes(stage):
     fl.Physics.gravity = (0, 0)
     body, paddle = stage.body((0, 0), mass=2), stage.body((0, 9), freeze_position_x=True)

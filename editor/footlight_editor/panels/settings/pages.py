@@ -270,7 +270,7 @@ PAGES: dict[str, Sequence[Value] | Table] = {
         _physics("gravity", "x and y, in units a second squared", _numbers),
         _physics("friction", "For colliders with no material", _number),
         _physics("bounciness", "For colliders with no material, from 0 to 1", _number),
-        _physics("velocity_iterations", "More make tall stacks and chains firmer", _whole),
+        _physics("velocity_iterations", "More make chains and large piles firmer", _whole),
         _physics("position_iterations", "More push overlaps apart sooner", _whole),
         _physics("bounce_threshold", "Slower impacts do not bounce", _number),
         _physics("contact_offset", "Resting bodies overlap by up to half of this", _number),

@@ -9,9 +9,6 @@ from footlight.physics.native.search import LEAST_UPRIGHT, ignored, pair_key, to
 
 #: How far a shape may stand out of a surface, and still count as flush with it.
 _FLUSH = 1e-3
-#: Over-correcting each contact between loose bodies carries weight through a stack in fewer
-#: iterations. Without it, a stack of six sways at the default eight.
-_OVERSHOOT = 1.5
 
 
 @helper
@@ -112,7 +109,7 @@ def finish_touches(shared: Floats) -> None:
 
 
 @helper
-def _seen_from(body: int, pair: int) -> tuple[int, int, float, int]:
+def seen_from(body: int, pair: int) -> tuple[int, int, float, int]:
     """A pair's next for this body, its other shape, the normal's sign towards us, and its arm."""
     links = words(pair)
     if links[at.BODY_A] == body:
@@ -140,15 +137,9 @@ def smooth_seams(body: int) -> None:
     following = words(body)[at.FIRST_ARBITER]
     while following:
         support = following
-        following, ground, sign, arm = _seen_from(body, support)
+        following, ground, sign, arm = seen_from(body, support)
         holder, contact = floats(words(ground)[at.SHAPE_BODY]), floats(words(support)[at.CONTACTS])
-        if holder[at.KIND] == at.DYNAMIC:
-            if sign < 0 and floats(support)[at.PAIR_BOUNCINESS] == 0:
-                for i in range(words(support)[at.CONTACT_COUNT] & at.LOW_HALF):
-                    contact[i * at.CONTACT_WORDS + at.NORMAL_MASS] *= _OVERSHOOT
-                    contact[i * at.CONTACT_WORDS + at.TANGENT_MASS] *= _OVERSHOOT
-            continue
-        if contact[at.NORMAL_MASS] == 0:
+        if holder[at.KIND] == at.DYNAMIC or contact[at.NORMAL_MASS] == 0:
             continue
         nx, ny = sign * floats(support)[at.NORMAL], sign * floats(support)[at.NORMAL + 1]
         level = (holder[at.CENTRE] + contact[arm]) * nx
@@ -156,7 +147,7 @@ def smooth_seams(body: int) -> None:
         later = words(body)[at.FIRST_ARBITER]
         while later:
             address, pair = later, floats(later)
-            later, shape, sign, _ = _seen_from(body, address)
+            later, shape, sign, _ = seen_from(body, address)
             alike = sign * (pair[at.NORMAL] * nx + pair[at.NORMAL + 1] * ny) > 1 - 1e-9
             loose = floats(words(shape)[at.SHAPE_BODY])[at.KIND] == at.DYNAMIC
             if alike or loose or _highest(shape, nx, ny) > level + _FLUSH:

@@ -20,7 +20,7 @@ from pymunk._chipmunk_cffi import ffi, lib
 from footlight.errors import FootlightError
 from footlight.physics import layout as at
 from footlight.physics.geometry import Piece, Point, half_thickness
-from footlight.physics.native import contacts, motion, poses
+from footlight.physics.native import contacts, motion, poses, towers
 from footlight.physics.native.search import search
 from footlight.physics.settings import PhysicsSettings
 
@@ -100,6 +100,7 @@ class Space:
         self.noted = np.zeros(max(at.MOST_BODIES, at.MOST_COLLIDERS), np.int32)
         self.shared = np.zeros(at.SHARED_WORDS)
         self.cells: Any = self.shared.data
+        self._scratch = [np.zeros(shape) for shape in towers.SCRATCH]
         self._space = lib.cpSpaceNew()
         self._block = ffi.cast("void *", self.shared.ctypes.data)
         self._search = ffi.cast("int64_t(*)(void *)", search.address)
@@ -110,7 +111,7 @@ class Space:
         self._constraints: set[Any] = set()
         self._shuffler = random.Random(0)
         self._ignored: Any = None
-        self._joint_bias = 0.0
+        self._joint_bias, self._iterations, self._effort = 0.0, 1, 1.0
         shared = self.shared
         shared[at.SPACE], shared[at.SEARCH] = _address(self._space), search.address
         shared[at.TOUCHES], shared[at.HITS] = self.touches.ctypes.data, self.hits.ctypes.data
@@ -151,7 +152,7 @@ class Space:
             math.radians(settings.angular_sleep_tolerance),
         )
         self._joint_bias = (_UNCORRECTED**settings.position_iterations) ** (1 / step)
-        lib.cpSpaceSetIterations(space, settings.velocity_iterations)
+        self._iterations = settings.velocity_iterations
         lib.cpSpaceSetCollisionSlop(space, slop)
         lib.cpSpaceSetCollisionBias(space, self._joint_bias)
         lib.cpSpaceSetSleepTimeThreshold(space, settings.time_to_sleep)
@@ -162,7 +163,10 @@ class Space:
         self.cells[at.IGNORED], self.cells[at.IGNORED_COUNT] = listed.ctypes.data, len(listed)
 
     def solve(self) -> None:
+        lib.cpSpaceSetIterations(self._space, int(self._iterations * self._effort))
         lib.cpSpaceStep(self._space, self.cells[at.STEP])
+        bodies = self.bodies
+        self._effort = towers.steady(bodies.array, bodies.count, self.shared, *self._scratch)
 
     @property
     def has_sleepers(self) -> bool:
