@@ -155,3 +155,13 @@ def test_pixel_art_is_one_choice_and_one_step(qtbot, editor, page, enter):
     editor.run("edit.undo")
     editor.run("edit.undo")
     assert style.text == "Smooth"
+
+
+@pytest.mark.parametrize("command", ["file.save", "play.start", "close"])
+def test_a_cell_that_is_being_typed_is_entered_by_a_command(qtbot, editor, page, command):
+    qtbot.mouseClick(page("Tags").buttons["add"], LEFT)
+    qtbot.keyClicks(QApplication.focusWidget(), "Boss")
+    editor.close() if command == "close" else editor.run(command)
+    assert "Boss" in saved(editor).tags
+    if command == "play.start":
+        assert "Boss" in editor.game.world.project.settings.tags

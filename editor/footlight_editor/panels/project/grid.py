@@ -51,7 +51,8 @@ class AssetGrid(Hinted, QListView):
         self._context = context
         self._selection = context.service(AssetSelection)
         self.setModel(self.rows)
-        self.setItemDelegate(_Tile(self))
+        self.setItemDelegate(tile := _Tile(self))
+        context.gathering_edits.connect(tile.rename)  # The dock has closed the field by then.
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
@@ -184,6 +185,7 @@ class _Tile(QStyledItemDelegate):
     def __init__(self, grid: AssetGrid) -> None:
         super().__init__(grid)
         self._grid = grid
+        self._typed: tuple[str, str] | None = None
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         side = self._grid.side
@@ -243,10 +245,16 @@ class _Tile(QStyledItemDelegate):
 
     def setModelData(self, field: QWidget, model: QAbstractItemModel, index: Index) -> None:
         # Renaming rebuilds the rows, which has to wait until the view has closed its field.
-        rows, path, stem = self._grid.rows, field.property("path"), field.property("text")
         if field.property("modified"):
             field.setProperty("modified", False)
-            QTimer.singleShot(0, self, lambda: rows.rename(path, stem))
+            self._typed = field.property("path"), field.property("text")
+            QTimer.singleShot(0, self, self.rename)
+
+    def rename(self) -> None:
+        """Give a file the name that was typed for it, unless that has been done."""
+        typed, self._typed = self._typed, None
+        if typed:
+            self._grid.rows.rename(*typed)
 
     def _layout(self, cell: QRect, item: Item) -> tuple[QRect, QRect]:
         side = self._grid.side

@@ -19,6 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemDelegate,
+    QAbstractItemView,
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
@@ -77,9 +79,14 @@ def typing_in(area: QWidget) -> "TextBox | TextArea | None":
 
 
 def enter_typed(area: QWidget) -> None:
-    """Enter whatever is being typed inside `area`."""
+    """Enter whatever is being typed inside `area`, in a box or in a cell of a list or table."""
     if box := typing_in(area):
         box.finish()
+    elif (field := area.focusWidget()) and (viewport := field.parentWidget()):
+        view = viewport.parentWidget()
+        if isinstance(view, QAbstractItemView) and view.state() == view.State.EditingState:
+            view.commitData(field)
+            view.closeEditor(field, QAbstractItemDelegate.EndEditHint.NoHint)
 
 
 class _Shortcuts(QObject):

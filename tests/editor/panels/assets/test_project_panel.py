@@ -312,3 +312,15 @@ def test_a_prefab_shows_its_sprite_in_its_colour_and_opens(panel, editor, qtbot)
     qtbot.waitUntil(lambda: colour_at(panel, "Square.prefab") == 0xFF00FF00)
     qtbot.mouseClick(editor.show_panel("inspector").asset.open_button, Qt.MouseButton.LeftButton)
     assert editor.document.prefab_path == "assets/Square.prefab"
+
+
+@pytest.mark.parametrize("command", ["file.save", "play.start", "close"])
+def test_a_name_that_is_being_typed_is_entered_by_a_command(
+    panel, editor, art, click, qtbot, command
+):
+    click("main.scene")
+    qtbot.keyClick(panel.grid, Qt.Key.Key_F2)
+    qtbot.keyClicks(name_field(panel), "cave")
+    editor.close() if command == "close" else editor.run(command)
+    assert [file.name for file in art.glob("*.scene")] == ["cave.scene"]
+    assert Project.open(art.parent).settings.start_scene == "assets/cave.scene"
