@@ -35,16 +35,23 @@ def uses_in(database: AssetDatabase, path: str) -> list[Use]:
     if path.lower().endswith(IMAGE_ENDINGS):
         return []
     with suppress(FootlightError, RecursionError, OSError):
+        if needed := needed_paths(database, path):
+            return [Use(path, each.rpartition("/")[2], {"path": each}) for each in needed]
         file = database.file_of(path)
-        if needed := database.needs_of(file):
-            root = os.path.abspath(database.file_of(ASSETS))
-            inside = [each.relative_to(root) for each in needed if each.is_relative_to(root)]
-            return [Use(path, p.name, {"path": f"{ASSETS}/{p.as_posix()}"}) for p in inside]
         with file.open("rb") as stream:
             if b"{" not in stream.read(64):
                 return []
         return uses_in_data(parse_json(read_text(file, path), path), path)
     return []
+
+
+def needed_paths(database: AssetDatabase, path: str) -> list[str]:
+    """The project's files that another program's file names by their paths, as a map does."""
+    if not any(importer.needs for importer in database.importers_for(path)):
+        return []
+    root = os.path.abspath(database.file_of(ASSETS))
+    inside = (e for e in database.needs_of(database.file_of(path)) if e.is_relative_to(root))
+    return [f"{ASSETS}/{each.relative_to(root).as_posix()}" for each in inside]
 
 
 def uses_in_data(data: Any, path: str) -> list[Use]:

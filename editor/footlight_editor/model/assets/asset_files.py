@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import shutil
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from footlight.assets import AssetDatabase, uses_in
 from footlight.assets.atlas import ATLAS_ENDING
 from footlight.assets.meta import META, meta_text, read_meta
 from footlight.assets.paths import ASSETS, is_ignored, is_within, parent_of
+from footlight.assets.references import needed_paths
 from footlight.assets.schema import to_json
 from footlight.assets.sheet import image_path
 from footlight.errors import FootlightError
@@ -105,6 +107,21 @@ def moved_path(path: str, moves: Mapping[str, str]) -> str:
     """Where a path is after some files and folders were moved."""
     old = next((old for old in moves if is_within(path, old)), None)
     return path if old is None else moves[old] + path[len(old) :]
+
+
+def links_broken_by(assets: AssetDatabase, moves: Mapping[str, str]) -> dict[str, list[str]]:
+    """The files, such as maps, that would lose others which they name by path, with those."""
+
+    def way(start: str, end: str) -> str:
+        return posixpath.relpath(f"/{end}", f"/{parent_of(start)}")
+
+    broken = {}
+    for path in assets.paths():
+        needed = needed_paths(assets, path)
+        moved = moved_path(path, moves) if needed else path
+        if lost := [p for p in needed if way(path, p) != way(moved, moved_path(p, moves))]:
+            broken[path] = lost
+    return broken
 
 
 def trash(assets: AssetDatabase, paths: Iterable[str]) -> None:

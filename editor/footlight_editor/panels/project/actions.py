@@ -98,7 +98,23 @@ def _move(context: Context, paths: Iterable[str], folder: str, name: str | None 
         asset_files.check_name(name)
     outer = asset_files.outermost(paths)
     moves = {path: f"{folder}/{name or PurePosixPath(path).name}" for path in outer}
-    file_steps.move(context, "Move Assets" if name is None else "Rename Asset", moves)
+    verb, label = ("Move", "Move Assets") if name is None else ("Rename", "Rename Asset")
+    if _may_break_links(context, verb, moves):
+        file_steps.move(context, label, moves)
+
+
+def _may_break_links(context: Context, verb: str, moves: dict[str, str]) -> bool:
+    with context.progress("Looking for references"):
+        broken = asset_files.links_broken_by(context.project.assets, moves)
+    if not broken:
+        return True
+    lost = dict.fromkeys(PurePosixPath(path).name for paths in broken.values() for path in paths)
+    text = (
+        f"This would break {_listed(list(broken))}, by changing the path to {_listed(list(lost))}."
+        "\n\nSuch paths are kept by the program that made the files, and you would have to mend "
+        "them there. Files that move together keep their links."
+    )
+    return context.ask.choose("break_links", text, [f"{verb} Anyway"]) is not None
 
 
 def _rename(context: Context) -> None:

@@ -113,3 +113,52 @@ def test_to_keep_both_versions_the_new_one_gets_a_folder(editor, outside, qtbot)
     editor.run("assets.import", files=[outside[0]], folder="assets")
     qtbot.waitUntil(lambda: "assets/cave/maps/cave.tmx" in files)
     assert "assets/cave/art/set.png" in files and "1,2" in (editor.context.root / PATH).read_text()
+
+
+@pytest.fixture
+def imported(editor, outside, qtbot):
+    assets = editor.context.project.assets
+    editor.run("assets.import", files=[outside[0]], folder="assets")
+    qtbot.waitUntil(lambda: PATH in assets.index.files)
+    return assets
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "name", "lost"),
+    [
+        ("assets/art/set.png", "assets/art", "rock.png", "set.png"),
+        ("assets/art/set.tsx", "assets/maps", None, "set.tsx"),
+        ("assets/art", "assets", "pictures", "set.tsx, set.png"),
+        ("assets/maps", "assets/art", None, "set.tsx, set.png"),
+    ],
+)
+def test_a_move_that_would_break_a_map_asks_first(editor, imported, path, folder, name, lost):
+    ask = editor.context.ask
+    editor.run("assets.move", paths=[path], folder=folder, name=name)
+    assert f"break {PATH}, by changing the path to {lost}." in ask.asked[-1].text
+    assert imported.file_of(path).exists()
+    ask.answers["break_links"] = ask.asked[-1].options[0]
+    editor.run("assets.move", paths=[path], folder=folder, name=name)
+    assert not imported.file_of(path).exists()
+
+
+def test_a_move_that_keeps_a_maps_paths_asks_nothing(editor, imported):
+    imported.file_of("assets/world").mkdir()
+    imported.refresh()
+    editor.run("assets.move", paths=[PATH], folder="assets/maps", name="pit.tmx")
+    editor.run("assets.move", paths=["assets/maps", "assets/art"], folder="assets/world")
+    editor.run("prefab.instantiate", path="assets/world/maps/pit.tmx")
+    assert ground(editor).get_tile((0, -1)) == "set_0" and not editor.context.ask.asked
+
+
+def test_a_json_map_opens_in_tiled_and_other_json_as_text(editor, monkeypatch):
+    assets, started = editor.context.project.assets, []
+    assets.write("assets/cave.json", '{"tilewidth": 8, "layers": []}')
+    assets.write("assets/prices.json", '{"gem": 8}')
+    monkeypatch.setattr(QProcess, "startDetached", lambda *a: started.append(a[1]) or (True, 0))
+    monkeypatch.setattr(shutil, "which", {"tiled": "/bin/tiled"}.get)
+    editor.run("assets.open", path="assets/cave.json")
+    assert "code" not in editor.context.panels
+    editor.run("assets.open", path="assets/prices.json")
+    assert started == [[str(assets.file_of("assets/cave.json"))]]
+    assert editor.context.panels["code"].isVisible()
