@@ -158,7 +158,7 @@ def test_a_scene_is_built_saved_played_and_profiled(qtbot, user, tmp_path, conso
 
     profiler = user.panel("profiler")
     chart = profiler.charts.charts["Frame time"]
-    user.click(chart, QPoint(int(chart.x_of(3.5)), chart.height() // 2))
+    user.click(chart, chart.rect().center())
     tree = profiler.markers.tree
     [row] = tree.findItems("Mover.update", Qt.MatchFlag.MatchRecursive)
     cells = {tree.headerItem().text(n): row.text(n) for n in range(tree.columnCount())}

@@ -2,19 +2,24 @@
 
 import sys
 import threading
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
 
+import numpy as np
+
 from footlight.places import is_game_file
 from footlight.profiling import markers, native
 from footlight.profiling.allocations import new_counters
+from footlight.profiling.analysis import spike_threshold
 from footlight.profiling.profiler import Profiler
 from footlight.profiling.recorder import recorder
 
 Reading = tuple[float, int, int]  # Seconds, bytes and allocations so far.
+_FEWEST_TO_COMPARE, _MOST_TO_COMPARE = 5, 300
 
 
 @dataclass
@@ -84,6 +89,12 @@ class DeepProfile:
     def functions(self) -> list[Cost]:
         """The functions that ran, costliest first."""
         return sorted(self._functions.values(), key=lambda cost: -cost.time_ms)
+
+    @property
+    def costliest_line(self) -> Cost | None:
+        """The line that took longest, not counting the game's functions that it called."""
+        lines = (line for function in self.functions for line in function.lines.values())
+        return max(lines, key=lambda cost: cost.self_ms, default=None)
 
     def close(self) -> None:
         """Stop tracing. The figures stay."""
@@ -198,3 +209,35 @@ class DeepProfile:
         if call.line is not None:
             call.line.stop(call.line_began, now)
         call.function.stop(call.began, now)
+
+
+class SpikeWatch(DeepProfile):
+    """Keeps only the marker's slowest frame, and tells when that is a spike like an earlier one."""
+
+    def __init__(
+        self, profiler: Profiler, name: str, spike_ms: float, root: Path | None = None
+    ) -> None:
+        super().__init__(profiler, name, root)
+        self.slowest_ms = 0.0
+        self._spike_ms = spike_ms
+        self._slowest: list[Cost] = []
+        self._times: deque[float] = deque(maxlen=_MOST_TO_COMPARE)
+
+    @property
+    def functions(self) -> list[Cost]:
+        """The functions that ran in the slowest frame, costliest first."""
+        return self._slowest
+
+    @property
+    def caught(self) -> bool:
+        """Tracing slows every frame, so a spike has to stand out among the traced ones too."""
+        if len(self._times) < _FEWEST_TO_COMPARE or self.slowest_ms < self._spike_ms / 2:
+            return False
+        return self.slowest_ms > spike_threshold(np.array(self._times))
+
+    def _count_frame(self) -> None:
+        took = sum(cost.self_ms for cost in self._functions.values())
+        self._times.append(took)
+        if took > self.slowest_ms:
+            self.slowest_ms, self._slowest, self.frames = took, super().functions, 1
+        self._functions = {}

@@ -73,10 +73,6 @@ class Chart(pg.PlotWidget):
             item.addItem(part, ignoreBounds=True)
         self._cursor.hide()
 
-    def x_of(self, frame: float) -> float:
-        """Where a frame's left edge is, in the widget's pixels."""
-        return AXIS_WIDTH + (frame - self._view.start) / len(self._view) * self._width()
-
     def refresh(self) -> None:
         """Plot the frames in view."""
         session = self._session

@@ -48,6 +48,7 @@ class ProfilerPanel(QWidget):
         self.charts = ChartStack(self.session)
         self.markers = MarkersTab(context)
         self.markers.deep_wanted.connect(self._trace)
+        self.markers.line_wanted.connect(self._find_line)
         others = (TimelineTab, FindingsTab, DeepTab, MemoryTab, CompareTab)
         self.tabs: dict[str, Tab] = {
             tab.title: tab for tab in (self.markers, *(kind(context) for kind in others))
@@ -181,6 +182,10 @@ class ProfilerPanel(QWidget):
 
     def _trace(self, name: str) -> None:
         self.session.set_deep(name)
+        self.show_tab(DeepTab.title)
+
+    def _find_line(self, name: str, took_ms: float) -> None:
+        self.session.find_line(name, took_ms)
         self.show_tab(DeepTab.title)
 
     def _chosen_charts(self) -> list[str]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from footlight.profiling import History, Profiler
 from footlight.profiling.analysis import spike_threshold, spikes
-from footlight.profiling.deep import DeepProfile
+from footlight.profiling.deep import DeepProfile, SpikeWatch
 from footlight.profiling.snapshots import GarbageWatch, Snapshot, take_snapshot, tracing_sites
 from footlight.profiling.units import format_ms
 from footlight_editor.model.context import Context
@@ -37,6 +37,8 @@ class Session(QObject):
         self.deep: DeepProfile | None = None
         self.deep_name: str | None = None
         """The marker to trace, now and in each later Play."""
+        self.awaited_ms: float | None = None
+        """If the trace is to end at a spike, how long the marker took in the one seen."""
         self.first_snapshot: Snapshot | None = None
         self.growth: Snapshot | None = None
         self.garbage: GarbageWatch | None = None
@@ -49,6 +51,7 @@ class Session(QObject):
         context.play.started.connect(self._attach)
         context.play.stopping.connect(self._detach)
         context.play.state_changed.connect(self._forget_the_gap)
+        context.play.frame_finished.connect(self._end_trace_at_spike)
         context.play.frame_finished.connect(self._pause_if_spiked)
 
     @property
@@ -140,6 +143,12 @@ class Session(QObject):
         self._view_end = start + self._view_length
         self.changed.emit()
 
+    @property
+    def spike_selected(self) -> bool:
+        """Whether the selection is one frame, and that is a spike."""
+        chosen = self.selection
+        return chosen is not None and len(chosen) == 1 and chosen.start in spikes(self.history)
+
     def go_to_spike(self, direction: int) -> None:
         """Select the next spike after the selection (1), or the one before it (-1)."""
         found = spikes(self.history)[::direction]
@@ -152,15 +161,28 @@ class Session(QObject):
 
     # Closer looks
 
-    def set_deep(self, name: str | None) -> None:
+    def set_deep(self, name: str | None, awaited_ms: float | None = None) -> None:
         """Trace a marker line by line, or stop tracing. What was traced stays in `deep`."""
-        self.deep_name = name
+        self.deep_name, self.awaited_ms = name, awaited_ms
         if self.deep is not None:
             self.deep.close()
         if name is not None:
             profiler, root = self.profiler, self._context.root
-            self.deep = None if profiler is None else DeepProfile(profiler, name, root)
+            if profiler is None:
+                self.deep = None
+            elif awaited_ms is None:
+                self.deep = DeepProfile(profiler, name, root)
+            else:
+                self.deep = SpikeWatch(profiler, name, awaited_ms, root)
         self.changed.emit()
+
+    def find_line(self, name: str, took_ms: float) -> None:
+        """Trace a marker: if a spike is selected, until its next one. A paused game goes on."""
+        self.set_deep(name, took_ms if self.spike_selected else None)
+        if (profiler := self.profiler) is not None:
+            if not profiler.enabled:
+                self.set_recording(True)
+            self._context.play.set_paused(False)
 
     def take_snapshot(self) -> None:
         """Take the first of two snapshots, or the second and compare them."""
@@ -195,7 +217,7 @@ class Session(QObject):
         profiler.listeners.append(self._note_frame)
         self._spike = None
         if self.deep_name is not None:
-            self.set_deep(self.deep_name)
+            self.set_deep(self.deep_name, self.awaited_ms)
         if profiler.enabled:  # Otherwise the last capture stays.
             self.show(profiler.frames)
 
@@ -218,12 +240,23 @@ class Session(QObject):
 
     def _note_frame(self) -> None:
         profiler = self.profiler
-        if profiler is not None and self._context.preferences.get(PAUSE_ON_SPIKE, False):
+        pausing = self._context.preferences.get(PAUSE_ON_SPIKE, False)
+        # Traced frames are slow, and would all pass for the spike that is awaited.
+        if profiler is not None and pausing and (self.awaited_ms is None or self._caught()):
             history = profiler.frames
             times = history.figure("time_ms", range(history.end - DEFAULT_VIEW, history.end))
             if len(times) > _FRAMES_TO_LEARN_THE_USUAL and times[-1] > spike_threshold(times):
                 self._spike = history.end - 1
         self._cpu_at_frame_end = time.thread_time()
+
+    def _caught(self) -> bool:
+        return (
+            self.awaited_ms is not None and isinstance(self.deep, SpikeWatch) and self.deep.caught
+        )
+
+    def _end_trace_at_spike(self) -> None:
+        if self._caught():
+            self.set_deep(None)
 
     def _pause_if_spiked(self) -> None:
         if self._spike is not None and (profiler := self.profiler) is not None:

@@ -75,16 +75,23 @@ class MarkersTab(Tab):
 
     title = "Markers"
     deep_wanted = Signal(str)
+    line_wanted = Signal(str, float)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.summary = ElidedLabel(colour=theme.DIM)
         tip = "List each marker once, wherever it ran"
         self.flat = tool_button(None, tip, self._change_layout, text="Flat", checkable=True)
+        tip = (
+            "Trace the selected script, or else the slowest, line by line. "
+            "With a spike selected, it waits for the next one."
+        )
+        self.find_line = tool_button("text-search", tip, self._find_line, text="Find the Line")
+        self._slowest_script: Row | None = None
         self.tree = self.new_tree(NO_FRAMES)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_menu)
-        bar = PanelBar(self.summary, self.flat, stretch=self.summary)
+        bar = PanelBar(self.summary, self.find_line, self.flat, stretch=self.summary)
         bar.setFixedHeight(24)
         column(self, bar, self.tree, stretch=self.tree)
         self._change_layout()
@@ -95,8 +102,17 @@ class MarkersTab(Tab):
         self.tree.show_rows(
             [self._row(n) for n in (flatten(tree) if self.flat.isChecked() else tree)]
         )
+        scripts = (node for node in flatten(tree) if node.marker.path is not None)
+        slowest = max(scripts, key=lambda node: node.time_ms, default=None)
+        self._slowest_script = self._row(slowest) if slowest else None
+        self.find_line.setEnabled(slowest is not None)
         self.summary.setText(self._summary())
         self.summary.setToolTip(plain_tip(self.summary.text()))
+
+    def _find_line(self) -> None:
+        chosen = self.tree.current_row
+        if row := chosen if chosen and chosen.source else self._slowest_script:
+            self.line_wanted.emit(row.name, row.values[0])
 
     def _change_layout(self) -> None:
         columns = {

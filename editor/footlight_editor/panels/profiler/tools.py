@@ -1,6 +1,7 @@
 """The tabs that take a closer look on request: deep mode, memory and comparison."""
 
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from footlight.profiling import History
 from footlight.profiling.analysis import Spans, Statistics, compare
-from footlight.profiling.deep import Cost
+from footlight.profiling.deep import Cost, SpikeWatch
 from footlight.profiling.report import source_line
 from footlight.profiling.snapshots import Amount, Holding, Snapshot
 from footlight.profiling.units import format_bytes, format_count, format_ms, format_place
@@ -18,7 +19,14 @@ from footlight_editor.panels.profiler.table import FigureTree, Row
 from footlight_editor.panels.profiler.tabs import Tab, source_of
 from footlight_editor.widgets import theme
 from footlight_editor.widgets.menus import ActionButton
-from footlight_editor.widgets.parts import ElidedLabel, PanelBar, column, tool_button
+from footlight_editor.widgets.parts import (
+    ElidedLabel,
+    PanelBar,
+    column,
+    plain_tip,
+    plain_title,
+    tool_button,
+)
 
 _COMPARED_FRAMES = 1800
 
@@ -51,6 +59,10 @@ class DeepTab(Tab):
         tip = "Trace the callback line by line. It runs several times slower meanwhile."
         self.trace = tool_button("text-search", tip, self._toggle, text="Trace", checkable=True)
         self.note = ElidedLabel(colour=theme.DIM)
+        self.open_line = tool_button(
+            "arrow-right", "Open the costliest line", self._open, text="Open"
+        )
+        self._line: Cost | None = None
         self.tree = self.new_tree("Choose a callback while playing, to see what each line costs.")
         columns = {
             "Total": format_ms,
@@ -60,7 +72,7 @@ class DeepTab(Tab):
             "Allocs": format_count,
         }
         self.tree.set_columns("Function and line", columns)
-        _lay_out(self, self.tree, self.note, self.choice, self.trace)
+        _lay_out(self, self.tree, self.note, self.choice, self.trace, self.open_line)
 
     def refresh(self) -> None:
         session, deep = self.session, self.session.deep
@@ -74,21 +86,43 @@ class DeepTab(Tab):
             self.choice.setCurrentText(session.deep_name)
         self.trace.setEnabled(self.choice.currentIndex() >= 0)
         self.trace.setChecked(session.deep_name is not None)
-        if deep is None or not deep.frames:
-            self.note.setText(
-                "It begins with the next recorded frame." if session.deep_name else ""
-            )
-            self.tree.show_rows([])
-            return
-        self.note.setText(f"{deep.name}, mean of {deep.frames:,} frames")
+        self.note.setText(self._state())
+        self.note.setToolTip(plain_tip(self.note.text()))
+        traced = deep is not None and deep.frames > 0
+        self._line = line = deep.costliest_line if deep and traced else None
+        # Until the spike comes, the costliest line is only that of a usual frame.
+        self.open_line.setVisible(line is not None and session.awaited_ms is None)
+        if line is not None:
+            place = format_place(PurePath(line.path).name, line.line)
+            self.open_line.setText(plain_title(f"Open {place}"))
         self.tree.show_rows(
-            [self._row(cost, cost.function, deep.frames) for cost in deep.functions]
+            [self._row(c, c.function, deep.frames) for c in deep.functions]
+            if deep and traced
+            else []
         )
+
+    def _state(self) -> str:
+        session, deep = self.session, self.session.deep
+        if session.deep_name and session.profiler is None and (deep is None or session.awaited_ms):
+            return "Press Play to trace it."
+        if session.awaited_ms is not None:
+            return "Waiting for the next spike…"
+        if deep is None or not deep.frames:
+            return "It begins with the next recorded frame." if session.deep_name else ""
+        if isinstance(deep, SpikeWatch):
+            frame = "Spike" if deep.caught else "Slowest"
+            return f"{frame}: {format_ms(deep.slowest_ms)}"
+        return f"{deep.name}, mean of {deep.frames:,} frames"
 
     def _row(self, cost: Cost, name: str, frames: int) -> Row:
         figures = (cost.time_ms, cost.self_ms, cost.hits, cost.allocated_bytes, cost.allocations)
         lines = [self._row(c, f"{c.line}:  {source_line(c)}", frames) for c in cost.lines.values()]
-        return Row(name, [figure / frames for figure in figures], (cost.path, cost.line), lines)
+        colour = theme.WARNING if cost is self._line else None
+        return Row(name, [each / frames for each in figures], (cost.path, cost.line), lines, colour)
+
+    def _open(self) -> None:
+        if self._line is not None:
+            self.open_source(self._line.path, self._line.line)
 
     def _toggle(self) -> None:
         self.session.set_deep(self.choice.currentText() if self.trace.isChecked() else None)

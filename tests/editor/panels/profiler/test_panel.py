@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication
 import footlight as fl
 from footlight.profiling import History
 from footlight.profiling.frames import COLUMN, ROW_LENGTH
+from footlight_editor.panels.profiler.charts import AXIS_WIDTH
 from footlight_editor.panels.profiler.labels import Legend
+from footlight_editor.panels.profiler.panel import ProfilerPanel
 from footlight_editor.panels.profiler.series import CATEGORY_COLOURS, CHARTS
 from footlight_editor.panels.profiler.table import FigureTree, Row
 
@@ -91,7 +93,12 @@ def play(editor, frames):
 
 
 def point(chart, frame):
-    return QPoint(int(chart.x_of(frame + 0.5)), chart.height() // 2)
+    view, width = (
+        chart.window().findChild(ProfilerPanel).session.view,
+        chart.width() - 2 * AXIS_WIDTH,
+    )
+    x = AXIS_WIDTH + (frame + 0.5 - view.start) / len(view) * width
+    return QPoint(int(x), chart.height() // 2)
 
 
 def item(tree, text):
@@ -165,7 +172,7 @@ def test_dragging_selects_a_range_and_keys_move_on(qtbot, editor, panel):
     settle()
     assert panel.session.selection == range(11, 31)
     assert "Mean of 20 frames. Median" in panel.markers.summary.text()
-    assert {each.x_of(20) for each in panel.charts.charts.values()} == {chart.x_of(20)}
+    assert {each.width() for each in panel.charts.charts.values()} == {chart.width()}
     qtbot.keyClick(chart, Qt.Key.Key_Right)
     assert panel.session.selection == range(12, 13)
     qtbot.keyClick(chart, Qt.Key.Key_Escape)
@@ -282,6 +289,25 @@ def test_deep_mode_names_the_line_and_carries_over_to_the_next_play(qtbot, edito
     assert editor.game.profiler.probe is None
     click_item(qtbot, deep.tree, "bytes(100_000)", double=True)
     assert line_shown(editor) == "bytes(100_000)"
+
+
+def test_find_the_line_waits_for_the_next_spike_and_opens_its_line(qtbot, editor, panel):
+    script = editor.context.root / "assets/hog.py"
+    script.write_text(SCRIPT.replace("frame_count == 45", "frame_count in (45, 60)"))
+    editor.context.project.assets.refresh()
+    play(editor, 50)
+    times = panel.session.history.figure("time_ms")
+    panel.session.select(40 + int(times[40:].argmax()))
+    settle()
+    qtbot.mouseClick(panel.markers.find_line, LEFT)
+    assert not editor.context.play.paused
+    play(editor, 3)
+    deep = panel.tabs["Deep"]
+    assert deep.isVisible() and "Waiting" in deep.note.text() and not deep.open_line.isVisible()
+    play(editor, 15)
+    assert editor.game.profiler.probe is None and "Spike" in deep.note.text()
+    qtbot.mouseClick(deep.open_line, LEFT)
+    assert line_shown(editor) == "time.sleep(0.08)"
 
 
 def test_snapshots_show_the_leak_its_holder_and_its_line(qtbot, editor, panel):
