@@ -48,6 +48,15 @@ def pose_bits(flip_x: bool, flip_y: bool, rotation: float) -> int:
     return FLIP_X * bool(flip_x) | FLIP_Y * bool(flip_y) | QUARTER_TURN * int(rotation // 90 % 4)
 
 
+@lru_cache(maxsize=len(FLIPS) ** 2)
+def posed_again(first: int, then: int) -> int:
+    """The pose bits of a tile that has the pose `first`, and is mirrored and turned by `then`."""
+    if not (first and then):
+        return first | then
+    both = POSES[first >> POSE] @ POSES[then >> POSE]
+    return int((both == POSES).all(axis=(1, 2)).argmax()) << POSE
+
+
 def tile_flips(flip_x: bool = False, flip_y: bool = False, rotation: float = 0) -> str:
     """How files say that a tile is mirrored, and then turned anticlockwise."""
     return FLIPS[pose_bits(flip_x, flip_y, rotation) >> POSE]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from footlight.tilemap import Tilemap, layer_of
-from footlight.tilemap.codes import Codes, Key
+from footlight.tilemap.codes import Codes, Key, pose_bits, posed_again
 from footlight.world import World
 from footlight_editor.model.context import Context
 from footlight_editor.model.editing.operations import ComponentKey, Operation, find_keyed, key_of
@@ -62,6 +62,7 @@ class Brush(QObject):
         super().__init__(context)
         self._context = context
         self._held: dict[tuple[int, int], str] = {}
+        self._poses: dict[tuple[int, int], int] = {}
         self.flip_x = self.flip_y = False
         self.rotation = 0
         self._last = IdSet(lambda: context.document.world, self)
@@ -87,13 +88,29 @@ class Brush(QObject):
     def take(
         self, tile: str, flip_x: bool = False, flip_y: bool = False, rotation: int = 0
     ) -> None:
-        self._held = {(0, 0): tile}
+        self._held, self._poses = {(0, 0): tile}, {}
         self.pose(flip_x, flip_y, rotation)
 
     def take_block(self, tiles: Mapping[tuple[int, int], str]) -> None:
         """Tiles by row and column, to be painted together."""
-        self._held = dict(tiles)
+        self._held, self._poses = dict(tiles), {}
         self.changed.emit()
+
+    def take_cells(self, tilemap: Tilemap, cells: Iterable[tuple[int, int]]) -> bool:
+        """The tiles in some cells, each as it lies there. False if there are none."""
+        found = {
+            (-y, x): (tile, *tilemap.get_flips((x, y)), tilemap.get_rotation((x, y)))
+            for x, y in cells
+            if (tile := tilemap.get_tile((x, y)))
+        }
+        if len(found) == 1:
+            self.take(*found.popitem()[1])
+            return True
+        if found:
+            self._held = {place: tile[0] for place, tile in found.items()}
+            self._poses = {place: pose_bits(*tile[1:]) for place, tile in found.items()}
+            self.pose(False, False, 0)
+        return bool(found)
 
     def pose(self, flip_x: bool, flip_y: bool, rotation: int) -> None:
         self.flip_x, self.flip_y, self.rotation = flip_x, flip_y, rotation % 360
@@ -105,19 +122,32 @@ class Brush(QObject):
 
         With none that the tile set has, it holds the set's first.
         """
-        names = dict.fromkeys(self.names)
-        held = {place: name for place, name in self._held.items() if name in names}
-        places = np.array(list(held) or [(0, 0)])
+        return self._laid_out(self._usable() or {(0, 0): next(iter(self.names), None)}, None)
+
+    @property
+    def poses(self) -> Codes:
+        """The pose bits that go with `block`."""
+        whole = pose_bits(self.flip_x, self.flip_y, self.rotation)
+        poses = {place: posed_again(self._poses.get(place, 0), whole) for place in self._usable()}
+        return self._laid_out(poses or {(0, 0): whole}, np.uint32(0))
+
+    def _usable(self) -> dict[tuple[int, int], str]:
+        names = set(self.names)
+        return {place: name for place, name in self._held.items() if name in names}
+
+    def _laid_out(self, values: Mapping[tuple[int, int], Any], gap: Any) -> NDArray[Any]:
+        places = np.array(list(values))
         places -= places.min(axis=0)
-        block = np.full(places.max(axis=0) + 1, None)
-        block[tuple(places.T)] = [*held.values()] or [*names, None][:1]
+        block = np.full(places.max(axis=0) + 1, gap)
+        block[tuple(places.T)] = list(values.values())
         mirrored = block[:: 1 if self.flip_y else -1, :: -1 if self.flip_x else 1]
         return np.rot90(mirrored, -self.rotation // 90)
 
     def codes(self, tilemap: Tilemap) -> Codes:
         """What a stroke would put in cells, by [y, x]. It is all 0 if the tile set is empty."""
-        code_of, pose = layer_of(tilemap).code_of, (self.flip_x, self.flip_y, self.rotation)
-        return np.array([[code_of(name, *pose) for name in row] for row in self.block], np.uint32)
+        code_of = layer_of(tilemap).code_of
+        codes = np.array([[code_of(name) for name in row] for row in self.block], np.uint32)
+        return codes | self.poses * (codes > 0)
 
     def paint(
         self, tilemap: Tilemap, changes: Iterable[Mapping[Key, Codes]], stroke: Hashable

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from footlight.tilemap import Tile, Tilemap, layer_of
-from footlight.tilemap.codes import Codes
+from footlight.tilemap.codes import POSE, POSES, Codes
 from footlight.tilemap.paths import Cell
 from footlight_editor.model.context import Context
 from footlight_editor.model.objects.tiles import Brush
@@ -17,6 +20,7 @@ from footlight_editor.widgets import theme
 
 _LONGEST_LINE = 2000
 _MOST_SHOWN = 1024
+_WIDEST_PICK = 128
 
 
 class _TileTool(Tool):
@@ -95,27 +99,23 @@ class _Stroke(Gesture):
 
 
 class _Box(Gesture):
-    def __init__(self, stroke: _Stroke) -> None:
-        self._stroke, self._other = stroke, stroke.cell
+    """Drags out a rectangle of cells, and gives its two corners to `use`."""
+
+    def __init__(self, tool: _TileTool, cell: Cell, use: Callable[[Cell, Cell], None]) -> None:
+        self._tool, self._corner, self._other, self._use = tool, cell, cell, use
 
     def move(self, pointer: Pointer) -> None:
-        if self._stroke.tilemap:
-            self._other = self._stroke.tilemap.world_to_cell(pointer.world)
-        width, height = (
-            abs(a - b) + 1 for a, b in zip(self._stroke.cell, self._other, strict=True)
-        )
+        self._other = self._tool.hover(pointer) or self._other
+        width, height = (abs(a - b) + 1 for a, b in zip(self._corner, self._other, strict=True))
         self.readout = f"{width} x {height}"
 
     def release(self, pointer: Pointer) -> None:
-        stroke = self._stroke
-        if stroke.tilemap:
-            chunks = layer_of(stroke.tilemap).boxed(stroke.cell, self._other, stroke.code)
-            stroke.tool.brush.paint(stroke.tilemap, [chunks], self)
+        self._use(self._corner, self._other)
 
     click = release
 
     def paint(self, painter: QPainter) -> None:
-        self._stroke.tool.outline(painter, self._stroke.cell, self._other)
+        self._tool.outline(painter, self._corner, self._other)
 
 
 class BrushTool(_TileTool):
@@ -130,22 +130,24 @@ class BrushTool(_TileTool):
             super().paint(painter)
             return
         (left, top), rows = tilemap.world_to_cell(pointer.world), self.brush.block[::-1]
-        for (down, across), name in np.ndenumerate(rows if rows.size <= _MOST_SHOWN else []):
-            if name:
-                self._show(
-                    painter, tilemap, (left + across, top - down), tilemap.tile_set.tiles[name]
-                )
+        if rows.size <= _MOST_SHOWN:
+            tiles, poses = tilemap.tile_set.tiles, self.brush.poses[::-1]
+            for (down, across), name in np.ndenumerate(rows):
+                if name:
+                    cell = left + across, top - down
+                    self._show(painter, tilemap, cell, tiles[name], int(poses[down, across]))
         self.outline(painter, (left, top), (left + rows.shape[1] - 1, top - len(rows) + 1))
 
-    def _show(self, painter: QPainter, tilemap: Tilemap, cell: Cell, tile: Tile) -> None:
-        (x, y), brush = cell, self.brush
+    def _show(self, painter: QPainter, tilemap: Tilemap, cell: Cell, tile: Tile, bits: int) -> None:
+        x, y = cell
         corner, right, up = (
             self.viewpoint.to_screen(tilemap.cell_to_world(each))
             for each in (cell, (x + 1, y), (x, y + 1))
         )
         across, down, middle = right - corner, corner - up, QLineF(right, up).center()
         pose = QTransform(across.x(), across.y(), down.x(), down.y(), middle.x(), middle.y())
-        pose.rotate(-brush.rotation).scale(1 - 2 * brush.flip_x, 1 - 2 * brush.flip_y)
+        (a, b), (c, d) = POSES[bits >> POSE]
+        pose = QTransform(a, -b, -c, d, 0, 0) * pose  # A picture's y runs down.
         painter.save()
         painter.setOpacity(0.8)
         painter.setTransform(pose, True)
@@ -163,7 +165,12 @@ class EraserTool(BrushTool):
 
 class BoxTool(_TileTool):
     def begin(self, stroke: _Stroke) -> Gesture:
-        return _Box(stroke)
+        def fill(corner: Cell, other: Cell) -> None:
+            if stroke.tilemap:
+                chunks = layer_of(stroke.tilemap).boxed(corner, other, stroke.code)
+                self.brush.paint(stroke.tilemap, [chunks], stroke)
+
+        return _Box(self, stroke.cell, fill)
 
 
 class FillTool(_TileTool):
@@ -176,10 +183,13 @@ class FillTool(_TileTool):
 
 class PickerTool(_TileTool):
     def press(self, pointer: Pointer) -> Gesture | None:
-        tilemap, cell = self.brush.tilemap, self.hover(pointer)
-        if tilemap is None or cell is None or pointer.alt:
-            return None
-        if tile := tilemap.get_tile(cell):
-            self.brush.take(tile, *tilemap.get_flips(cell), tilemap.get_rotation(cell))
+        cell = self.hover(pointer)
+        return None if cell is None or pointer.alt else _Box(self, cell, self._take)
+
+    def _take(self, corner: Cell, other: Cell) -> None:
+        across, up = (range(min(e), max(e) + 1) for e in zip(corner, other, strict=True))
+        tilemap = self.brush.tilemap
+        if max(len(across), len(up)) > _WIDEST_PICK:
+            self.context.say(f"The picker takes up to {_WIDEST_PICK} by {_WIDEST_PICK} cells.")
+        elif tilemap and self.brush.take_cells(tilemap, product(across, up)):
             self.context.run("tool.tile_brush")
-        return Gesture()

@@ -210,3 +210,26 @@ def test_keeping_a_stroke_after_play_keeps_none_of_the_games_tiles(editor, palet
     editor.context.ask.answers["keep_edits"] = [0]
     editor.run("play.stop")
     assert row_of(editor) == ".....rr."
+
+
+def test_a_drag_of_the_picker_takes_a_block_with_each_tiles_pose(editor, palette, mouse, qtbot):
+    tilemap = editor.document.selection.active.get_component(fl.Tilemap)
+
+    def placed(*cells):
+        return [(tilemap.get_tile(c), tilemap.get_flips(c), tilemap.get_rotation(c)) for c in cells]
+
+    choose(qtbot, palette, 0)
+    mouse.click((-3.5, 1.5))
+    choose(qtbot, palette, 1)
+    palette.rotate.click()
+    mouse.click((-2.5, 0.5))
+    editor.run("tool.tile_picker")
+    mouse.drag((-2.5, 0.5), (-3.5, 1.5))
+    mouse.click((0.5, 1.5))
+    plain = False, False
+    assert placed((0, 1), (1, 0)) == [("red", plain, 0), ("blue", plain, 90)]
+    assert tilemap.get_tile((0, 0)) is None
+    palette.rotate.click()
+    mouse.click((2.5, 1.5))
+    # Mirrored both ways is the same as half a turn.
+    assert placed((2, 0), (3, 1)) == [("red", plain, 90), ("blue", (True, True), 0)]
