@@ -93,7 +93,7 @@ def _import_with_progress(context: Context, source: Path) -> Result | None:
     scenes = sorted((p for p in result.paths if p.endswith(".scene")), key=lambda p: p != scene)
     options = [*(f"Open {Path(path).stem}" for path in scenes[:1]), "Show the Report"]
     text = "\n".join([*summary(result), f"The report is in {REPORTS}/{report.name}."])
-    choice = context.ask.choose("unity.imported", text, options)
+    choice = context.ask.choose("unity.imported", text, options, cancel="Close")
     if choice == "Show the Report":
         context.open_source(report)
     elif choice:

@@ -18,6 +18,7 @@ class Question:
     text: str
     options: Sequence[str] = ()
     initial: str = ""
+    cancel: str = "Cancel"
 
 
 class Asker:
@@ -37,9 +38,11 @@ class Asker:
         """Show something that the user must not miss."""
         self._ask(Question(key, "tell", text))
 
-    def choose(self, key: str, text: str, options: Sequence[str]) -> str | None:
-        """One of `options`. The first is the default; a Cancel button is added."""
-        return self._ask(Question(key, "choose", text, options))
+    def choose(
+        self, key: str, text: str, options: Sequence[str], cancel: str = "Cancel"
+    ) -> str | None:
+        """One of `options`. The first is the default; a button called `cancel` gives None."""
+        return self._ask(Question(key, "choose", text, options, cancel=cancel))
 
     def tick(self, key: str, text: str, options: Sequence[str]) -> list[int] | None:
         """The indices of the `options` that the user ticks."""

@@ -68,7 +68,7 @@ def present(question: Question, parent: QWidget) -> Any:
         case "tell":
             return Dialog(parent, text).run("OK", cancel=None)
         case "choose":
-            return Dialog(parent, text).run(*options)
+            return Dialog(parent, text).run(*options, cancel=question.cancel)
         case "tick":
             return _tick(question, parent)
         case "text":

@@ -139,6 +139,7 @@ def test_the_menu_item_imports_and_opens_the_scene(game, qapp):
         editor.run("unity.import_file")
         assert editor.document.find("Title").tag == "Logo"
         assert "Logo" in editor.context.project.settings.tags
+        assert editor.context.ask.asked[-1].cancel == "Close"
 
 
 def test_the_plugin_is_cheap_to_import():
