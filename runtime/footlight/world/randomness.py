@@ -21,6 +21,7 @@ T = TypeVar("T")
 STEP, FIRST_MIX, SECOND_MIX = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 UNIT = 2.0**-53
 _MASK = (1 << 64) - 1
+_WHOLE = int, np.integer
 
 
 class RandomStream:
@@ -60,8 +61,8 @@ class RandomNumbers:
     def range(self, low: float, high: float) -> float: ...
     def range(self, low: Any, high: Any) -> Any:
         """A number from `low` up to `high`. Of two ints it is an int, and never `high`."""
-        if isinstance(low, int) and isinstance(high, int):
-            return low + int(draw() * (high - low))
+        if isinstance(low, _WHOLE) and isinstance(high, _WHOLE):
+            return int(low) + int(draw() * (int(high) - int(low)))
         return low + draw() * (high - low)
 
     def choice(self, options: Sequence[T]) -> T:

@@ -343,6 +343,7 @@ def test_an_error_in_every_object_of_a_crowd_is_cut_short(both_ways):
 
 
 SIZES = [2.5, 3]
+COUNTS = np.array([4, 9], np.int64)
 
 
 @fl.compiled
@@ -356,6 +357,9 @@ class Everyday(fl.Behaviour):
         for step in reversed(range(1, 6, 2)):
             self.total = self.total / 2 + (step in SIZES) + fl.Random.range(0, SIZES[step % 2])
         self.total += fl.Random.range(0, self.reach) + fl.Random.range(0, max(3, self.transform.x))
+        self.total += fl.Random.range(COUNTS[0], COUNTS[1]) + fl.Random.range(
+            0, COUNTS[fl.Time.frame_count % 2]
+        )
         self.transform.position += fl.Camera.main.screen_to_world_point(fl.Input.mouse_position)
         if fl.Time.frame_count == 2:
             fl.defer(self.start_coroutine, self.add_later([1, 2]))

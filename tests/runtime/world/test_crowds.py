@@ -76,4 +76,5 @@ def test_a_seed_gives_splitmix64s_published_stream(running_game):
     firsts = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert [fl.Random.value for _ in firsts] == [(bits >> 11) / 2**53 for bits in firsts]
     assert {fl.Random.range(-1, 2) for _ in range(200)} == {-1, 0, 1}
+    assert {type(fl.Random.range(np.int8(-99), high)) for high in (99, np.int8(99))} == {int}
     assert 0.9 < max(fl.Random.inside_unit_circle.magnitude for _ in range(200)) <= 1
