@@ -8,6 +8,9 @@ from pathlib import Path, PurePath
 from types import FrameType
 from typing import Any
 
+#: The global that marks a module as a project's script. It holds the project's classes by name.
+PROJECT_CLASSES = "__footlight_classes__"
+
 _ENGINE = Path(__file__).parent
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "footlight_editor"}
 

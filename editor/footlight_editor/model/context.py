@@ -22,6 +22,7 @@ from footlight_editor.model.registry import Registry
 from footlight_editor.model.tasks import Task, Tasks
 
 if TYPE_CHECKING:
+    from footlight_editor.app.window import MainWindow
     from footlight_editor.model.editing.document import Document
 
 S = TypeVar("S")
@@ -62,8 +63,8 @@ class Context(QObject):
         document.progress = self.tasks.progress_if_long
         self.kernels = Kernels(self.tasks, self)
         self.play = PlaySession(self)
-        self.window: Any = None
-        """The main window, to be the parent of dialogs."""
+        self.window: MainWindow
+        """The main window, to be the parent of dialogs. It sets this as it is made."""
         self.panels: dict[str, Any] = {}
         """The widgets of the panels that have been built, by id."""
         self.claim_error: Callable[[BaseException], bool] = lambda _: False

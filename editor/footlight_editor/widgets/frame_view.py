@@ -43,11 +43,6 @@ class FrameView(QWidget):
         self.outlines = outlines
         self.update()
 
-    def to_widget(self, x: float, y: float) -> QPointF:
-        """Where a point of the picture shows."""
-        area = self._area()
-        return area.topLeft() + QPointF(x, y) * (area.width() / self.image.width())
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FRAME))

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from types import FunctionType
 
 from footlight.errors import FootlightError
-from footlight.places import is_engine_file
+from footlight.places import PROJECT_CLASSES, is_engine_file
 from footlight.scripting import ScriptLibrary
 from footlight.world import current_world
 
@@ -22,7 +22,7 @@ class NoSource(FootlightError):
 def text_of(function: FunctionType) -> str:
     """The text of a function's file: for a script, the one that is running, saved over or not."""
     library, scope = current_world().service(ScriptLibrary), function.__globals__
-    if "__footlight_classes__" in scope and scope["__name__"] in library.sources:
+    if PROJECT_CLASSES in scope and scope["__name__"] in library.sources:
         return library.sources[scope["__name__"]]
     return "".join(linecache.getlines(function.__code__.co_filename, scope))
 
@@ -63,7 +63,7 @@ def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
 def is_game_code(function: FunctionType) -> bool:
     """Whether a function is neither the engine's, nor Python's, nor an installed library's."""
     path = function.__code__.co_filename
-    if "__footlight_classes__" in function.__globals__:
+    if PROJECT_CLASSES in function.__globals__:
         return True
     return not is_engine_file(path) and not any(map(PurePath(path).is_relative_to, _libraries()))
 

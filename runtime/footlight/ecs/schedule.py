@@ -16,7 +16,7 @@ from footlight.compiler import sources
 from footlight.compiler.calls import Entries, make_calls
 from footlight.ecs.archetypes import Archetypes
 from footlight.ecs.filters import Filter
-from footlight.places import source_of
+from footlight.places import PROJECT_CLASSES, source_of
 from footlight.plugins.host import is_withdrawn
 from footlight.profiling import marker
 from footlight.scripting import Dispatcher, ScriptLibrary
@@ -48,7 +48,7 @@ def declare(function: FunctionType, options: Options) -> None:
     """Make a function a system. One defined inside a function during a game is that game's."""
     vars(function)[_MARK] = options
     world, local = running_world(), "<locals>" in function.__qualname__
-    if "__footlight_classes__" not in function.__globals__ and not (world and local):
+    if PROJECT_CLASSES not in function.__globals__ and not (world and local):
         _declared[function] = None
     if world is not None and world.playing:
         world.service(Schedule).note(function if local else None)
@@ -92,7 +92,7 @@ class _System:
 
 def _parameter_classes(function: FunctionType, options: Options) -> list[type]:
     scope = function.__globals__
-    names = ChainMap(options.local_classes, scope, scope.get("__footlight_classes__", {}))
+    names = ChainMap(options.local_classes, scope, scope.get(PROJECT_CLASSES, {}))
     hints = typing.get_type_hints(function, {}, names)
     for name in (parameters := inspect.signature(function).parameters):
         if name not in hints:

@@ -23,6 +23,7 @@ from footlight.fields import kinds
 from footlight.fields.kinds import Kind, Links, UnsupportedKind
 from footlight.fields.options import FieldOptions, field
 from footlight.maths import Color, Vec2
+from footlight.places import PROJECT_CLASSES
 
 Declared = dict[str, tuple[Any, FieldOptions]]
 
@@ -185,7 +186,7 @@ class _Annotation:
         nested = {key: value for key, value in vars(self.owner).items() if isinstance(value, type)}
         # A project's classes come last, for scripts that import each other under TYPE_CHECKING.
         own = {self.owner.__name__: self.owner}
-        scope = ChainMap(nested, own, module, module.get("__footlight_classes__", {}))
+        scope = ChainMap(nested, own, module, module.get(PROJECT_CLASSES, {}))
         holder = types.SimpleNamespace(__annotations__={"value": self.source})
         return typing.get_type_hints(holder, {}, scope, include_extras=True)["value"]
 

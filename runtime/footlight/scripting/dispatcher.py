@@ -9,7 +9,7 @@ from operator import attrgetter
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
-from footlight.places import source_of
+from footlight.places import PROJECT_CLASSES, source_of
 from footlight.profiling import marker
 from footlight.scripting.advice import review
 from footlight.scripting.callbacks import CALLBACKS, CONTACT_CALLBACKS, MAY_YIELD, PER_FRAME
@@ -168,7 +168,7 @@ class Dispatcher:
         if found is None:
             found = self.groups[cls] = self._kind_of_group(cls)(self, cls)
             # A project's own classes are reviewed as they are imported.
-            if not hasattr(sys.modules.get(cls.__module__), "__footlight_classes__"):
+            if not hasattr(sys.modules.get(cls.__module__), PROJECT_CLASSES):
                 review([cls], self.world.log)
         return found
 

@@ -21,6 +21,7 @@ from footlight.assets.paths import is_ignored
 from footlight.errors import FootlightError
 from footlight.files import read_text, refuse_conflict_marks
 from footlight.log import Entry
+from footlight.places import PROJECT_CLASSES
 from footlight.scripting.advice import review, review_defaults
 from footlight.scripting.script_type import ScriptType
 from footlight.world import Component, World, built_in_types, running_world
@@ -197,7 +198,7 @@ class ScriptLibrary:
 
     def exec_module(self, module: ModuleType) -> None:
         file = self.files[module.__name__]
-        vars(module)["__footlight_classes__"] = self._annotation_scope
+        vars(module)[PROJECT_CLASSES] = self._annotation_scope
         if file in self._hung:
             raise self._hung[file]  # Or each script that imports it would hang in its turn.
         if file is not None:

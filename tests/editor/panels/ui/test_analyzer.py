@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF, QRectF
 
 import footlight as fl
 from footlight.render import ScreenSize
@@ -76,7 +77,9 @@ def test_a_batch_is_explained_selected_and_lit(shopper, panel):
 def test_a_click_on_the_picture_finds_the_batch(shopper, panel):
     view = panel.pictures.view
     shopper.settle()
-    shopper.click(view, view.to_widget(606, 222).toPoint())
+    scale = min(view.width() / view.image.width(), view.height() / view.image.height())
+    from_middle = QPointF(606, 222) - QRectF(view.image.rect()).center()
+    shopper.click(view, (QRectF(view.rect()).center() + from_middle * scale).toPoint())
     assert panel.batches.chosen.text(3) == "ruby.svg"
 
 
