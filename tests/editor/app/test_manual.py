@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QUrl
 
 from footlight_editor.panels.manual.window import ManualWindow
 
-MANUAL = Path(__file__).parents[3] / "docs/editor.md"
+MANUAL = Path(__file__).parents[3] / "docs/editor-scripting.md"
 [SCRIPT] = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
 
 
