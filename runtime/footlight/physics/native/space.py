@@ -165,8 +165,8 @@ class Space:
     def solve(self) -> None:
         lib.cpSpaceSetIterations(self._space, int(self._iterations * self._effort))
         lib.cpSpaceStep(self._space, self.cells[at.STEP])
-        bodies = self.bodies
-        self._effort = towers.steady(bodies.array, bodies.count, self.shared, *self._scratch)
+        bodies, scratch = self.bodies, (self.noted, *self._scratch)
+        self._effort = towers.steady(bodies.array, bodies.count, self.shared, *scratch)
 
     @property
     def has_sleepers(self) -> bool:

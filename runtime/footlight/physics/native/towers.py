@@ -9,7 +9,7 @@ A pile, such as a pyramid, is no tree. It gets more iterations instead.
 import math
 
 from footlight.jobs import helper, kernel
-from footlight.jobs.arrays import F64, F64Rows
+from footlight.jobs.arrays import F64, I32, F64Rows
 from footlight.jobs.pointers import floats, words
 from footlight.physics import layout as at
 from footlight.physics.native.contacts import seen_from
@@ -21,7 +21,9 @@ _LOWEST_TOWER = 6
 _LEAST_LEVEL = 0.7
 #: Each round lets a corner lift or a face slide. What is left over waits for the next step.
 _MOST_ROUNDS = 24
-_NEGLIGIBLE, _SEVERAL = 1e-9, -1
+_NEGLIGIBLE = 1e-9
+# What a body may rest on in place of one other, as an address and as a slot.
+_SEVERAL, _A_BASE, _IN_NO_TREE = -1, -1, -2
 #: A pile has a body that rests on several, and presses on them with this many times its weight.
 _PILE_LOAD = 3
 #: A pile multiplies the iterations by up to this, short of what so many awake bodies would cost.
@@ -30,7 +32,7 @@ _MOST_EFFORT, _AFFORDABLE_BODIES = 8, 2000
 # A storey is a body of the tree. Storey 0 is the ground, or a pile, which feels the tower's new
 # impulses a step later. YIELD is a storey's 3 x 3 inverse mass with all that it carries, and SHOVE
 # and CHANGE are a round's impulse on it and its change of velocity.
-_BODY, _BELOW, _HEIGHT, _CHANGE, _SHOVE, _YIELD, _STOREY_WORDS = 0, 1, 2, 3, 6, 9, 18
+_BODY, _BELOW, _CHANGE, _SHOVE, _YIELD, _STOREY_WORDS = 0, 1, 2, 5, 8, 17
 # A storey has three holds: its outermost two contacts, and their friction. AXIS is the push on the
 # body and on the one below, and EFFECT what that does to them. ERROR is a speed to be cancelled.
 # A FIRM hold takes MORE impulse this round, and GIVE is how far a unit of that changes its error.
@@ -86,7 +88,7 @@ def _is_buried(shared: F64, body: int) -> bool:
 @helper
 def _climb(shared: F64, base: int, storeys: F64Rows) -> int:
     """List the tree that stands on a body, level by level. Returns the end of the list."""
-    storeys[1, _BODY], storeys[1, _BELOW], storeys[1, _HEIGHT] = base, 0, 1
+    storeys[1, _BODY], storeys[1, _BELOW] = base, 0
     storey, end = 1, 2
     while storey < end:
         body = int(storeys[storey, _BODY])
@@ -98,7 +100,6 @@ def _climb(shared: F64, base: int, storeys: F64Rows) -> int:
             carried = floats(other)[at.KIND] == at.DYNAMIC and _rests(shared, other, pair, -sign)
             if carried and _footing(shared, other) == (pair, body):
                 storeys[end, _BODY], storeys[end, _BELOW] = other, storey
-                storeys[end, _HEIGHT] = storeys[storey, _HEIGHT] + 1
                 end += 1
         storey += 1
     return end
@@ -275,27 +276,45 @@ def _apply(storeys: F64Rows, holds: F64Rows, end: int, part: float, overlaps: bo
     return changed
 
 
+@helper
+def _survey(bodies: F64Rows, count: int, shared: F64, under: I32) -> float:
+    """Note the slot that each body rests on. Returns the factor for the iterations."""
+    awake, piled = 0, False
+    for slot in range(count):
+        body, under[slot] = address_of(bodies, slot), _IN_NO_TREE
+        if floats(body)[at.KIND] != at.DYNAMIC or words(body)[at.ASLEEP]:
+            continue
+        pair, below = _footing(shared, body)
+        if pair:
+            under[slot] = int(floats(below)[at.BODY_SLOT]) if below > 0 else _A_BASE
+        awake += 1
+        piled = piled or (below == _SEVERAL and _is_buried(shared, body))
+    return min(max(_AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 1.0
+
+
 @kernel
 def steady(
-    bodies: F64Rows, count: int, shared: F64, storeys: F64Rows, holds: F64Rows, both: F64Rows
+    bodies: F64Rows,
+    count: int,
+    shared: F64,
+    under: I32,
+    storeys: F64Rows,
+    holds: F64Rows,
+    both: F64Rows,
 ) -> float:
     """Finish solving each tower that is awake: its velocities, then its overlaps.
 
     Returns what to multiply the next step's iterations by.
     """
-    awake, piled = 0, False
+    effort = _survey(bodies, count, shared, under)
     for slot in range(count):
-        base = address_of(bodies, slot)
-        if floats(base)[at.KIND] != at.DYNAMIC or words(base)[at.ASLEEP]:
+        base, height = slot, 1
+        while height < _LOWEST_TOWER and under[base] >= 0:
+            base, height = under[base], height + 1
+        if height < _LOWEST_TOWER or under[base] != _A_BASE:
             continue
-        pair, below = _footing(shared, base)
-        awake += 1
-        piled = piled or (below == _SEVERAL and _is_buried(shared, base))
-        if below > 0 or not pair:
-            continue
-        end = _climb(shared, base, storeys)
-        if storeys[end - 1, _HEIGHT] < _LOWEST_TOWER:
-            continue
+        under[base] = _IN_NO_TREE  # So that its other branches do not solve it again.
+        end = _climb(shared, address_of(bodies, base), storeys)
         for storey in range(1, end):
             _find_corners(shared, int(storeys[storey, _BODY]), holds, 3 * storey)
         for turn in range(2):
@@ -309,4 +328,4 @@ def steady(
             if not overlaps:
                 for storey in range(1, end):
                     _write_holds(holds, 3 * storey)
-    return min(max(_AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 1.0
+    return effort
