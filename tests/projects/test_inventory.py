@@ -3,6 +3,7 @@
 import pytest
 
 import footlight as fl
+from footlight.ui.analysis import advise
 from footlight_editor.model.projects import create_project
 
 
@@ -75,6 +76,6 @@ def test_only_the_wasteful_scene_earns_advice_by_being_played(game):
     for name in ("Slot 1", "Slot 20") * 4:
         point_at(game, name)
         game.step(5)
-    kinds = {advice.kind for advice in fl.ui.analyze(fl.GameObject.find("Canvas")).advice}
+    kinds = {advice.kind for advice in advise(fl.ui.analyze(fl.GameObject.find("Canvas")))}
     wasteful = fl.SceneManager.get_active_scene().name == "wasteful"
     assert ("own_canvas" in kinds, "set_active" in kinds, "atlas" in kinds) == (wasteful,) * 3

@@ -1,5 +1,7 @@
 """Game UI in the manner of Unity's UGUI, reached as `fl.ui`."""
 
+from functools import cache
+
 from footlight.assets import Importer, register_importer
 from footlight.assets.sprite import BUILT_IN_SPRITES
 from footlight.ui import skin
@@ -7,6 +9,7 @@ from footlight.ui.batches import Analysis, Batch, Element, analyze
 from footlight.ui.builders import create
 from footlight.ui.canvas import Canvas, CanvasGroup, CanvasScaler
 from footlight.ui.changes import Change, Rebatch
+from footlight.ui.component import SERVICES
 from footlight.ui.controls.buttons import Button, Toggle, ToggleGroup
 from footlight.ui.controls.dropdown import Dropdown
 from footlight.ui.controls.input_field import InputField
@@ -30,6 +33,16 @@ from footlight.ui.rect_transform import RectTransform
 from footlight.ui.text.font import FONT_ENDINGS, Font, read_font
 from footlight.ui.text.text import Text
 
+
+@cache  # Qt's hook on imports makes each one cost microseconds.
+def _system() -> type:
+    """It is imported on first use, so that games with no UI never load its kernels."""
+    from footlight.ui.pipeline.system import UISystem
+
+    return UISystem
+
+
+SERVICES.extend((lambda: EventSystem, _system))
 register_importer(Importer(FONT_ENDINGS, Font, read_font))
 BUILT_IN_SPRITES.update(skin.SPRITES)
 

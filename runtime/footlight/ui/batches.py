@@ -15,7 +15,6 @@ from footlight.world import Component, GameObject
 from footlight.world.matrices import IDENTITY, Matrix
 
 if TYPE_CHECKING:
-    from footlight.ui.analysis import Advice
     from footlight.ui.batching import Batching, Elements, Reason
 
 Role = Literal["push", "hidden push", "pop", "masked", "ordinary"]
@@ -101,13 +100,6 @@ class Analysis:
     def vertices(self) -> int:
         """Of all its `batches`."""
         return sum(batch.vertices for batch in self.batches)
-
-    @cached_property
-    def advice(self) -> list[Advice]:
-        """What to change, with each saving measured. Read it before the canvas changes again."""
-        from footlight.ui.analysis import advise
-
-        return advise(self)
 
 
 def analyze(canvas: Canvas | GameObject | Component) -> Analysis:

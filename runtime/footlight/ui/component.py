@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from footlight import fields
@@ -20,20 +19,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Modes = dict[tuple[Any, ...], tuple[str, ...]]
 
+#: What gives the class of each service that UI needs. The package fills it in, since the services
+#: are built on the components. The last is the UI system.
+SERVICES: list[Callable[[], Callable[[World], Any]]] = []
+
 
 def ui_system(world: World) -> UISystem:
-    """A world's UI. It is imported on first use, so that other games never load its kernels."""
-    events, system = _services()
-    world.service(events)
-    return world.service(system)
-
-
-@cache  # Qt's hook on imports makes each one cost microseconds.
-def _services() -> tuple[Any, type[UISystem]]:
-    from footlight.ui.events.system import EventSystem
-    from footlight.ui.pipeline.system import UISystem
-
-    return EventSystem, UISystem
+    """A world's UI, with the services that go with it."""
+    for kind in SERVICES:
+        service: UISystem = world.service(kind())
+    return service
 
 
 def events_last(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -151,7 +151,7 @@ def _adopt(
             ui.note(state, entity, "order", Dirty.BATCH | Dirty.LAYOUT)
         ui.unpublished.update(nodes[entered].tolist())
         ui.layout_dirt.update(parents[entered | adopted | shuffled].tolist())
-    ui.rearranged()
+    ui.updater.rearranged()
 
 
 def _note_leavers(ui: UISystem, state: CanvasState, nodes: I32, handles: I64, was_in: I32) -> None:

@@ -8,7 +8,7 @@ import pytest
 import footlight as fl
 from footlight import ui
 from footlight.render import Renderer
-from footlight.ui.analysis import Activity, explain, texture_order_range
+from footlight.ui.analysis import Activity, advise, explain, texture_order_range
 
 
 def solid(*rgba):
@@ -61,7 +61,7 @@ def put(canvas):
 
 @pytest.fixture
 def advice(canvas):
-    return lambda kind: [each for each in ui.analyze(canvas).advice if each.kind == kind]
+    return lambda kind: [each for each in advise(ui.analyze(canvas)) if each.kind == kind]
 
 
 @pytest.fixture
@@ -235,7 +235,7 @@ def test_advice_leaves_the_game_as_it_was(game, canvas, put):
     put("Content", A, 10, 40, parent=put("Window", None, 0, 20, ui.Mask))
     game.step(3)
     before, rebatches = game.render(), len(ui.rebatches())
-    assert ui.analyze(canvas).advice
+    assert advise(ui.analyze(canvas))
     assert np.array_equal(game.render(), before) and len(ui.rebatches()) == rebatches
     assert fl.Time.frame_count == 3 and fl.GameObject.find("Window")
 
@@ -262,7 +262,7 @@ def test_on_random_uis_every_saving_is_the_real_one(game, canvas, put, fix, seed
         canvas.transform.position = 100, 30
         fl.GameObject("Eye", position=(100, 30)).add_component(fl.Camera, orthographic_size=30)
     applied = 0
-    while applied < 8 and (found := [each for each in ui.analyze(canvas).advice if each.steps]):
+    while applied < 8 and (found := [each for each in advise(ui.analyze(canvas)) if each.steps]):
         fix(chance.choice(found))
         applied += 1
     assert applied
@@ -271,7 +271,7 @@ def test_on_random_uis_every_saving_is_the_real_one(game, canvas, put, fix, seed
 def test_a_script_can_ask_in_the_middle_of_a_frame(game, canvas, put):
     class Asker(fl.Behaviour):
         def update(self):
-            self.kinds = [each.kind for each in ui.analyze(canvas).advice]
+            self.kinds = [each.kind for each in advise(ui.analyze(canvas))]
             self.frame = fl.Time.frame_count
 
     put("Content", A, 10, 40, parent=put("Window", None, 0, 20, ui.Mask))
