@@ -112,9 +112,12 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
 
 
 def _compile(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
+    from numba.core.compiler_lock import global_compiler_lock
+
     dispatcher = _dispatcher(function)
     dispatcher._cache = CacheEntry(function, f"{_OPTIONS} with checks", variant=str(types))
-    dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
+    with global_compiler_lock:  # Two threads that refresh at once run one generator, and fail.
+        dispatcher.targetctx.refresh()  # Cached code may need numba's runtime.
     dispatcher.compile(types)
     dispatcher.disable_compile()
     return dispatcher

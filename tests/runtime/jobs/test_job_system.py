@@ -355,3 +355,22 @@ def test_a_job_refuses_a_list_whose_changes_would_be_lost():
 
     with pytest.raises(fl.FootlightError, match=r"given a list\. Give it np\.array"):
         fl.Jobs.parallel_for(fill, 3, [0, 0, 0])
+
+
+def test_a_job_changes_numbas_tables_only_under_its_lock(monkeypatch):
+    from numba.core.compiler_lock import global_compiler_lock
+    from numba.core.cpu import CPUContext
+
+    refresh, locked = CPUContext.refresh, []
+
+    def watched(context):
+        locked.append(global_compiler_lock.is_locked())
+        refresh(context)
+
+    @fl.job
+    def twice(number):
+        return 2 * number
+
+    monkeypatch.setattr(CPUContext, "refresh", watched)
+    assert twice(4) == 8
+    assert locked and all(locked)
