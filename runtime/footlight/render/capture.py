@@ -17,6 +17,7 @@ from footlight.render.pixels import BLACK
 from footlight.render.renderer import Renderer
 from footlight.render.screen import ScreenSize
 from footlight.render.software.rasteriser import Pixels, Rasteriser
+from footlight.render.view import View
 from footlight.world import World
 
 Floats = NDArray[np.float64]
@@ -92,12 +93,12 @@ class Overdraw(NamedTuple):
 
 
 class FrameCapture:
-    """What a world's cameras and screen canvases draw now. Later frames leave it as it is."""
+    """What a world's cameras and screen canvases draw now, or a view. Later frames leave it be."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, view: View | None = None) -> None:
         renderer, screen = world.service(Renderer), world.service(ScreenSize)
         self.width, self.height = screen.width, screen.height
-        renderer.prepare(self.width, self.height)
+        renderer.prepare(self.width, self.height, view)
         self.background = renderer.background
         self.calls: list[DrawCall] = []
         self._slots, self._rasteriser = TextureSlots(), Rasteriser()

@@ -51,8 +51,22 @@ def test_a_prefab_with_no_canvas_is_put_on_one_and_names_stay_text(tmp_path, run
     records = builders.records("button")
     records[0]["name"] = "Go {0}\x1b[2J\n"
     status, out, _ = run(write(tmp_path / "Button.PREFAB", records))
-    assert status == 0 and "Button: 2 batches" in out and "has no Canvas" in out
-    assert "Go {0}\\x1b[2J\\n" in out
+    assert status == 0 and "has no Canvas" in out
+    assert "Go {0}\\x1b[2J\\n: 2 batches" in out
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_a_prefab_with_no_canvas_is_drawn_on_the_screen_that_is_asked_for(tmp_path, run, wrapped):
+    records = builders.records("button")
+    if wrapped:
+        records[0]["parent"] = "plain"
+        records.insert(0, {"id": "plain", "name": "Plain"})
+    file = write(tmp_path / "Button.prefab", records)
+    small, large = (
+        json.loads(run(file, "--json", "--screen", size)[1]) for size in ("400x200", "800x400")
+    )
+    assert small["batch_count"] == 2 and small["overdraw"]["peak"] >= 2
+    assert small["overdraw"]["mean"] == pytest.approx(4 * large["overdraw"]["mean"], abs=0.003)
 
 
 def test_a_scene_with_no_ui_says_so(project_dir, run):

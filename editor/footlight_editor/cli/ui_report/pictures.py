@@ -12,7 +12,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from footlight.assets.images import Pixels, to_qimage
 from footlight.render.capture import DrawCall, FrameCapture
 from footlight.render.draw_list import ENTITY
-from footlight.ui.analysis.pictures import DIMMED, batch_colour, batch_numbers, batch_wash, heat_map
+from footlight.ui.analysis.pictures import (
+    DIMMED,
+    batch_colour,
+    batch_numbers,
+    batch_wash,
+    capture_ui,
+    heat_map,
+)
 from footlight.ui.analysis.report import analyze_world
 from footlight.world import World
 
@@ -33,7 +40,7 @@ class Pictures:
 
 def draw_pictures(world: World) -> Pictures:
     """They show the part of the screen that has UI in it."""
-    capture, pictures = FrameCapture(world), Pictures()
+    capture, pictures = capture_ui(world), Pictures()
     numbers = batch_numbers(capture.calls, [b for a in analyze_world(world) for b in a.batches])
     if not numbers:
         return pictures

@@ -54,7 +54,7 @@ def is_mostly_screen_ui(world: World) -> bool:
 def show_loose_ui(world: World, shown: bool) -> None:
     """Whether UI draws with no canvas, as it must in a prefab that is open by itself."""
     if RectTransform in world.tables:
-        ui_system(world).show_loose(shown)
+        ui_system(world).show_loose("editor" if shown else None)
 
 
 def holds_ui(owner: GameObject | None) -> bool:

@@ -11,6 +11,7 @@ from footlight.maths import Vec2
 from footlight.render import ScreenSize
 from footlight.ui import Analysis, Batch, Element
 from footlight.ui.analysis import Activity, Advice, Cause, texture_order_range
+from footlight.ui.analysis.pictures import stand_in_of
 from footlight.ui.analysis.report import analyze_world, order_note
 from footlight.world import GameObject
 from footlight_editor.model.context import Context
@@ -168,7 +169,10 @@ class AnalyzerPanel(QWidget):
 
     def _choose_at(self, x: int, y: int) -> None:
         world = self._context.document.world
-        point = Vec2(x + 0.5, world.service(ScreenSize).height - y - 0.5)
+        screen = world.service(ScreenSize)
+        point = Vec2(x + 0.5, screen.height - y - 0.5)
+        if stand_in := stand_in_of(world):
+            point = (point - Vec2(screen.width, screen.height) / 2) / stand_in.zoom
         self.tabs.setCurrentWidget(self.batches)
         self.batches.setCurrentItem(self.batches.invisibleRootItem())
         for entity in ui_rects.pick(world, point, reach=2)[:1]:

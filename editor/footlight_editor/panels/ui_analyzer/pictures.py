@@ -11,7 +11,15 @@ from footlight.errors import counted
 from footlight.render import Renderer
 from footlight.render.capture import DrawCall, FrameCapture, Overdraw, Wash
 from footlight.ui import Analysis, Batch, Canvas, EventSystem
-from footlight.ui.analysis.pictures import DIMMED, HEAT, batch_numbers, batch_wash, heat_map
+from footlight.ui.analysis.pictures import (
+    DIMMED,
+    HEAT,
+    batch_numbers,
+    batch_wash,
+    capture_ui,
+    heat_map,
+    stand_in_of,
+)
 from footlight.ui.analysis.targets import raycast_targets
 from footlight.world import GameObject, World
 from footlight_editor.model.editing.ui_rects import rect_corners
@@ -63,7 +71,7 @@ class Pictures(QWidget):
         chosen: Sequence[Batch],
         marked: Sequence[GameObject],
     ) -> None:
-        capture, batches = FrameCapture(world), [b for each in analyses for b in each.batches]
+        capture, batches = capture_ui(world), [b for each in analyses for b in each.batches]
         numbers, lit = (batch_numbers(capture.calls, each) for each in (batches, chosen))
 
         def wash(call: DrawCall) -> Wash | None:
@@ -137,7 +145,9 @@ def _in_picture(
 ) -> np.ndarray:
     """From the world to pixels from the top left, by way of the front camera that it needs."""
     canvas = owner.get_component_in_parent(Canvas, include_inactive=True)
-    if canvas and canvas.root_canvas.render_mode == "world_space":
+    if stand_in := stand_in_of(world):
+        corners = corners * stand_in.zoom + (capture.width / 2, capture.height / 2)
+    elif canvas and canvas.root_canvas.render_mode == "world_space":
         cameras = world.service(Renderer).cameras()
         if not cameras:
             return np.full((4, 2), -1.0)

@@ -1,4 +1,4 @@
-"""The colours in which a frame's batches and overdraw are shown."""
+"""The frame that is analyzed, and the colours in which its batches and overdraw are shown."""
 
 from __future__ import annotations
 
@@ -9,10 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footlight.maths import Color
-from footlight.render import states
-from footlight.render.capture import DrawCall, Overdraw, Wash
+from footlight.render import View, states
+from footlight.render.capture import DrawCall, FrameCapture, Overdraw, Wash
 from footlight.render.pixels import pack_color
 from footlight.ui.batches import Batch
+from footlight.ui.component import ui_system
+from footlight.ui.pipeline.stand_in import StandIn
+from footlight.ui.rect_transform import RectTransform
+from footlight.world import World
 
 # Okabe and Ito's colours for batches, and a ramp of even lightness for 0 to 8 or more fragments.
 _BATCH_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#2f7fd0", "#e8590c")
@@ -54,3 +58,15 @@ def heat_map(overdraw: Overdraw) -> NDArray[np.uint32]:
     """Pixels in the colours of HEAT."""
     ramp = np.array([pack_color(Color.from_hex(each)) for each in HEAT], np.uint32)
     return ramp.take(overdraw.counts, mode="clip")
+
+
+def stand_in_of(world: World) -> StandIn | None:
+    """What shows a prefab that has no Canvas. The world's origin is then the picture's middle."""
+    return ui_system(world).find_stand_in() if RectTransform in world.tables else None
+
+
+def capture_ui(world: World) -> FrameCapture:
+    """What the game would show or, of a prefab with no Canvas, the frame that it is anchored in."""
+    if stand_in := stand_in_of(world):
+        return FrameCapture(world, View(half_height=stand_in._ui.screen.height / 2 / stand_in.zoom))
+    return FrameCapture(world)

@@ -9,7 +9,7 @@ from footlight.assets import Atlas, Sprite
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.trial import packed_sprites
-from footlight.ui.batches import Analysis, analyze
+from footlight.ui.batches import Analysis
 from footlight.ui.image import Image
 from footlight.world import Component, GameObject, destroy_immediate
 
@@ -25,7 +25,7 @@ def follow_advice(analysis: Analysis, advice: list[Advice], dialect: Dialect) ->
     canvas, elements = analysis.canvas, sum(len(batch.elements) for batch in analysis.batches)
     for turn in range(max(2, min(_MOST_ROUNDS, _ELEMENTS_TRIED // max(elements, 1)))):
         if turn:
-            advice = advise(analyze(canvas), dialect=dialect, only_savings=True)
+            advice = advise(canvas._ui.analyze(canvas), dialect=dialect, only_savings=True)
         best = next((each for each in advice if each.safe and each.saving > 0), None)
         if best is None:
             return

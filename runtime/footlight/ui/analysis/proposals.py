@@ -56,7 +56,7 @@ def stem(owner: GameObject | None) -> str:
 
 def atlases(analysis: Analysis) -> Iterator[Proposal]:
     """Hidden images count too, since they will be drawn at some time."""
-    images = analysis.canvas.get_components_in_children(Image, include_inactive=True)
+    images = analysis.canvas.game_object.get_components_in_children(Image, include_inactive=True)
     users: dict[Sprite, list[GameObject]] = {}
     for image in images:
         for sprite in filter(None, (image.sprite, image._swapped)):

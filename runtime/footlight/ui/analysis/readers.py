@@ -13,12 +13,12 @@ from footlight.files import read_text
 from footlight.plugins import Plugin, load_plugins
 from footlight.scenes import Builder, expand_scene, parse_scene
 from footlight.ui.analysis.dialect import Dialect
-from footlight.ui.canvas import Canvas
-from footlight.ui.graphic import Graphic
-from footlight.world import GameObject, World
+from footlight.ui.component import ui_system
+from footlight.ui.pipeline.stand_in import loose_top
+from footlight.world import World
 
 _OWN_ENDINGS = (".scene", ".prefab")
-_ON_A_CANVAS = "The prefab has no Canvas, so it is shown on one of the window's size."
+_ON_A_CANVAS = "The prefab has no Canvas, so it is shown on one of the screen's size."
 
 
 class NoReader(FootlightError):
@@ -55,17 +55,6 @@ def read_objects(file: Path) -> Iterator[Subject]:
         yield Subject(world, notes)
 
 
-def _put_on_a_canvas(world: World, name: str) -> bool:
-    """Give UI that has no canvas at all a screen canvas. Says whether there was any."""
-    tops = [top for top in world.roots() if top.get_component_in_children(Graphic)]
-    if not tops or any(top.get_component_in_children(Canvas, True) for top in tops):
-        return False
-    canvas = GameObject(name).add_component(Canvas)
-    for top in tops:
-        top.set_parent(canvas.game_object, world_position_stays=False)
-    return True
-
-
 @contextmanager
 def read_subject(file: Path, plugins: Iterable[Plugin] | None = None) -> Iterator[Subject]:
     """Open a file with the reader for its ending.
@@ -88,6 +77,7 @@ def read_subject(file: Path, plugins: Iterable[Plugin] | None = None) -> Iterato
     if file.suffix.lower() not in _OWN_ENDINGS:
         raise NoReader(f"Only these files can be analyzed: {', '.join(endings)}.", file)
     with read_objects(file) as subject:
-        if file.suffix.lower() == ".prefab" and _put_on_a_canvas(subject.world, file.stem):
+        if file.suffix.lower() == ".prefab" and loose_top(subject.world):
+            ui_system(subject.world).show_loose("report")
             subject.notes.append(_ON_A_CANVAS)
         yield subject

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from footlight.errors import counted
-from footlight.render.capture import FrameCapture
 from footlight.ui.analysis.advice import Advice, advise
 from footlight.ui.analysis.dialect import Dialect
 from footlight.ui.analysis.explaining import (
@@ -20,18 +19,23 @@ from footlight.ui.analysis.explaining import (
     texture_order_range,
 )
 from footlight.ui.analysis.hidden import hidden_objects
+from footlight.ui.analysis.pictures import capture_ui
 from footlight.ui.analysis.plan import follow_advice
 from footlight.ui.analysis.readers import Subject
-from footlight.ui.batches import Analysis, Batch, analyze
-from footlight.ui.queries import canvases
+from footlight.ui.batches import Analysis, Batch
+from footlight.ui.component import ui_system
+from footlight.ui.rect_transform import RectTransform
 from footlight.world import World
 
 Report = dict[str, Any]
 
 
 def analyze_world(world: World) -> list[Analysis]:
-    """One for each root canvas that is drawn."""
-    return [analyze(each) for each in canvases(world) if each.is_root_canvas and each.enabled]
+    """One for each root canvas that is drawn, or for what stands in for one."""
+    if RectTransform not in world.tables:
+        return []
+    (ui := ui_system(world)).update()
+    return [ui.analyze(each.canvas) for each in ui.canvases if each.parent is None and each.visible]
 
 
 def saving_text(saving: int) -> str:
@@ -49,14 +53,14 @@ def order_note(fewest: int, most: int) -> str:
 def describe(subject: Subject) -> Report:
     """All that there is to say of a file's canvases. The safe fixes are left made in its world."""
     world, dialect = subject.world, subject.dialect
-    analyses, capture = analyze_world(world), FrameCapture(world)
+    analyses, capture = analyze_world(world), capture_ui(world)
     overdraw, hidden = capture.overdraw(), list(hidden_objects(world))
     described = [_canvas(analysis, dialect) for analysis in analyses]
     total = sum(len(canvas["batches"]) for canvas in described)
     left, changed = total, 0
     if any(canvas["plan"] for canvas in described):
         left = sum(len(analysis.batches) for analysis in analyze_world(world))
-        changed = int(np.count_nonzero(FrameCapture(world).picture() != capture.picture()))
+        changed = int(np.count_nonzero(capture_ui(world).picture() != capture.picture()))
     notes = list(subject.notes)
     if dialect.screen_source:
         size = f"{capture.width} x {capture.height}"

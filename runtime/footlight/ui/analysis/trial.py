@@ -61,7 +61,7 @@ class Trial:
     def __init__(self, canvas: Canvas) -> None:
         root = canvas.root_canvas.game_object
         source = root._world
-        ui_system(source).update()
+        (original := ui_system(source)).update()
         self._world = world = World(source.project, playing=False)
         self._twins: dict[Any, Any] = {}
         self._undoing: list[Callable[[], object]] = []
@@ -70,6 +70,7 @@ class Trial:
         for entity in (*above, *source.entities.subtree(root._entity)):
             self._copy(source.object(entity))
         self._ui = ui_system(world)
+        self._ui.show_loose(original.stand_in.purpose if original.stand_in else None)
         self._ui.update()
         self._view, self._size = self._framing()
 

@@ -23,7 +23,7 @@ from footlight.ui.pipeline import emitting
 from footlight.ui.pipeline.canvas_state import CanvasState
 from footlight.ui.pipeline.describing import describe
 from footlight.ui.pipeline.raycasting import raycast
-from footlight.ui.pipeline.stand_in import StandIn
+from footlight.ui.pipeline.stand_in import Purpose, StandIn, loose_top
 from footlight.ui.pipeline.structure import Trees
 from footlight.ui.pipeline.updating import Updater
 from footlight.ui.rect import NO_RECT, Rect
@@ -62,9 +62,9 @@ class UISystem:
         #: Rises whenever what is drawn, or what takes the pointer, may have changed.
         self.version = 0
         self.has_world_canvas = self.has_depth = False
-        #: What takes the place of a canvas while a UI prefab is edited by itself.
+        #: What takes the place of a canvas while a UI prefab is shown by itself.
         self.stand_in: StandIn | None = None
-        self._shows_loose = False
+        self._shows_loose: Purpose | None = None
         self.made_typesetter: Typesetter | None = None
         world.service(Renderer).overlay = self
         self.updater = updater = Updater(self)
@@ -91,20 +91,18 @@ class UISystem:
         """The rectangle that a top-level RectTransform is anchored in."""
         return self.stand_in.frame if self.stand_in else NO_RECT
 
-    def show_loose(self, shown: bool) -> None:
-        """Whether to draw a world whose one top object is UI with no Canvas."""
-        if shown or self._shows_loose:
-            self._shows_loose, self.updater.hierarchy_version, self.trees = shown, -1, None
+    def show_loose(self, purpose: Purpose | None) -> None:
+        """Say for what, if at all, to draw a world whose one top object is UI with no Canvas."""
+        if purpose or self._shows_loose:
+            self._shows_loose, self.updater.hierarchy_version, self.trees = purpose, -1, None
             self.find_stand_in()
 
     def find_stand_in(self) -> StandIn | None:
         """Bring `stand_in` up to date."""
-        tops = self.world.roots() if self._shows_loose else []
-        top = tops[0] if len(tops) == 1 else None
-        if top and (top.get_component(Canvas) or not top.get_component(RectTransform)):
-            top = None
+        purpose = self._shows_loose
+        top = loose_top(self.world) if purpose else None
         if top is not (None if self.stand_in is None else self.stand_in.game_object):
-            self.stand_in = StandIn(top) if top else None
+            self.stand_in = StandIn(self, top, purpose) if top and purpose else None
             self.updater.fitted_to = self.trees = None
         return self.stand_in
 

@@ -11,6 +11,7 @@ from footlight import ui
 from footlight.render import Renderer
 from footlight_editor.model.assets.asset_drags import assets_drag
 from footlight_editor.model.editing.ui_rects import Placement
+from footlight_editor.model.objects import ui_fixes
 from footlight_editor.model.objects.placing import drop_action
 
 FRAME = {"path": "assets/frame.png"}
@@ -95,3 +96,21 @@ def test_an_open_ui_prefab_is_edited_as_on_a_canvas_of_the_windows_size(editor):
     assert "Panel" in drawn_at(editor, 1270, 710)
     editor.run("edit.undo")
     assert not drawn_at(editor, 1270, 710) and "Panel" in drawn_at(editor, -590, 0)
+
+
+def test_the_analyzer_lists_shows_and_advises_an_open_ui_prefab(user):
+    editor = user.editor
+    top = open_as_prefab(editor, editor.run("object.create_button"))
+    label = top.children[0].get_component(ui.Text)
+    with editor.document.edit("Waste") as edit:
+        edit.set(label, "raycast_target", True)
+    panel = editor.show_panel("ui_analyzer")
+    panel.refresh()
+    assert [(each.canvas.name, len(each.batches)) for each in panel.analyses] == [("Button", 2)]
+    image = panel.pictures.view.image
+    x, y = image.width() // 2, image.height() // 2
+    assert image.pixelColor(x, y) != image.pixelColor(0, 0)
+    panel.pictures.view.clicked.emit(x, y)
+    assert panel.batches.chosen is not None
+    assert [advice.kind for advice in ui_fixes.apply_safe_fixes(editor.context)] == ["raycast"]
+    assert not label.raycast_target and "Canvas" not in editor.document.text()
