@@ -165,8 +165,8 @@ class Space:
     def solve(self) -> None:
         lib.cpSpaceSetIterations(self._space, int(self._iterations * self._effort))
         lib.cpSpaceStep(self._space, self.cells[at.STEP])
-        bodies, scratch = self.bodies, (self.noted, *self._scratch)
-        self._effort = towers.steady(bodies.array, bodies.count, self.shared, *scratch)
+        bodies, shared = self.bodies, self.shared
+        self._effort = towers.steady(bodies.array, bodies.count, shared, self.noted, *self._scratch)
 
     @property
     def has_sleepers(self) -> bool:
@@ -332,6 +332,7 @@ def _check_layout() -> None:
         and word(shape, at.SHAPE_PIECE) == _address(space)
         and ffi.offsetof("cpArbiter", "processCollision") == 8 * at.PAIR_STATE + 4
         and ffi.offsetof("cpArbiter", "n") == 8 * at.NORMAL
+        and ffi.offsetof("struct cpContact", "bias") == 8 * at.PARTING_SPEED
         and ffi.sizeof("struct cpContact") == 8 * at.CONTACT_WORDS
     )
     leaf = fits and word(word(space, at.MOVING_TREE), at.TREE_ROOT)
