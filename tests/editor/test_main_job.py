@@ -35,7 +35,7 @@ class User:
 
     def place(self, widget, at=None):
         for _ in range(3):  # Each level of layouts settles in a round of its own.
-            QApplication.processEvents()
+            QTest.qWait(0)  # Unlike processEvents, this also deletes the tab bars that Qt dropped.
         assert widget.isVisible()
         return widget.mapTo(self.editor.window, at or widget.rect().center())
 

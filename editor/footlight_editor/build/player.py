@@ -17,7 +17,6 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_cache_path
 
-from footlight.assets.images import qt_reads
 from footlight_editor.build.content import Content
 from footlight_editor.build.mentions import is_module
 from footlight_editor.build.options import BuildFailed
@@ -87,7 +86,7 @@ class Player:
 
     def __init__(self, content: Content, name: str, icon: Path | None) -> None:
         imports = set(content.imports)
-        if any(path.lower().endswith(".webp") for path in content.paths) and not qt_reads("webp"):
+        if any(path.lower().endswith(".webp") for path in content.paths):
             imports.add("PIL.WebPImagePlugin")
         self._request = request = _request(content, imports, name if icon else PLAYER, icon)
         versions = sys.version, sys.executable, metadata.version("pyinstaller"), __file__

@@ -59,9 +59,9 @@ _HIDDEN = (
     "glcontext.x11",
     "glcontext.wgl",
 )
-#: Of Qt's plugins, a game needs windows, text input and three kinds of image.
+#: Of Qt's plugins, a game needs windows, text input and two kinds of image.
 _QT_PLUGINS = re.compile(
-    r"platforms/(lib)?q(windows|cocoa|xcb|offscreen|wayland(-generic)?)\.|/(lib)?q(jpeg|svg|webp)\."
+    r"platforms/(lib)?q(windows|cocoa|xcb|offscreen|wayland(-generic)?)\.|/(lib)?q(jpeg|svg)\."
     r"|(compose|ibus)platforminputcontext|xdg-shell\.|wayland-decoration-client/"
 )
 #: Every Linux desktop has these, and its graphics and sound drivers need its own versions.

@@ -35,7 +35,7 @@ _first_use = threading.Lock()
 def measure_image(file: Path, shown: str) -> Size:
     """An image's upright width and height, from its header alone."""
     form = _format_of(file, shown)
-    return _open(file, shown, form)[1] if qt_reads(form) else _webp(file, shown, False)[1]
+    return _webp(file, shown, False)[1] if form == "webp" else _open(file, shown, form)[1]
 
 
 def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
@@ -44,7 +44,7 @@ def decode_image(file: Path, shown: str, size: Size | None = None) -> Pixels:
     from PySide6.QtCore import QSize, Qt
     from PySide6.QtGui import QImage
 
-    if qt_reads(form):
+    if form != "webp":
         reader, natural = _open(file, shown, form)
         if form == "svg":
             reader.setScaledSize(QSize(*(size or natural)))
@@ -123,18 +123,10 @@ def _make_qt_types() -> object:
     return enums, QSize, QGuiApplication.instance
 
 
-def qt_reads(form: str) -> bool:
-    from PySide6.QtGui import QImageReader
-
-    return form != "webp" or b"webp" in QImageReader.supportedImageFormats()
-
-
 def _webp(file: Path, shown: str, decode: bool) -> tuple[bytes, Size]:
-    """Qt's WebP plugin for Linux on Arm needs a system library that few systems still have."""
-    try:
-        from PIL import Image
-    except ImportError:
-        raise FootlightError("Qt cannot read WebP here. Run: pip install pillow", shown) from None
+    """Qt's own reader refuses the smallest files, and on some systems lacks its library."""
+    from PIL import Image
+
     try:
         with Image.open(file, formats=["WEBP"]) as image:
             refuse_oversize(image.size, shown)
