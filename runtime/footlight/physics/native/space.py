@@ -112,6 +112,7 @@ class Space:
         self._shuffler = random.Random(0)
         self._ignored: Any = None
         self._joint_bias, self._iterations, self._effort = 0.0, 1, 1.0
+        self._steps_to_look = 0
         shared = self.shared
         shared[at.SPACE], shared[at.SEARCH] = _address(self._space), search.address
         shared[at.TOUCHES], shared[at.HITS] = self.touches.ctypes.data, self.hits.ctypes.data
@@ -165,8 +166,15 @@ class Space:
     def solve(self) -> None:
         lib.cpSpaceSetIterations(self._space, int(self._iterations * self._effort))
         lib.cpSpaceStep(self._space, self.cells[at.STEP])
+        if self._steps_to_look:
+            self._steps_to_look -= 1
+            return
         bodies, shared = self.bodies, self.shared
-        self._effort = towers.steady(bodies.array, bodies.count, shared, self.noted, *self._scratch)
+        effort = towers.steady(bodies.array, bodies.count, shared, self.noted, *self._scratch)
+        self._effort, self._steps_to_look = (
+            effort or 1.0,
+            0 if effort else towers.STEPS_BETWEEN_LOOKS,
+        )
 
     @property
     def has_sleepers(self) -> bool:

@@ -17,6 +17,8 @@ from footlight.physics.native.motion import address_of
 
 #: The iterations alone hold a lower stack, for less.
 _LOWEST_TOWER = 6
+#: Where no tower or pile is awake, so many steps pass before the next look for one.
+STEPS_BETWEEN_LOOKS = 3
 #: The cosine of the steepest slope that a body is said to rest on.
 _LEAST_LEVEL = 0.7
 #: Each round lets a corner lift or a face slide. What is left over waits for the next step.
@@ -278,7 +280,7 @@ def _apply(storeys: F64Rows, holds: F64Rows, end: int, part: float, overlaps: bo
 
 @helper
 def _survey(bodies: F64Rows, count: int, shared: F64, under: I32) -> float:
-    """Note the slot that each body rests on. Returns the factor for the iterations."""
+    """Note the slot that each body rests on. Returns a pile's factor for the iterations, or 0."""
     awake, piled = 0, False
     for slot in range(count):
         body, under[slot] = address_of(bodies, slot), _IN_NO_TREE
@@ -289,7 +291,7 @@ def _survey(bodies: F64Rows, count: int, shared: F64, under: I32) -> float:
             under[slot] = int(floats(below)[at.BODY_SLOT]) if below > 0 else _A_BASE
         awake += 1
         piled = piled or (below == _SEVERAL and _is_buried(shared, body))
-    return min(max(_AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 1.0
+    return min(max(_AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 0.0
 
 
 @kernel
@@ -304,7 +306,7 @@ def steady(
 ) -> float:
     """Finish solving each tower that is awake: its velocities, then its overlaps.
 
-    Returns what to multiply the next step's iterations by.
+    Returns what to multiply the next step's iterations by, or 0 if there is no tower or pile.
     """
     effort = _survey(bodies, count, shared, under)
     for slot in range(count):
@@ -314,6 +316,7 @@ def steady(
         if height < _LOWEST_TOWER or under[base] != _A_BASE:
             continue
         under[base] = _IN_NO_TREE  # So that its other branches do not solve it again.
+        effort = max(effort, 1.0)
         end = _climb(shared, address_of(bodies, base), storeys)
         for storey in range(1, end):
             _find_corners(shared, int(storeys[storey, _BODY]), holds, 3 * storey)
