@@ -3,6 +3,7 @@
 Run as a module, it only checks that Qt's libraries load.
 """
 
+import builtins
 import ctypes
 import os
 import shutil
@@ -57,6 +58,8 @@ def start_qt(needs_display: bool = True) -> Any:
 
     if running := QApplication.instance():
         return running
+    # For `from __feature__ import`, PySide reads the source of every module that is imported.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     ways = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     options = []
     if sys.platform == "linux" and not any(map(os.environ.get, ways)):
