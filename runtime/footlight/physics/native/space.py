@@ -171,10 +171,9 @@ class Space:
             return
         bodies, shared = self.bodies, self.shared
         effort = towers.steady(bodies.array, bodies.count, shared, self.noted, *self._scratch)
-        self._effort, self._steps_to_look = (
-            effort or 1.0,
-            0 if effort else towers.STEPS_BETWEEN_LOOKS,
-        )
+        self._effort = effort or 1.0
+        if not effort and bodies.count > towers.AFFORDABLE_BODIES:
+            self._steps_to_look = towers.STEPS_BETWEEN_LOOKS
 
     @property
     def has_sleepers(self) -> bool:

@@ -17,7 +17,7 @@ from footlight.physics.native.motion import address_of
 
 #: The iterations alone hold a lower stack, for less.
 _LOWEST_TOWER = 6
-#: Where no tower or pile is awake, so many steps pass before the next look for one.
+#: In a large world with no tower or pile awake, so many steps pass before the next look.
 STEPS_BETWEEN_LOOKS = 3
 #: The cosine of the steepest slope that a body is said to rest on.
 _LEAST_LEVEL = 0.7
@@ -29,7 +29,7 @@ _SEVERAL, _A_BASE, _IN_NO_TREE = -1, -1, -2
 #: A pile has a body that rests on several, and presses on them with this many times its weight.
 _PILE_LOAD = 3
 #: A pile multiplies the iterations by up to this, short of what so many awake bodies would cost.
-_MOST_EFFORT, _AFFORDABLE_BODIES = 8, 2000
+_MOST_EFFORT, AFFORDABLE_BODIES = 8, 2000
 
 # A storey is a body of the tree. Storey 0 is the ground, or a pile, which feels the tower's new
 # impulses a step later. YIELD is a storey's 3 x 3 inverse mass with all that it carries, and SHOVE
@@ -291,7 +291,7 @@ def _survey(bodies: F64Rows, count: int, shared: F64, under: I32) -> float:
             under[slot] = int(floats(below)[at.BODY_SLOT]) if below > 0 else _A_BASE
         awake += 1
         piled = piled or (below == _SEVERAL and _is_buried(shared, body))
-    return min(max(_AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 0.0
+    return min(max(AFFORDABLE_BODIES / awake, 1.0), _MOST_EFFORT) if piled else 0.0
 
 
 @kernel
