@@ -284,6 +284,8 @@ class _Stager:
         with source.open("rb") as file:
             if b"\0" not in (head := file.read(_BINARY_HEAD)) and b"<svg" not in head:
                 self._mentions.read_data((head + file.read()).decode("utf-8-sig", "replace"))
+        if head.startswith(b"RIFF") and head[8:12] == b"WEBP":  # Whatever its ending says.
+            self._content.imports.add("PIL.WebPImagePlugin")
 
     def _add_baked(self, path: str, baked: Baked) -> None:
         form = baked.ending.lower()

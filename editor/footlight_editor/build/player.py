@@ -85,10 +85,7 @@ class Player:
     """Found in the cache, or made by PyInstaller while the build does other things."""
 
     def __init__(self, content: Content, name: str, icon: Path | None) -> None:
-        imports = set(content.imports)
-        if any(path.lower().endswith(".webp") for path in content.paths):
-            imports.add("PIL.WebPImagePlugin")
-        self._request = request = _request(content, imports, name if icon else PLAYER, icon)
+        self._request = request = _request(content, name if icon else PLAYER, icon)
         versions = sys.version, sys.executable, metadata.version("pyinstaller"), __file__
         added = [each for each in request.imports if each.partition(".")[0] in request.packages]
         wishes = (
@@ -190,8 +187,8 @@ def seal(program: Path) -> None:
             raise BuildFailed(f"The game cannot be signed: {signed.stderr.strip()}")
 
 
-def _request(content: Content, imports: set[str], name: str, icon: Path | None) -> Request:
-    imports = set(filter(is_module, imports))
+def _request(content: Content, name: str, icon: Path | None) -> Request:
+    imports = set(filter(is_module, content.imports))
     tops = {each.partition(".")[0] for each in imports}
     return Request(
         name,

@@ -4,6 +4,7 @@ import os
 import struct
 
 import pytest
+from PIL import Image
 from PySide6.QtGui import QImage
 
 import footlight as fl
@@ -262,3 +263,8 @@ def test_each_system_gets_its_kind_of_icon(write, tmp_path):
         file = write_icon(project, tmp_path, system)
         assert QImage(str(file)).width() in (16, 128, 256, 512)
     assert struct.unpack(">I", file.read_bytes()[4:8]) == (file.stat().st_size,)
+
+
+def test_a_webp_brings_its_reader_whatever_its_ending(root, stage):
+    Image.new("RGB", (4, 4), "red").save(root / "assets/saved from the web.png", "WEBP")
+    assert "PIL.WebPImagePlugin" in stage().imports
