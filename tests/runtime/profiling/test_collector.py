@@ -113,6 +113,7 @@ def test_one_slow_collection_does_not_end_those_in_spare_time():
         game.profiler.enabled = True
         game.step()
         gc.collect()
+        game.profiler.frames.clear()
         gc.callbacks.append(hold_up)
         game.step(250)
         assert "Collect in spare time" in collectors_of(game)
