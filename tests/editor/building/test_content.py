@@ -265,6 +265,6 @@ def test_each_system_gets_its_kind_of_icon(write, tmp_path):
     assert struct.unpack(">I", file.read_bytes()[4:8]) == (file.stat().st_size,)
 
 
-def test_a_webp_brings_its_reader_whatever_its_ending(root, stage):
-    Image.new("RGB", (4, 4), "red").save(root / "assets/saved from the web.png", "WEBP")
+def test_a_webp_brings_its_reader_whatever_its_ending(project_dir, stage):
+    Image.new("RGB", (4, 4), "red").save(project_dir / "assets/saved from the web.png", "WEBP")
     assert "PIL.WebPImagePlugin" in stage().imports
