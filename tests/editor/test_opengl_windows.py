@@ -58,6 +58,11 @@ def test_the_run_command_takes_a_renderer(on_screen, tmp_path):
     assert (opengl != software).any(), "One rasteriser drew both: no two round alike."
 
 
+def test_a_built_game_survives_asking_every_driver_of_a_desktop(on_screen, opengl_driver):
+    asking = "import sys, footlight.render.gl.probe as p; sys.frozen = True; print(p.find_driver())"
+    assert opengl_driver.name in on_screen("-c", asking)
+
+
 def compare_on_screen(editor, panel):
     """Grab what the display shows of a panel's view, as each rasteriser draws it."""
     view, pictures = editor.show_panel(panel).view, []

@@ -58,8 +58,9 @@ def _try_each() -> Iterator[Driver]:
         ways = devices + (ways if os.environ.get("DISPLAY") else [])
     for settings in ways:
         try:
-            context = Driver("", settings).open()
-            driver = Driver(context.info["GL_RENDERER"], settings)
+            # Releasing alone leaves an EGL context current, and then asking GLX ends the process.
+            with Driver("", settings).open() as context:
+                driver = Driver(context.info["GL_RENDERER"], settings)
             context.release()
         except Exception as error:  # moderngl raises the base class itself.
             driver = Driver(str(error))
