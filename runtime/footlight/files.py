@@ -35,6 +35,8 @@ fixed_folders: list[Path] = []
 _WINDOWS_BUSY = (5, 32)
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+# A worker that went through a long text in one call would hold up the game's frames.
+_PIECE = 1 << 18
 _CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
 
 
@@ -78,7 +80,8 @@ def refuse_conflict_marks(text: str, shown: str) -> None:
 
 def parse_json(text: str, shown: str) -> Any:
     """Parse JSON. Errors name the line."""
-    if text.count("[") + text.count("{") > MAX_NESTING and _nesting(text) > MAX_NESTING:
+    few = len(text) < _PIECE and text.count("[") + text.count("{") <= MAX_NESTING
+    if not few and _nesting(text) > MAX_NESTING:
         raise FootlightError(TOO_DEEP, shown)
     try:
         # A call of Python code now and then lets a worker give way to the game's frames.
@@ -94,12 +97,19 @@ def parse_json(text: str, shown: str) -> Any:
 
 def _nesting(text: str) -> int:
     """How deep the brackets outside strings go."""
-    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
-    opening = (brackets == ord("[")) | (brackets == ord("{"))
-    return int(np.cumsum(opening * 2 - 1).max(initial=0))
+    deepest = depth = 0
+    carried = b""  # An open string's quote, and an unpaired backslash.
+    for start in range(0, len(text), _PIECE):
+        piece = carried + text[start : start + _PIECE].encode(errors="replace")
+        unescaped = piece.replace(b"\\\\", b"").replace(b'\\"', b"")
+        marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
+        quotes = marks == ord('"')
+        brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
+        changes = ((brackets == ord("[")) | (brackets == ord("{"))) * 2 - 1
+        deepest = max(deepest, depth + int(np.cumsum(changes).max(initial=0)))
+        depth += int(changes.sum())
+        carried = b'"' * (int(np.count_nonzero(quotes)) % 2) + b"\\" * unescaped.endswith(b"\\")
+    return deepest
 
 
 def refuse_newer_format(found: object, known: int, shown: str) -> None:

@@ -1,8 +1,10 @@
+import json
 import os
 
 import pytest
 
-from footlight.files import WriteError, write_atomic
+from footlight.errors import FootlightError
+from footlight.files import WriteError, parse_json, write_atomic
 
 
 @pytest.mark.parametrize("refusals", [2, 99])
@@ -34,3 +36,14 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(WriteError, match="read-only"):
         write_atomic(file, "new")
     assert file.read_text() == "old"
+
+
+@pytest.mark.parametrize("piece", [1, 2, 3, 7, 1000])
+def test_nesting_is_counted_alike_wherever_a_long_text_is_cut(monkeypatch, piece):
+    monkeypatch.setattr("footlight.files._PIECE", piece)
+    value = ['[[\\"[', "\\", '"[{', "\\\\[\n["]
+    for _ in range(99):
+        value = ["]\\", value]
+    assert parse_json(json.dumps(value), "a.json") == value
+    with pytest.raises(FootlightError, match="nest over"):
+        parse_json(json.dumps([value]), "a.json")

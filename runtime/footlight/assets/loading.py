@@ -194,7 +194,7 @@ class Loader:
                 loading.set_result(result({path: assets[path] for path in wanted}))
 
         def plan() -> None:
-            files = self._with_dependencies(wanted)
+            files = self._with_dependencies(wanted, keep)
             loading._files = max(1, len(files))
             for path in reversed(files):
                 pool.submit(guarded, load_one, path)
@@ -204,12 +204,12 @@ class Loader:
         pool.submit(guarded, plan)
         return loading
 
-    def _with_dependencies(self, paths: Iterable[str]) -> list[str]:
+    def _with_dependencies(self, paths: Iterable[str], keep: Callable[[Asset], None]) -> list[str]:
         files = list(paths)
         seen = set(files)
         for path in files:
             target = self._database.locate({"path": path})
-            for other in dependencies(self._database, target.file.path) if target else ():
+            for other in dependencies(self._database, target.file.path, keep) if target else ():
                 # A scene that names the next level does not bring that level with it.
                 if other not in seen and not other.lower().endswith(".scene"):
                     seen.add(other)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from footlight.assets.asset import Asset
 from footlight.assets.images import IMAGE_ENDINGS
 from footlight.assets.paths import ASSETS, asset_path, is_within
 from footlight.assets.sheet import image_path
@@ -18,6 +19,15 @@ if TYPE_CHECKING:
     from footlight.assets.database import AssetDatabase
 
 _STRING = re.compile(r"""(["'])(.{1,1024}?)\1""")
+
+
+class ParsedAsset(Asset):
+    """An asset that keeps its file's JSON, which need not be read again for its references."""
+
+    @property
+    def parsed(self) -> Any:
+        """The part of the JSON that can hold references."""
+        raise NotImplementedError
 
 
 class Use(NamedTuple):
@@ -62,10 +72,18 @@ def uses_in_data(data: Any, path: str) -> list[Use]:
     return uses
 
 
-def dependencies(database: AssetDatabase, path: str) -> list[str]:
-    """The files that a file refers to directly."""
-    targets = (_file_of(database, use.reference) for use in uses_in(database, path))
-    return list(dict.fromkeys(filter(None, targets)))
+def dependencies(database: AssetDatabase, path: str, keep: Callable[[Asset], None]) -> list[str]:
+    """The files that a file refers to directly. If it is loaded to find them, `keep` gets it."""
+    uses: Iterable[Use] = ()
+    importers = database.importers_for(path)
+    if importers and all(issubclass(e.kind, ParsedAsset) and not e.needs for e in importers):
+        with suppress(FootlightError):
+            keep(asset := database.load(path))
+            uses = _walk(asset.parsed, path, (), None)
+    else:
+        uses = uses_in(database, path)
+    distinct = dict.fromkeys(tuple(use.reference.items()) for use in uses)
+    return list(dict.fromkeys(filter(None, (_file_of(database, dict(each)) for each in distinct))))
 
 
 def find_references(

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from footlight.assets import Asset, AssetDatabase, Source
-from footlight.scenes.format import SceneData, parse_scene
+from footlight.assets import AssetDatabase, Source
+from footlight.assets.references import ParsedAsset
+from footlight.scenes.format import Record, SceneData, parse_scene
 
 
-class _ObjectFile(Asset):
+class _ObjectFile(ParsedAsset):
     data = SceneData()
+
+    @property
+    def parsed(self) -> list[Record]:
+        return self.data.records
 
     @property
     def memory_bytes(self) -> int:
