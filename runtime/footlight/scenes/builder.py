@@ -14,7 +14,7 @@ from footlight.scenes.format import OBJECT_KEYS, Record, SceneData
 from footlight.scenes.links import Waiting, WorldLinks, stored_of
 from footlight.scenes.script_data import ScriptData
 from footlight.scripting import ScriptLibrary
-from footlight.world import Component, GameObject, Transform, World, activity
+from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import Stored
 from footlight.world.entities import POSE_WIDTH, ROOT, UNTAGGED
 
@@ -59,7 +59,8 @@ class Builder:
         known = self.objects if isolated else ChainMap(self.objects, world.by_id)
         self._links = _RememberingLinks(world, known)
         self._unlinked: list[tuple[Component, Record]] = []
-        self._lively: list[Component] = []
+        #: Those that wait to be woken, by execution order.
+        self._lively: dict[int, list[Component]] = {}
         #: Searching an object again for each repeat would take quadratic time.
         self._repeated: set[tuple[GameObject, type]] = set()
         self._problems = 0
@@ -136,13 +137,15 @@ class Builder:
             component, record = unlinked.pop()
             self.fill(component, record)
             if component._fl_lively:
-                self._lively.append(component)
+                self._lively.setdefault(component._fl_order(), []).append(component)
             yield len(unlinked)
 
     def wake(self) -> None:
         """Call `awake` and `on_enable`."""
-        lively, self._lively = self._lively, []
-        activity.sync(lively)
+        lively, self._lively = self._lively, {}
+        for order in sorted(lively):
+            for component in lively[order]:
+                component._fl_sync()
 
     def fill(self, component: Component, data: Record) -> None:
         """Set the fields that `data` gives, and keep what does not fit."""

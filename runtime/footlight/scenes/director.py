@@ -177,18 +177,29 @@ class Director:
             if not operation.set_running_or_notify_cancel():
                 return
             if mode is LoadSceneMode.SINGLE:
-                deque(self._removing(list(self.scenes.values())), 0)
+                deque(self._removing(list(self.scenes.values()), split_trees=False), 0)
                 world.active_scene = scene.handle
                 deque(stage.take_ids(), 0)
             else:
                 for _ in stage.take_ids():
                     yield False
+                # Waking cannot be broken off, so it is not to come on top of a spent budget.
+                yield operation.budget_ms is not None
             self.scenes[scene.handle], scene.is_loaded = scene, True
             stage.show()
         finally:
-            if not world.closed:
-                stage.discard()
+            if not (scene.is_loaded or world.closed):
+                self._discard(stage, operation)
         self._announce(scene, mode)
+
+    def _discard(self, stage: Stage, abandoned: SceneOperation) -> None:
+        """Clear away what a load has built, at the pace of that load."""
+        if abandoned.budget_ms is None:
+            deque(stage.discard(), 0)
+        else:
+            clearing = SceneOperation(abandoned.scene, abandoned.budget_ms)
+            clearing._steps = (False for _ in stage.discard())
+            self._enqueue(clearing)
 
     def _announce(self, scene: Scene, mode: LoadSceneMode) -> None:
         self.loaded.emit(scene, mode)
@@ -202,20 +213,21 @@ class Director:
             self._refuse_last(scene)
             if world.active_scene == scene.handle:
                 world.active_scene = next(key for key in self.scenes if key != scene.handle)
-            for done in self._removing([scene]):
+            for done in self._removing([scene], split_trees=operation.budget_ms is not None):
                 operation._advance(done)
                 yield False
 
-    def _removing(self, scenes: list[Scene]) -> Generator[float, None, None]:
-        yield from tear_down(self._world, [scene.handle for scene in scenes])
+    def _removing(self, scenes: list[Scene], split_trees: bool) -> Generator[float, None, None]:
+        handles = [scene.handle for scene in scenes]
+        yield from tear_down(self._world, handles, split_trees)
         for scene in scenes:
             scene.is_loaded = False
             self.unloaded.emit(scene)
         # Listeners may have made objects, which joined the active scene.
-        yield from tear_down(self._world, [scene.handle for scene in scenes])
-        for scene in scenes:
-            del self.scenes[scene.handle]
-            forget_scene(self._world, scene.handle)
+        yield from tear_down(self._world, handles, split_trees)
+        for handle in handles:
+            del self.scenes[handle]
+            yield from (1.0 for _ in forget_scene(self._world, handle))
 
     def _refuse_last(self, scene: Scene) -> None:
         if list(self.scenes.values()) == [scene]:

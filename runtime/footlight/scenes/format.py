@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -70,15 +70,14 @@ class SceneData:
                 return reference.get("path")
         return None
 
-    def in_hierarchy_order(self, children: dict[str | None, list[Record]]) -> list[Record]:
+    def in_hierarchy_order(self, children: dict[str | None, list[Record]]) -> Iterator[Record]:
         """Records that are grouped by parent, each followed by all below it. Empties `children`."""
-        ordered, waiting = [], children.pop(None, [])[::-1]
+        waiting = children.pop(None, [])[::-1]
         while waiting:
-            ordered.append(record := waiting.pop())
+            yield (record := waiting.pop())
             waiting += children.pop(record["id"], [])[::-1]
         for stranded in children.values():
             self.refuse(stranded[0], "its parents form a circle.")
-        return ordered
 
     def refuse(self, record: Record, reason: str, last: bool = False) -> NoReturn:
         """Raise an error about one object."""
@@ -204,4 +203,4 @@ def _parents_first(scene: SceneData, by_id: dict[str, Record]) -> list[Record]:
         if parent is not None and parent not in by_id:
             parent = root_among(parent, instances)
         children.setdefault(parent, []).append(record)
-    return scene.in_hierarchy_order(children)
+    return list(scene.in_hierarchy_order(children))

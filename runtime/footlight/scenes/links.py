@@ -28,8 +28,10 @@ def component_id(component: Component) -> str:
 
 def find_component(owner: GameObject, wanted: str) -> Component | None:
     """The component of `owner` that has this `$id`."""
-    stored = ((each, each._fl_stored) for each in owner.get_components(Component))
-    return next((each for each, known in stored if known and known.id == wanted), None)
+    for each in owner.get_components():
+        if (stored := each._fl_stored) and stored.id == wanted:
+            return each
+    return None
 
 
 class _MadeInCode(Store[str, Asset]):

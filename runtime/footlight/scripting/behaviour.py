@@ -18,6 +18,7 @@ from footlight.scripting.dispatcher import (
     ENABLED,
     FINISHED,
     GONE,
+    HALTING,
     NO_SLOT,
     OWNER,
     ROUTINES,
@@ -181,7 +182,10 @@ class Behaviour(Component, metaclass=ScriptType):
         return self._fl_group.dispatcher.world.service(kind)
 
     def _fl_can_run(self) -> bool:
-        return not self._fl_checked_state() & DOOMED and self.game_object._live
+        state = self._fl_checked_state()
+        # In a tree that is destroyed over several frames, it runs on until its turn comes.
+        untold = state & (RUNNING | HALTING) == RUNNING and self.game_object.active_in_hierarchy
+        return not state & DOOMED and (untold or self.game_object._live)
 
     # Callbacks. Only those that a class defines cost anything.
 
@@ -339,8 +343,9 @@ class Behaviour(Component, metaclass=ScriptType):
                 if "on_enable" in group.callbacks:
                     group.call(self, "on_enable")
         elif state & ROUTINES and not live:
-            self._fl_state = state & ~ROUTINES
+            self._fl_state = state & ~ROUTINES | HALTING
             self.stop_all_coroutines()
+            self._fl_state &= ~HALTING
             self._fl_sync()
         elif state & RUNNING:
             self._fl_state &= ~RUNNING

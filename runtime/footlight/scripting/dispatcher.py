@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 ENABLED, AWAKE, RUNNING, STARTED, DOOMED, FINISHED, GONE = (1 << bit for bit in range(7))
 # ROUTINES: it may have coroutines. OWNER: it may have belongings of any kind.
 ROUTINES, OWNER = 1 << 7, 1 << 8
+# Its coroutines are being stopped, on the way to on_disable.
+HALTING = 1 << 9
 NO_SLOT = -1
 
 _BY_ORDER = attrgetter("order")
@@ -247,7 +249,8 @@ class Dispatcher:
         group, key = behaviour._fl_group, id(behaviour)
         if key in self._pending and not behaviour._fl_state & STARTED:
             behaviour._fl_state |= STARTED
-            group.call(behaviour, "start")
+            if "start" in group.callbacks:
+                group.call(behaviour, "start")
         if self._pending.pop(key, None) is None:
             return False
         if group.per_frame:

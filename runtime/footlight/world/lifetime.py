@@ -179,14 +179,19 @@ class Reaper:
             entities.unlink(entity)
             self._free(entity)
             return
-        for component in activity.lively_components(entities, entities.subtree(entity)):
-            # An earlier on_destroy may have moved this one out to safety.
-            if component and entities.flags[component.game_object._entity] & DOOMED:
-                component._fl_finish()
+        self.finish(entities.subtree(entity))
         if target:
             entities.unlink(entity)
             for row in reversed(entities.subtree(entity)):
                 self._free(row)
+
+    def finish(self, rows: list[int]) -> None:
+        """Make the last calls to the components of doomed entities."""
+        entities = self._entities
+        for component in activity.lively_components(entities, rows):
+            # An earlier on_destroy may have moved this one out to safety.
+            if component and entities.flags[component.game_object._entity] & DOOMED:
+                component._fl_finish()
 
     def remove_now(self, target: GameObject | Component) -> None:
         self.disable(target)

@@ -234,8 +234,8 @@ def test_a_cancelled_load_leaves_nothing(game):
     operation = fl.SceneManager.load_scene_async("cave", budget_ms=1e-6)
     step_until(game, lambda: game.world.object_count > 3)
     assert operation.cancel()
-    game.step(2)
-    assert (names(game), game.world.object_count, game.notes) == (["Old"], 1, [])
+    assert step_until(game, lambda: game.world.object_count == 1) > 1
+    assert (names(game), game.notes) == (["Old"], [])
 
 
 def test_a_game_can_end_in_the_middle_of_a_load(game):
@@ -253,6 +253,76 @@ def test_unloading_in_the_background_takes_a_few_objects_a_frame(game):
     assert names(game) == ["Old", "B"]
     step_until(game, operation.done)
     assert names(game) == ["Old"] and not cave.is_loaded
+
+
+@pytest.fixture
+def forest(game, folder):
+    """A tree of 300 scripts, and its unloading, which takes one step a frame."""
+    below = (noter(f"n{number}", parent=f"n{number // 4}") for number in range(1, 300))
+    folder.scene(noter("n0"), *below, name="forest.scene")
+    game.world.assets.refresh()
+    scene = fl.SceneManager.load_scene("forest", "additive")
+    game.step()
+    game.notes.clear()
+    return fl.GameObject.find("n0"), fl.SceneManager.unload_scene_async(scene, budget_ms=1e-6)
+
+
+def told(game, what):
+    return [note.split()[0] for note in game.notes if note.endswith(what)]
+
+
+def test_a_large_tree_is_unloaded_over_frames_and_is_whole_for_each_on_destroy(game, forest):
+    class Counter(fl.Behaviour):
+        def on_destroy(self):
+            counts.append(len(top.get_components_in_children(fl.Transform)))
+
+    (top, operation), counts, busiest = forest, [], 0
+    order = [each.name for each in top.get_components_in_children(fl.Transform)]
+    for owner in (top, fl.GameObject.find(order[-1])):
+        owner.add_component(Counter)
+    while not operation.done():
+        before = len(game.notes) - game.world.object_count
+        game.step()
+        busiest = max(busiest, len(game.notes) - game.world.object_count - before)
+    assert busiest < 150 and counts == [300, 300] and game.world.object_count == 1
+    assert game.notes[:300] == [f"{name} disable" for name in reversed(order)]
+    assert told(game, "destroy") == order
+
+
+def test_a_script_that_is_not_disabled_yet_can_still_start_a_coroutine(game, forest):
+    def routine():
+        try:
+            yield fl.WaitForSeconds(100)
+        finally:
+            game.notes.append("stopped")
+
+    top, operation = forest
+    game.step()
+    assert told(game, "disable") and top.get_component("Noter").start_coroutine(routine())
+    step_until(game, operation.done)
+    assert game.notes.index("stopped") + 1 == game.notes.index("n0 disable")
+
+
+def test_a_branch_can_be_saved_from_a_tree_that_is_being_unloaded(game, forest):
+    game.step()
+    branch = fl.GameObject.find("n3")
+    branch.set_parent(fl.GameObject.find("Old"))
+    saved = branch.get_components_in_children("Noter")
+    step_until(game, forest[1].done)
+    assert all(each.is_active_and_enabled for each in saved) and len(saved) == 21 + 64
+    assert len(told(game, "destroy")) == 300 - len(saved) == 301 - game.world.object_count
+
+
+@pytest.mark.parametrize("frames", [1, 4, 7])
+@pytest.mark.parametrize("end", ["close", "destroy"])
+def test_each_script_is_told_once_if_the_unloading_is_overtaken(game, forest, frames, end):
+    game.step(frames)
+    if end == "destroy":
+        fl.destroy_immediate(forest[0])
+        step_until(game, forest[1].done)
+    game.close()
+    for what in ("disable", "destroy"):
+        assert len(told(game, what)) == len(set(told(game, what))) == 301
 
 
 def test_a_load_asked_for_in_awake_waits_a_frame(folder):

@@ -44,10 +44,13 @@ def mark_scene(world: World, scene: SceneData, objects: dict[str, GameObject]) -
         yield from world.service(Follower).mark_scene(scene, objects)
 
 
-def forget_scene(world: World, handle: int) -> None:
-    """Stop following for a scene that has been unloaded."""
+def forget_scene(world: World, handle: int) -> Iterator[None]:
+    """Stop following for a scene that has been unloaded, and let go of an object at a step."""
     if world.project.root is not None:
-        world.service(Follower).remove_scene(handle)
+        for copy in world.service(Follower).remove_scene(handle):
+            while copy.objects:
+                copy.objects.popitem()
+                yield
 
 
 @dataclass
@@ -109,9 +112,8 @@ class Follower:
     def mark_scene(self, scene: SceneData, built: dict[str, GameObject]) -> Iterator[None]:
         return self._marking(self._scenes.setdefault(scene.path, _Scene()), built)
 
-    def remove_scene(self, handle: int) -> None:
-        for file in self._scenes.values():
-            file.copies.pop(handle, None)
+    def remove_scene(self, handle: int) -> list[LoadedCopy]:
+        return [file.copies.pop(handle) for file in self._scenes.values() if handle in file.copies]
 
     def _mark(self, file: _File, built: Mapping[str, GameObject]) -> None:
         deque(self._marking(file, built), 0)

@@ -22,22 +22,27 @@ from footlight.scenes.prefabs.overrides import (
 )
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import TRANSFORM, Values, keyed, properties
+from footlight.scenes.steps import Steps
 
 _INSTANCE_KEYS = frozenset((*OBJECT_KEYS, "prefab", "overrides"))
 
 
-def expand(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> list[Record]:
+def expand(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> Steps[list[Record]]:
     """A file's records with each instance expanded. `plans` has each one's plan by its id."""
-    own = {record["id"] for record in scene.records}
+    own: set[str] = set()
+    for record in scene.records:
+        own.add(record["id"])
+        yield
     orders: dict[str, list[Any]] = {}
     members: list[Record] = []
-    records = []
+    records, known = [], own.copy()
     for record in scene.records:
         if (plan := plans.get(record["id"])) is not None:
             record, *below = _expand_one(record, plan, values, orders)
             members += [each for each in below if each["id"] not in own]
+            known.update(each["id"] for each in below)
         records.append(record)
-    known = own | {each["id"] for each in members}
+        yield
     children: dict[str | None, list[Record]] = {}
     for record in members + records:
         parent = record.get("parent")
@@ -47,10 +52,16 @@ def expand(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> list[
             if parent is not None:
                 record = record | {"parent": parent, UNDER: inner_id(parent, lost)}
         children.setdefault(parent, []).append(record)
+        yield
     for parent in orders.keys() & children.keys():
         by_id = {each["id"]: each for each in children[parent]}
         children[parent] = [by_id[each] for each in in_order(by_id, orders[parent])]
-    return scene.in_hierarchy_order(children)
+        yield
+    ordered = []
+    for record in scene.in_hierarchy_order(children):
+        ordered.append(record)
+        yield
+    return ordered
 
 
 def _expand_one(

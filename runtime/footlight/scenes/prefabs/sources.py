@@ -15,6 +15,7 @@ from footlight.scenes.prefabs.instances import Instance, collapse, expand
 from footlight.scenes.prefabs.overrides import UNUSED, unmarked
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import Values, with_component_ids
+from footlight.scenes.steps import Steps, at_once
 from footlight.world import World
 
 DEEPEST_NESTING = 16
@@ -107,13 +108,23 @@ class Prefabs:
 
     def expand(self, scene: SceneData) -> list[Record]:
         """A scene's records with its instances expanded. Problems are logged if it has a path."""
-        heads = [record for record in scene.records if "prefab" in record]
-        if not heads:
+        return at_once(self.expanding(scene))
+
+    def expanding(self, scene: SceneData) -> Steps[list[Record]]:
+        """`expand`, an object or an instance at a step."""
+        plans = {}
+        for record in scene.records:
+            if "prefab" in record:
+                plans[record["id"]] = self.plan(self.file(record["prefab"]))
+            yield
+        if not plans:
             return scene.records
-        plans = {head["id"]: self.plan(self.file(head["prefab"])) for head in heads}
-        records = self._expand(scene, plans, MOST_OBJECTS_IN_SCENE)
+        records = yield from self._expand(scene, plans, MOST_OBJECTS_IN_SCENE)
         if scene.path and self._world.playing:  # The editor lists them with the other overrides.
-            self._warn_of_unused(scene, (each for each in records if each["id"] in plans))
+            for record in records:
+                if record["id"] in plans and self._warn_of_unused(scene, record):
+                    break
+                yield
         return records
 
     def collapse(self, records: list[Record], keep_marks: bool = False) -> list[Record]:
@@ -126,7 +137,7 @@ class Prefabs:
                 record["overrides"] = list(map(unmarked, record["overrides"]))
         return collapsed
 
-    def _expand(self, scene: SceneData, plans: dict[str, Plan], limit: int) -> list[Record]:
+    def _expand(self, scene: SceneData, plans: dict[str, Plan], limit: int) -> Steps[list[Record]]:
         _refuse_too_many(scene, plans.values(), limit)
         records, told = [], set()
         for record in scene.records:
@@ -138,16 +149,18 @@ class Prefabs:
                     text = f"{name} is a placeholder until its prefab is mended. {plan.problem}"
                     self._world.log.error(text, scene.path, scene.line_of(record["id"]))
             records.append(record)
-        return expand(replace(scene, records=records), plans, self.values)
+            yield
+        return (yield from expand(replace(scene, records=records), plans, self.values))
 
-    def _warn_of_unused(self, scene: SceneData, tops: Iterable[Record]) -> None:
-        for top in tops:
-            link = top[LINK]
-            if link["version"] and any(UNUSED in row for row in link["overrides"]):
-                text = f"{top.get('name')} overrides something that its prefab does not have."
-                text += " `footlight check` lists the unused overrides."
-                self._world.log.warning(text, scene.path, scene.line_of(top["id"]))
-                return
+    def _warn_of_unused(self, scene: SceneData, top: Record) -> bool:
+        """True if it had to."""
+        link = top[LINK]
+        if not (link["version"] and any(UNUSED in row for row in link["overrides"])):
+            return False
+        text = f"{top.get('name')} overrides something that its prefab does not have."
+        text += " `footlight check` lists the unused overrides."
+        self._world.log.warning(text, scene.path, scene.line_of(top["id"]))
+        return True
 
     def _catch_up(self) -> None:
         if self._revision != revision():
@@ -179,7 +192,8 @@ class Prefabs:
                     inner = self._prepare(nested, (*trail, prefab))
                     files |= inner.files
                     plans[record["id"]], depth = inner.plan, max(depth, inner.depth + 1)
-        plan = Plan(_by_inner_id(scene, self._expand(scene, plans, MOST_OBJECTS_IN_PREFAB)))
+        records = at_once(self._expand(scene, plans, MOST_OBJECTS_IN_PREFAB))
+        plan = Plan(_by_inner_id(scene, records))
         plan = self._versions.setdefault(plan.version, plan)
         prepared = self._prepared[prefab] = _Prepared(plan, files, depth)
         return prepared
