@@ -4,20 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, compress
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from itertools import chain
+from typing import Any, Generic, Self, TypeVar
 
 from footlight.patterns.copying import rebound
+from footlight.patterns.slots import Slots, Stack
 from footlight.scripting import Event
 
 T = TypeVar("T")
-
-
-class Stack(NamedTuple, Generic[T]):
-    """What one slot holds."""
-
-    item: T
-    amount: int
 
 
 class Inventory(Generic[T]):
@@ -30,16 +24,16 @@ class Inventory(Generic[T]):
     _fl_per_instance = True
 
     def __init__(self, size: int = 20, max_stack: int | Callable[[T], int] = 99) -> None:
-        self._slots: list[Stack[T] | None] = [None] * _checked_amount(size)
+        self._slots: Slots[T] = Slots([None] * _checked_amount(size))
         self._max_stack = max_stack
         #: Emitted with the index of each slot that changed, once an operation is complete.
         self.changed: Event[[int]] = Event("Inventory.changed")
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self._slots.stacks)
 
     def __getitem__(self, slot: int) -> Stack[T] | None:
-        return self._slots[self._checked_slot(slot)]
+        return self._slots.stacks[self._checked_slot(slot)]
 
     def __iter__(self) -> Iterator[Stack[T] | None]:
         return iter(self.slots)
@@ -49,22 +43,23 @@ class Inventory(Generic[T]):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = type(self)(len(self), rebound(self._max_stack, memo))
-        twin._slots = self.slots
+        twin._slots = Slots(self._slots.stacks)
         return twin
 
     @property
     def slots(self) -> list[Stack[T] | None]:
         """A new list of what each slot holds. A saved game can hold it, for `restore`."""
-        return self._slots.copy()
+        return self._slots.stacks.copy()
 
     def count(self, item: T) -> int:
         """How many of an item it holds."""
-        return sum(stack.amount for stack in self._slots if stack and stack.item == item)
+        return sum(stack.amount for _, stack in self._slots.holding(item))
 
     def room_for(self, item: T) -> int:
         """How many more of an item would fit."""
         limit = self.stack_limit(item)
-        return sum(_room(stack, item, limit) for stack in self._slots)
+        in_stacks = sum(_room(stack, item, limit) for _, stack in self._slots.holding(item))
+        return in_stacks + limit * self._slots.empty_count
 
     def stack_limit(self, item: T) -> int:
         """How many of an item fit in one slot."""
@@ -80,11 +75,10 @@ class Inventory(Generic[T]):
         if not partial and self.room_for(item) < left:
             return 0
         changes: dict[int, Stack[T] | None] = {}
-        empty = compress(range(len(self)), map(operator.not_, self._slots))
-        for slot in chain(self._holding(item), empty):
+        empty = ((slot, None) for slot in self._slots.empty())
+        for slot, stack in chain(self._slots.holding(item), empty):
             if not left:
                 break
-            stack = self._slots[slot]
             if added := min(left, _room(stack, item, limit)):
                 changes[slot] = _with(stack, item, added)
                 left -= added
@@ -97,9 +91,8 @@ class Inventory(Generic[T]):
         if not partial and self.count(item) < left:
             return 0
         changes: dict[int, Stack[T] | None] = {}
-        for slot in reversed(self._holding(item)):
-            if left and (stack := self._slots[slot]):
-                taken = min(left, stack.amount)
+        for slot, stack in reversed(self._slots.holding(item)):
+            if taken := min(left, stack.amount):
                 changes[slot] = _with(stack, item, -taken)
                 left -= taken
         self._apply(changes)
@@ -144,8 +137,8 @@ class Inventory(Generic[T]):
     def split(self, source: int, target: int | None = None, amount: int | None = None) -> int:
         """Move half a stack, or `amount`, to the slot `target` or to the first empty one."""
         stack = self[source]
-        if target is None and None in self._slots:
-            target = self._slots.index(None)
+        if target is None:
+            target = next(self._slots.empty(), None)
         if stack is None or target is None:
             return 0
         return self.merge(source, target, stack.amount // 2 if amount is None else amount)
@@ -160,21 +153,19 @@ class Inventory(Generic[T]):
             raise ValueError(f"{len(stacks)} slots do not fit in an inventory of {len(self)}.")
         stacks = [stack if stack and stack.amount else None for stack in stacks]
         stacks += [None] * (len(self) - len(stacks))
-        self._apply({n: stacks[n] for n in range(len(self)) if stacks[n] != self._slots[n]})
-
-    def _holding(self, item: T) -> list[int]:
-        return [slot for slot, stack in enumerate(self._slots) if stack and stack[0] == item]
+        self._apply({n: stacks[n] for n in range(len(self)) if stacks[n] != self[n]})
 
     def _apply(self, changes: dict[int, Stack[T] | None]) -> None:
         for slot, stack in changes.items():
-            self._slots[slot] = stack
+            self._slots.put(slot, stack)
         for slot in sorted(changes):
             self.changed.emit(slot)
 
     def _exchange(
         self, mine: int, kept: Stack[T] | None, other: Inventory[T], theirs: int, given: Any
     ) -> None:
-        self._slots[mine], other._slots[theirs] = kept, given
+        self._slots.put(mine, kept)
+        other._slots.put(theirs, given)
         self.changed.emit(mine)
         other.changed.emit(theirs)
 
@@ -184,7 +175,7 @@ class Inventory(Generic[T]):
         return held if amount is None else min(held, _checked_amount(amount))
 
     def _checked_slot(self, slot: int) -> int:
-        if not 0 <= slot < len(self._slots):
+        if not 0 <= slot < len(self):
             raise IndexError(f"An inventory of {len(self)} slots has no slot {slot}.")
         return slot
 

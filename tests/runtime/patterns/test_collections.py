@@ -1,3 +1,5 @@
+import copy
+import enum
 from collections import Counter
 from dataclasses import dataclass
 
@@ -153,3 +155,21 @@ def test_an_item_can_set_its_own_stack_and_mistakes_change_nothing():
         with pytest.raises((ValueError, IndexError)):
             mistake()
     assert bag.slots == [(Potion(), 2)] * 2
+
+
+def test_an_inventory_finds_items_by_what_they_equal_now():
+    @dataclass(unsafe_hash=True)
+    class Wand:
+        charges: int
+
+    class Ore(enum.StrEnum):
+        IRON = "iron"
+
+    wand, key, bag = Wand(3), object(), fl.Inventory(6)
+    for item in (wand, "iron", Ore.IRON, 1, 1.0, key, ["list"], ["list"]):
+        bag.add(item)
+    wand.charges = 2
+    asked = Wand(3), Wand(2), Ore.IRON, True, 1.0, key, object(), ["list"]
+    assert [bag.count(item) for item in asked] == [0, 1, 2, 2, 2, 1, 0, 2]
+    assert bag.remove(wand) == 1 and bag.room_for("gem") == 2 * 99
+    assert copy.deepcopy(bag).remove(key) == 1 == bag.count(key)
