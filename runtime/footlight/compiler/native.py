@@ -1,6 +1,5 @@
 """What generated loops call. They hold arrays as bare pointers, and check each index themselves."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,8 @@ import numpy as np
 from footlight.compiler.scratch import MOST_REMEMBERED
 from footlight.jobs import helper, intrinsic
 from footlight.world.entities import POSE_WIDTH
+from footlight.world.frames import frame_of
 from footlight.world.randomness import FIRST_MIX, SECOND_MIX, STEP, UNIT
-
-#: The axes (a, b) and (c, d), the rotation, the handedness and the origin, as in a Basis.
-Frame = tuple[float, float, float, float, float, float, float, float]
 
 
 @intrinsic
@@ -95,28 +92,6 @@ def draw(state: Any) -> Any:
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(FIRST_MIX)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(SECOND_MIX)
     return ((bits ^ bits >> np.uint64(31)) >> np.uint64(11)) * UNIT
-
-
-@helper
-def frame_of(poses: Any, parents: Any, entity: Any) -> Frame:
-    """An entity's space in the world."""
-    a, b, c, d, rotation, handedness, x, y = 1.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0
-    while entity:
-        start = entity * POSE_WIDTH
-        turn, across, up = poses[start + 2], poses[start + 3], poses[start + 4]
-        cos, sin = 1.0, 0.0
-        if turn != 0.0:
-            angle = turn % 360.0 * (math.pi / 180)
-            cos, sin = math.cos(angle), math.sin(angle)
-            if turn % 90.0 == 0.0:
-                cos, sin = np.rint(cos), np.rint(sin)
-        p, q, r, s = cos * across, sin * across, -sin * up, cos * up
-        a, b, c, d = p * a + r * b, q * a + s * b, p * c + r * d, q * c + s * d
-        x, y = poses[start] + (p * x + r * y), poses[start + 1] + (q * x + s * y)
-        mirror = -1.0 if across * up < 0 else 1.0
-        rotation, handedness = turn + mirror * rotation, mirror * handedness
-        entity = parents[entity]
-    return a, b, c, d, rotation, handedness, x, y
 
 
 @helper

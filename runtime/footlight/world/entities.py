@@ -72,7 +72,8 @@ class Entities(Columns):
         # Untouched pages cost nothing, so reserving every row lets Transforms lie over theirs.
         self.poses = np.zeros((MAX_ENTITIES, POSE_WIDTH))
         self.poses[ROOT] = IDENTITY_POSE
-        self.pose_cells: Any = self.poses.reshape(-1).data
+        self.flat_poses = self.poses.reshape(-1)
+        self.pose_cells: Any = self.flat_poses.data
         self.pose_address: int = self.poses.ctypes.data
         self.names: list[str] = []
         self.tags: list[str] = []

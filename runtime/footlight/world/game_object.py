@@ -259,13 +259,16 @@ class GameObject(fields.Referable):
             return
         if new is not None and new.game_object._world is not self._world:
             raise FootlightError(f"{self.name} and {new.name} are in different games.")
-        if new is transform or (new and entities.first_child[entity] and new.is_child_of(self)):
+        above = ROOT if new is None else new.game_object._entity.__index__()
+        tree = entities.subtree(entity)
+        if above in tree:
             raise FootlightError(f"{self.name} cannot be a child of itself or of its own child.")
-        entities.scene[entity] = entities.scene[transform.root.game_object._entity]
+        if new is None:
+            entities.scene[entity] = entities.scene[transform.root.game_object._entity]
         entities.unlink(entity)
-        entities.link(entity, ROOT if new is None else new.game_object._entity)
+        entities.link(entity, above)
         transform._attach(new, world_position_stays)
-        moved = activity.lively_components(entities, entities.subtree(entity))
+        moved = activity.lively_components(entities, tree)
         activity.sync(activity.spread(entities, entity))
         for component in moved:
             component._fl_reparented()

@@ -16,6 +16,7 @@ from footlight.errors import FootlightError
 from footlight.maths import Vec2, Vec2Like, to_vec2
 from footlight.world.basis import WORLD, Basis
 from footlight.world.component import Component, Tombstone
+from footlight.world.frames import origin_of
 
 if TYPE_CHECKING:
     from footlight.world.entities import Entities
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 # The quick path through unturned parents recurses, so it stops at this depth.
 _DEEPEST_UPRIGHT = 8
+# A call of native code costs as much as the interpreter's steps past this many ancestors.
+_DEEPEST_INTERPRETED = 12
 
 
 class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
@@ -280,10 +283,15 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
         x = y = 0.0
         node = self
         while (parent := node._parent) is not None:
-            a, b, c, d, _, _, _ = parent._basis or parent._find_basis()
+            a, b, c, d, _, _, depth = parent._basis or parent._find_basis()
             local_x, local_y = node.local_x, node.local_y
             x += a * local_x + c * local_y
             y += b * local_x + d * local_y
+            if depth > _DEEPEST_INTERPRETED:
+                owner = parent.game_object
+                entities = owner._world.entities
+                left, bottom = origin_of(entities.flat_poses, entities.arrays.parent, owner._entity)
+                return left + x, bottom + y
             node = parent
         return node.local_x + x, node.local_y + y
 
@@ -328,12 +336,13 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
             node._basis, node._upright = None, False
 
     def _attach(self, parent: Transform | None, world_position_stays: bool) -> None:
-        position, basis = self.position, self._find_basis()
-        self._forget_basis()
+        pose = (self.position, self._find_basis()) if world_position_stays else None
+        if self._basis:
+            self._forget_basis()
         self._parent = parent
         self.__class__ = _Top if parent is None else Transform
-        if world_position_stays:
-            self._take_pose(position, basis)
+        if pose:
+            self._take_pose(*pose)
 
     def _take_pose(self, position: Vec2, basis: Basis) -> None:
         self.position = position

@@ -101,6 +101,22 @@ def test_a_very_deep_hierarchy_works(running_game):
     assert running_game.world.object_count == 0
 
 
+def test_world_positions_down_a_long_bent_chain_agree_with_a_plain_model():
+    rng, chain = random.Random(1), [fl.GameObject().transform]
+    for _ in range(40):
+        chain.append(link := fl.GameObject(parent=chain[-1]).transform)
+        link.local_position, link.local_rotation = (1, rng.random()), rng.choice([0, 90, -17])
+        link.local_scale = rng.choice([(1, 1), (-1, 1), (1.25, 0.8)])
+    for link in chain[::-3]:
+        rng.choice(chain).local_x += 1
+        assert tuple(link.position) == pytest.approx(matrix(link)[:2, 2])
+        link.position = (3, 4)
+        assert matrix(link)[:2, 2] == pytest.approx((3, 4))
+    before = matrix(chain[-1])[:2, 2]
+    chain[-1].parent = chain[20]
+    assert matrix(chain[-1])[:2, 2] == pytest.approx(before)
+
+
 def test_a_parent_scaled_to_nothing_gives_finite_numbers():
     parent = fl.GameObject().transform
     parent.local_scale = (0, 2)
