@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from footlight.compiler import object_at
 from footlight.ecs import Query
 from footlight.jobs import FrameArena, helper, kernel
-from footlight.jobs.arrays import F64, I64, F64Rows, I64Rows
+from footlight.jobs.arrays import F64, I32, I64, F64Rows, I64Rows
 from footlight.maths import Vec2, Vec2Like
 from footlight.world import Component, Crowd, GameObject, current_world
 from footlight.world.bulk import world_matrices
@@ -51,30 +51,35 @@ def _sort(
     scale: float,
     columns: int,
     rows: int,
-    cells: I64,
-    starts: I64,
-    indices: I64,
+    cells: I32,
+    starts: I32,
+    indices: I32,
     items: F64Rows,
 ) -> None:
     """A stable counting sort by cell. The table wraps round, so the world has no edge."""
     for cell in range(columns * rows + 2):
         starts[cell] = 0
     for index in range(len(points)):
-        x, y = points[index, 0], points[index, 1]
-        cells[index] = -1
+        x, y, cell = points[index, 0], points[index, 1], -1
         if _fits(x, y, scale):
             row, column = math.floor(y * scale) & rows - 1, math.floor(x * scale) & columns - 1
-            cells[index] = row * columns + column
-            starts[cells[index] + 2] += 1
-    for cell in range(columns * rows):
-        starts[cell + 2] += starts[cell + 1]
+            cell = row * columns + column
+            starts[cell + 2] += 1
+        cells[index] = cell
+    total = 0
+    for cell in range(columns * rows + 2):
+        total += starts[cell]
+        starts[cell] = total
+    # Only the indices are scattered, since they fit in the cache. The items are written in order.
     for index in range(len(points)):
-        if cells[index] >= 0:
-            place = starts[cells[index] + 1]
-            starts[cells[index] + 1] += 1
-            indices[place] = index
-            items[place, 0], items[place, 1] = points[index, 0], points[index, 1]
-            items[place, 2] = radii[index if len(radii) > 1 else 0]
+        cell = cells[index]
+        if cell >= 0:
+            place = starts[cell + 1]
+            starts[cell + 1], indices[place] = place + 1, index
+    for place in range(total):
+        index = indices[place]
+        items[place, 0], items[place, 1] = points[index, 0], points[index, 1]
+        items[place, 2] = radii[index if len(radii) > 1 else 0]
 
 
 @kernel
@@ -84,8 +89,8 @@ def _pairs(
     scale: float,
     columns: int,
     rows: int,
-    starts: I64,
-    indices: I64,
+    starts: I32,
+    indices: I32,
     items: F64Rows,
     found: I64Rows,
 ) -> int:
@@ -124,8 +129,8 @@ class SpatialGrid:
         self.positions: F64Rows = np.empty((0, 2))
         self._handles: I64 = np.empty(0, np.int64)
         self._entities = SimpleNamespace(generation=np.zeros(1, np.uint32))
-        self._starts: I64 = np.zeros(3, np.int64)
-        self._indices: I64 = np.empty(0, np.int64)
+        self._starts: I32 = np.zeros(3, np.int32)
+        self._indices: I32 = np.empty(0, np.int32)
         self._items: F64Rows = np.empty((0, 3))  # x, y and radius, sorted by cell.
         self._columns = self._rows = 1
         self._left = self._bottom = self._right = self._top = self._largest = 0.0
@@ -157,7 +162,7 @@ class SpatialGrid:
         self._left, self._bottom, self._right, self._top = bounds.tolist()
         self._lay_out(count)
         with FrameArena.scope() as arena:
-            table = self._columns, self._rows, arena.empty(count, np.int64), self._starts
+            table = self._columns, self._rows, arena.empty(count, np.int32), self._starts
             _sort(self.positions, sizes, self._scale, *table, self._indices, self._items)
 
     def _lay_out(self, count: int) -> None:
@@ -168,9 +173,9 @@ class SpatialGrid:
             columns, rows = (columns // 2, rows) if columns > rows else (columns, rows // 2)
         self._columns, self._rows = columns, rows
         if len(self._starts) < columns * rows + 2:
-            self._starts = np.empty(columns * rows + 2, np.int64)
+            self._starts = np.empty(columns * rows + 2, np.int32)
         if len(self._indices) < count:
-            self._indices = np.empty(count + count // 4, np.int64)
+            self._indices = np.empty(count + count // 4, np.int32)
             self._items = np.empty((len(self._indices), 3))
 
     def near(self, point: Vec2Like, radius: float) -> Iterator[int]:
