@@ -167,7 +167,7 @@ class Game:
             self.world.run(Phase.DESTROY)
         target = np.empty((screen.height, screen.width), np.uint32)
         self.world.service(Renderer).draw(target)
-        return to_rgba(target)
+        return to_rgba(target, in_place=True)
 
     def _activate(self) -> None:
         if self.world.closed:

@@ -2,6 +2,7 @@
 
 from footlight.jobs.arena import Arena, FrameArena
 from footlight.jobs.kernels import callback, helper, interpreted, intrinsic, kernel, ready, warm_up
+from footlight.jobs.pointers import prefetch
 from footlight.jobs.threads import share, stop_workers, take_piece, thread_count, use_threads
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "interpreted",
     "intrinsic",
     "kernel",
+    "prefetch",
     "ready",
     "share",
     "stop_workers",

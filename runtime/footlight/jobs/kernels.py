@@ -2,7 +2,8 @@
 
 Importing a kernel costs nothing: numba is imported, and the code compiled or loaded from the disk
 cache, on first use. A kernel has one signature, read from its annotations: `int`, `float`, `bool`,
-`None`, an array of `footlight.jobs.arrays`, or `Annotated[anything, "a numba type"]`.
+`None`, an array of `footlight.jobs.arrays`, `Annotated[anything, "a numba type"]`, or a tuple of
+these.
 """
 
 import inspect
@@ -10,7 +11,7 @@ import threading
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
 from itertools import count
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from footlight.jobs.cache import CacheEntry
 
@@ -22,6 +23,12 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _registry: list["_Cached"] = []
 _lock = threading.RLock()
+
+
+def _numba_type(hint: Any) -> str:
+    if get_origin(hint) is tuple:
+        return f"Tuple(({', '.join(map(_numba_type, get_args(hint)))},))"
+    return _SCALARS.get(hint) or hint.__metadata__[0]
 
 
 class _Native:
@@ -71,7 +78,7 @@ class _Cached(_Native):
     @cached_property
     def _signature(self) -> str:
         hints = get_type_hints(self.__wrapped__, include_extras=True)
-        types = {name: _SCALARS.get(hint) or hint.__metadata__[0] for name, hint in hints.items()}
+        types = {name: _numba_type(hint) for name, hint in hints.items()}
         arguments = (types[name] for name in inspect.signature(self.__wrapped__).parameters)
         return f"{types['return']}({', '.join(arguments)})"
 

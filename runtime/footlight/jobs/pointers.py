@@ -33,6 +33,24 @@ def call(_: Any, address: Any, arguments: Any) -> Any:
     return int64(address, arguments), generate
 
 
+@intrinsic
+def prefetch(_: Any, address: Any) -> Any:
+    """Start bringing the memory at an address into the cache. Any address is harmless."""
+    from llvmlite import ir
+    from numba import int64, void
+    from numba.core.cgutils import get_or_insert_function, voidptr_t
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [voidptr_t, number, number, number])
+        function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, nearest_cache, data = number(0), number(3), number(1)
+        place = builder.inttoptr(values[0], voidptr_t)
+        builder.call(function, [place, for_reading, nearest_cache, data])
+
+    return void(int64), generate
+
+
 def _to_pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
 

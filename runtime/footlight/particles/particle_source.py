@@ -17,8 +17,7 @@ from footlight.particles.storage import COUNT, START, Baked, Placing
 from footlight.render import DrawList, Sight
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import sort_key
-from footlight.render.sprite_source import touches
-from footlight.render.view import BoxArgument, MatrixArgument
+from footlight.render.view import BoxArgument, MatrixArgument, touches
 from footlight.world import World
 from footlight.world.matrices import kept_matrix, multiply, world_matrix
 

@@ -22,8 +22,7 @@ from footlight.particles.trail_renderer import GAP, TrailRenderer, Trails
 from footlight.render import DrawList, Sight, states
 from footlight.render import draw_list as columns
 from footlight.render.draw_list import sort_key
-from footlight.render.sprite_source import touches
-from footlight.render.view import BoxArgument, MatrixArgument
+from footlight.render.view import BoxArgument, MatrixArgument, touches
 from footlight.world import Table, World
 from footlight.world.matrices import Matrix, apply, multiply, world_matrix
 

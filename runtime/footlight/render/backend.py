@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from functools import cache
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -114,8 +114,12 @@ class Backend:
         self.name = "Software"
         self._renderer.rasterise(target, self._try_opengl)
 
+    @cached_property
+    def _from_environment(self) -> str:
+        return os.environ.get(VARIABLE, "").strip().lower()
+
     def _chosen(self) -> str:
-        choice = self.choice or os.environ.get(VARIABLE, "").strip().lower()
+        choice = self.choice or self._from_environment
         if choice and choice not in CHOICES:
             self._warn(f"{VARIABLE} is {choice!r}, which is none of {', '.join(CHOICES)}.")
         return choice if choice in CHOICES else self._world.project.settings.renderer

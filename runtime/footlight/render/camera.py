@@ -123,6 +123,10 @@ class Camera(ColumnComponent, type_name="fl.Camera"):
 def enabled_cameras(world: World) -> list[Camera]:
     """The enabled cameras of active objects, in the order they were made."""
     table, active = world.table(Camera), world.entities.active
-    rows = zip(table.cells["entity"][: table.count], table.cells["enabled"], strict=False)
-    owners = (world.object(entity) for entity, enabled in rows if enabled and active[entity])
-    return [camera for owner in owners if (camera := owner.get_component(Camera))]
+    entities, enabled = table.cells["entity"], table.cells["enabled"]
+    return [
+        camera
+        for row in range(1, table.count)
+        if enabled[row] and active[entities[row]]
+        if (camera := world.object(entities[row]).get_component(Camera)) is not None
+    ]

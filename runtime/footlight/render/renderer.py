@@ -217,8 +217,8 @@ class Renderer:
         return self._world.service(ParentMatrices).refresh()
 
     def _emit(self, draw_list: DrawList, sight: Sight, with_screen: bool = True) -> None:
-        for kind in _sources:
-            with FrameArena.scope():
+        with FrameArena.scope():
+            for kind in _sources:
                 self._world.service(kind).emit(draw_list, sight)
         if self.overlay is not None:
             self.overlay.emit(draw_list, sight)

@@ -4,16 +4,25 @@ import math
 from collections.abc import Collection
 from typing import Annotated, NamedTuple
 
+from footlight.jobs import helper
 from footlight.jobs.arrays import U8, F64Rows
 from footlight.maths import Color, ColorLike, Vec2, Vec2Like, to_vec2
 from footlight.maths.mathf import cos_sin
-from footlight.world.matrices import Matrix
+from footlight.world.matrices import Matrix, apply
 
 ALL_LAYERS = -1
 DEFAULT_BACKGROUND = Color(0.08, 0.09, 0.13, 1.0)
 
 MatrixArgument = Annotated[Matrix, "UniTuple(f8, 6)"]
 BoxArgument = Annotated[tuple[float, ...], "UniTuple(f8, 4)"]
+
+
+@helper
+def touches(quad: Matrix, box: BoxArgument) -> bool:
+    """Whether the box around a transformed unit square touches `box`."""
+    x, y = apply(quad, 0.5, 0.5)
+    across = abs(x - box[0]) - (abs(quad[0]) + abs(quad[2])) / 2 <= box[2]
+    return across and abs(y - box[1]) - (abs(quad[1]) + abs(quad[3])) / 2 <= box[3]
 
 
 class View(NamedTuple):
@@ -45,10 +54,10 @@ class View(NamedTuple):
 
     def box(self, width: int, height: int) -> BoxArgument:
         """The upright box of the world that holds the picture: its middle and half its size."""
-        a, b, *_ = self.matrix(width, height)
-        per_pixel = (2 * self.half_height / height) * (2 * self.half_height / height) / 2
-        across = (abs(a) * width + abs(b) * height) * per_pixel
-        return *to_vec2(self.center), across, (abs(b) * width + abs(a) * height) * per_pixel
+        cos, sin = cos_sin(self.rotation)
+        scale, center = abs(self.half_height) / height or math.nan, to_vec2(self.center)
+        a, b = abs(cos) * scale, abs(sin) * scale
+        return center.x, center.y, a * width + b * height, b * width + a * height
 
 
 class Sight(NamedTuple):

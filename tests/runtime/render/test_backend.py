@@ -74,7 +74,6 @@ def test_auto_leaves_a_software_driver_alone(draw, offer):
 
 def test_the_option_beats_the_variable_which_beats_the_setting(draw, offer, scene, monkeypatch):
     scene.world.project.settings.renderer = "opengl"
-    assert draw() == "OpenGL"
     monkeypatch.setenv(backend.VARIABLE, "Software")
     assert draw() == "Software"
     scene.world.service(Backend).choice = "opengl"

@@ -123,11 +123,6 @@ def draw_upright(
                 simd.mix_lines(line + at, upper + at, lower + at, weight)
             spans.blend(target, line, spans.pad(line, count, room), paint.tint)
             target += band.stride
-    elif du == 1.0 and dv == 1.0:
-        source = corner + int(top + 0.5 - y0) * pitch + 4 * int(u)
-        for _ in range(top, bottom):
-            spans.blend(target, source, count, paint.tint)
-            target, source = target + band.stride, source + pitch
     else:
         for i in range(entries):
             lines[COLUMNS, i] = _nearest(u + i * du, paint.width)
@@ -145,6 +140,13 @@ def draw_upright(
 Point = tuple[float, float]
 Edge = tuple[float, float, float]
 Corners = tuple[Point, Point, Point, Point]
+
+
+@helper
+def is_upright(corners: Corners) -> bool:
+    """Whether the source's rows lie along the target's."""
+    a, b, c, d = corners
+    return (a[1] == b[1]) & (c[1] == d[1]) & (a[0] == d[0]) & (b[0] == c[0])
 
 
 @helper

@@ -175,6 +175,11 @@ def _copy(v: _Vectors, target: Any, source: Any) -> None:
     v.store(target, v.load(source, v.pixels))
 
 
+def _swap(v: _Vectors, pixels: Any) -> None:
+    order = (4 * pixel + byte for pixel in range(v.lanes) for byte in (2, 1, 0, 3))
+    v.store(pixels, v.pick(v.load(pixels, v.bytes), order))
+
+
 def _kind(v: _Vectors, source: Any) -> Any:
     pixels = v.load(source, v.pixels)
     lowest, highest = (v.call(f"vector.reduce.{end}", v.i32, pixels) for end in ("umin", "umax"))
@@ -186,6 +191,7 @@ def _kind(v: _Vectors, source: Any) -> Any:
 blend_1, blend_4, blend_8 = (_operation(_blend, lanes) for lanes in (1, 4, 8))
 tinted_1, tinted_4, tinted_8 = (_operation(_blend_tinted, lanes) for lanes in (1, 4, 8))
 fill_1, fill_run = (_operation(_fill, lanes) for lanes in (1, RUN))
+swap_1, swap_run = (_operation(_swap, lanes) for lanes in (1, RUN))
 copy_run = _operation(_copy, RUN)
 run_kind = _operation(_kind, RUN)
 

@@ -18,6 +18,15 @@ def fill(target: int, count: int, pixel: int) -> None:
 
 
 @helper
+def swap_red_and_blue(target: int, count: int) -> None:
+    """Turn `count` pixels into RGBA bytes."""
+    for i in range(count // RUN):
+        simd.swap_run(target + 4 * RUN * i)
+    for i in range(count - count % RUN, count):
+        simd.swap_1(target + 4 * i)
+
+
+@helper
 def blend(target: int, source: int, count: int, tint: int) -> None:
     """Draw `count` pixels over the target."""
     end = source + 4 * count

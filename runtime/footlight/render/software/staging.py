@@ -17,6 +17,7 @@ from footlight.render import states as columns
 from footlight.render.draw_list import COLOR_ONLY, WHITE
 from footlight.render.software import spans
 from footlight.render.software.quads import Band, first_pixel, snap
+from footlight.world.matrices import Row
 
 Pixels = Annotated[NDArray[np.uint32], "u4[:, :]"]
 Shape = tuple[float, float, float, float, float, float]
@@ -26,7 +27,7 @@ _CENTRE_X, _CENTRE_Y = 0.5 + 2.0**-12, 0.5 + 2.0**-13
 
 
 @helper
-def shape_at(rows: F64Rows, row: int, first: int) -> Shape:
+def shape_at(rows: F64Rows, row: Row, first: int) -> Shape:
     """Six neighbouring columns of a row."""
     x, y, across_x = rows[row, first], rows[row, first + 1], rows[row, first + 2]
     return x, y, across_x, rows[row, first + 3], rows[row, first + 4], rows[row, first + 5]
