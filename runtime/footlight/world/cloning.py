@@ -15,7 +15,7 @@ from footlight.world.columns import as_items, index_of
 from footlight.world.component import Component
 from footlight.world.crowd import Crowd
 from footlight.world.current import current_world
-from footlight.world.entities import ACTIVE_SELF, POSE_WIDTH, ROOT
+from footlight.world.entities import POSE_WIDTH, ROOT
 from footlight.world.game_object import GameObject
 from footlight.world.transform import Transform
 
@@ -164,27 +164,14 @@ def _copy_tree(
     """The copy, its components to wake, and each copied thing by the `id` of its original."""
     world, top = source._world, source._entity
     entities = world.entities
-    rows = entities.subtree(top) if entities.first_child[top] else (top,)
-    copied_rows = {entities.parent[top]: above}
+    below = entities.subtree(top)[1:] if entities.first_child[top] else ()
     copies: dict[int, Any] = {}
-    pairs = []
+    pairs: list[tuple[Component, Component]] = []
     try:
-        for row in rows:
-            name = f"{entities.names[row]}(Clone)" if row == top else entities.names[row]
-            parent, active = copied_rows[entities.parent[row]], entities.flags[row] & ACTIVE_SELF
-            pose = entities.pose_cells[row * POSE_WIDTH : (row + 1) * POSE_WIDTH]
-            entity = entities.create(name, parent, active, world.active_scene, pose)
-            copied_rows[row] = entity
-            entities.tags[entity], entities.layer[entity] = entities.tags[row], entities.layer[row]
-            entities.origin[entity] = entities.origin[row]
-            original = entities.objects[row] or world.object(row)
-            copy = copies[id(original)] = object.__new__(GameObject)._adopt(world, entity)
-            if original._transform is not None:
-                copies[id(original._transform)] = copy.transform
-            for component in original._components:
-                twin = copies[id(component)] = component._fl_clone(copy)
-                copy._attach(twin)
-                pairs.append((twin, component))
+        made = _copy_object(source, entities.names[top] + "(Clone)", above, copies, pairs)
+        for row in below:
+            parent = copies[id(entities.objects[entities.parent[row]])]._entity
+            _copy_object(world.object(row), entities.names[row], parent, copies, pairs)
         lively = []
         for twin, component in pairs:
             twin._fl_copy_links(component, copies)
@@ -194,4 +181,24 @@ def _copy_tree(
         if half_made := copies.get(id(source)):
             world.reaper.remove_now(half_made)
         raise
-    return copies[id(source)], lively, copies
+    return made, lively, copies
+
+
+def _copy_object(
+    original: GameObject,
+    name: str,
+    parent: int,
+    copies: dict[int, Any],
+    pairs: list[tuple[Component, Component]],
+) -> GameObject:
+    """One object without its children. `pairs` gets each new component and its original."""
+    world = original._world
+    entity = world.entities.create_like(original._entity, name, parent, world.active_scene)
+    copy = copies[id(original)] = object.__new__(GameObject)._adopt(world, entity)
+    if original._transform is not None:
+        copies[id(original._transform)] = copy.transform
+    for component in original._components:
+        twin = copies[id(component)] = component._fl_clone(copy)
+        copy._attach(twin)
+        pairs.append((twin, component))
+    return copy

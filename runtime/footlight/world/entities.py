@@ -23,6 +23,7 @@ IDENTITY_POSE = np.array([0.0, 0.0, 0.0, 1.0, 1.0]).data
 UNTAGGED = "Untagged"
 # Below this many rows the interpreter is quick enough, and nothing has to be loaded or compiled.
 FEWEST_WORTH_A_KERNEL = 256
+_FEWEST_WORTH_ARRAYS = 24
 
 # Bits of the `flags` column. DOOMED is set on all that a pending destroy will take.
 ALIVE, ACTIVE_SELF, DOOMED_SELF, DOOMED = 1, 2, 4, 8
@@ -72,8 +73,7 @@ class Entities(Columns):
         # Untouched pages cost nothing, so reserving every row lets Transforms lie over theirs.
         self.poses = np.zeros((MAX_ENTITIES, POSE_WIDTH))
         self.poses[ROOT] = IDENTITY_POSE
-        self.flat_poses = self.poses.reshape(-1)
-        self.pose_cells: Any = self.flat_poses.data
+        self.pose_cells: Any = self.poses.reshape(-1).data
         self.pose_address: int = self.poses.ctypes.data
         self.names: list[str] = []
         self.tags: list[str] = []
@@ -141,6 +141,18 @@ class Entities(Columns):
         self.link(entity, parent)
         return entity
 
+    def create_like(self, like: int, name: str, parent: int, scene: int) -> int:
+        """A new last child of `parent`, with the pose, tag, layer and own state of `like`."""
+        start = like * POSE_WIDTH
+        pose = self.pose_cells[start : start + POSE_WIDTH]
+        entity = self.create(name, parent, self.flags[like] & ACTIVE_SELF, scene, pose)
+        self.tags[entity] = self.tags[like]
+        if layer := self.layer[like]:  # A free row holds 0.
+            self.layer[entity] = layer
+        if origin := self.origin[like]:
+            self.origin[entity] = origin
+        return entity
+
     def create_many(
         self, count: int, like: int, name: str, parent: int, scene: int
     ) -> NDArray[np.int32]:
@@ -192,11 +204,15 @@ class Entities(Columns):
         if self._children:
             self._children.pop(entity, None)
 
-    def free_leaves(self, rows: NDArray[np.int32]) -> None:
-        """Unlink and give back rows that have no children, components or Python objects."""
-        arrays = self.arrays
+    def free_leaves(self, listed: list[int]) -> None:
+        """Unlink and give back rows that have no children or components."""
+        if len(listed) < _FEWEST_WORTH_ARRAYS:
+            for entity in listed:
+                self.unlink(entity)
+                self.free(entity)
+            return
+        arrays, rows = self.arrays, np.array(listed, np.int32)
         links = arrays.parent, arrays.first_child, arrays.next, arrays.previous
-        listed = rows.tolist()
         if len(rows) >= FEWEST_WORTH_A_KERNEL:
             _unlink(rows, *links)
         else:
@@ -205,9 +221,9 @@ class Entities(Columns):
         arrays.generation[index] += 1
         for array in (arrays.flags, arrays.active, arrays.layer, arrays.origin, arrays.parent):
             array[index] = 0
-        names, tags = self.names, self.tags
+        names, tags, objects = self.names, self.tags, self.objects
         for entity in listed:
-            names[entity], tags[entity] = "", UNTAGGED
+            names[entity], tags[entity], objects[entity] = "", UNTAGGED, None
         self._free += listed
         self._children.clear()
         self.version += 1

@@ -220,6 +220,9 @@ class GameObject(fields.Referable):
         transform = self._transform
         if transform is not None:
             return transform
+        if not self._world.entities.parent[self._entity]:
+            transform = self._transform = lay_over_row(self, None)
+            return transform
         missing, above = [self], self.parent
         while above is not None and above._transform is None:
             missing.append(above)

@@ -42,7 +42,7 @@ def destroy(target: GameObject | Component | Crowd | Handles | None, delay: floa
             return
     elif type(target._entity) is not int:
         return
-    world = target.game_object._world
+    world = target._world if type(target) is GameObject else target.game_object._world
     if world.deferred is not None:
         plain = target.handle if type(target) is GameObject and not delay else None
         world.deferred.append(plain or partial(destroy, target, delay))
@@ -160,8 +160,7 @@ class Reaper:
             elif later:
                 self.doom(later)
         while self._due or self._crowds:
-            for target in self._due:
-                self.remove(target)
+            self._remove_due()
             self._world.profiler.count("Destroyed", len(self._due))
             self._due.clear()
             if self._crowds:
@@ -214,6 +213,22 @@ class Reaper:
             self._crowds.clear()
             self._delayed.clear()
 
+    def _remove_due(self) -> None:
+        """In order, but the rows of a run of objects with no child or script go together."""
+        entities, leaves = self._entities, list[int]()
+        for target in self._due:
+            if type(target) is GameObject and not target._lively:
+                entity = target._entity
+                if type(entity) is int and not entities.first_child[entity]:
+                    self._bury(target)
+                    leaves.append(entity)
+                    continue
+            if leaves:
+                entities.free_leaves(leaves)
+                leaves = []
+            self.remove(target)
+        entities.free_leaves(leaves)
+
     def _plain(self, rows: Handles) -> NDArray[np.bool_]:
         """Which of these entities have neither children nor a Python object."""
         entities = self._entities
@@ -242,7 +257,7 @@ class Reaper:
                     rows = rows[np.append(True, ~repeated)]
                 for table in world.tables.values():
                     table.remove_many(rows)
-                entities.free_leaves(rows)
+                entities.free_leaves(rows.tolist())
             for handle in handles[~plain].tolist():
                 if owner := world.from_handle(handle):
                     self.remove(owner)

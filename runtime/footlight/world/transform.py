@@ -290,7 +290,8 @@ class Transform(ctypes.Structure, Component, type_name="fl.Transform"):
             if depth > _DEEPEST_INTERPRETED:
                 owner = parent.game_object
                 entities = owner._world.entities
-                left, bottom = origin_of(entities.flat_poses, entities.arrays.parent, owner._entity)
+                poses, parents = entities.pose_cells.obj, entities.arrays.parent
+                left, bottom = origin_of(poses, parents, owner._entity)
                 return left + x, bottom + y
             node = parent
         return node.local_x + x, node.local_y + y

@@ -150,3 +150,23 @@ def test_an_object_that_is_refused_is_not_left_in_the_scene(wrong):
     with pytest.raises((TypeError, ValueError)):
         fl.GameObject("Ship", **wrong)
     assert fl.GameObject.find("Ship") is None
+
+
+@pytest.mark.parametrize("count", [3, 40, 600])
+def test_objects_destroyed_in_one_frame_go_in_order_and_leave_the_rest_linked(running_game, count):
+    class Witness(fl.Behaviour):
+        def on_destroy(self):
+            seen.extend([len(parent.children), bool(doomed[0]), bool(last)])
+
+    parent, witness, last, seen = fl.GameObject(), fl.GameObject(), fl.GameObject(), []
+    witness.add_component(Witness)
+    children = [fl.GameObject(parent=parent, tag="Old", layer=3) for _ in range(2 * count)]
+    doomed, kept = children[::2], children[1::2]
+    for each in children:
+        each.add_component(fl.SpriteRenderer)
+    for each in (*doomed, doomed[0], witness, last):
+        fl.destroy(each)
+    running_game.step()
+    assert seen == [count, False, True] and parent.children == kept and not any([*doomed, last])
+    for fresh in [fl.GameObject() for _ in range(count + 2)]:
+        assert (fresh.tag, fresh.layer, len(fresh.get_components())) == ("Untagged", 0, 1)
