@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import starmap
 from typing import Any, NamedTuple, Self
 
 from footlight.maths import Vec2Like
@@ -14,6 +16,7 @@ from footlight.physics.geometry import Piece, Point
 from footlight.physics.layout import MOST_CORNERS
 from footlight.render import Bounds
 from footlight.world import GameObject
+from footlight.world.basis import Basis
 from footlight.world.matrices import Matrix, matrix_of
 
 
@@ -50,8 +53,8 @@ class ChunkedCollider(Collider):
         if checked != self._chunks.get(key, ([],))[0]:
             self._chunks.pop(key, None)
             if checked:
-                box = Bounds.around(point for each in checked for point in each.points)
-                self._chunks[key] = checked, box
+                low, high = Bounds.around(point for each in checked for point in each.points)
+                self._chunks[key] = checked, (*low, *high)
             if self._unbuilt is not None:
                 self._unbuilt[key] = None
             self._mark()
@@ -76,16 +79,17 @@ class ChunkedCollider(Collider):
         with suppress(ValueError):  # Play reports a chunk that cannot be built.
             self.update_chunks()
         matrix = self._at_offset(matrix_of(self.transform))
-        for chains, box in self._chunks.values():
-            corners = geometry.transformed(matrix, geometry.rectangle(*box.center, *box.size))
-            if within is None or within.intersects(Bounds.around(corners)):
+        (left, bottom), (right, top) = _in_own_space(within, matrix)
+        for chains, (x, y, far_x, far_y) in self._chunks.values():
+            if x <= right and left <= far_x and y <= top and bottom <= far_y:
                 for points, closed, one_way, filled in chains:
                     line = [*points, *points[: bool(closed or filled)]]
                     yield geometry.transformed(matrix, line), one_way
 
     def _begin(self) -> None:
         super()._begin()
-        self._chunks: dict[Hashable, tuple[list[Any], Bounds]] = {}
+        #: The chains of each, and their left, bottom, right and top.
+        self._chunks: dict[Hashable, tuple[list[Any], tuple[float, ...]]] = {}
 
     def _fl_clone(self, game_object: GameObject) -> Self:
         twin = super()._fl_clone(game_object)
@@ -109,3 +113,12 @@ class ChunkedCollider(Collider):
             else:
                 pieces += geometry.chain(placed, closed, 0, one_way)
         return pieces
+
+
+def _in_own_space(area: Bounds | None, matrix: Matrix) -> Bounds:
+    """What holds every point that the matrix puts in an area. None is the whole world."""
+    a, b, c, d, left, bottom = matrix
+    if area is None or a * d == b * c:
+        return Bounds.around([(-math.inf, -math.inf), (math.inf, math.inf)])
+    corners = geometry.rectangle(*(area.center - (left, bottom)), *area.size)
+    return Bounds.around(starmap(Basis(a, b, c, d).invert, corners))

@@ -51,6 +51,8 @@ class Cells:
         #: Every chunk. The text is None where it has to be made again from the codes.
         self._texts: dict[Key, str | None] = {}
         self._codes: dict[Key, Codes] = {}
+        #: The keys of the chunks that lie furthest out, until a chunk comes or goes.
+        self._outer: NDArray[np.int64] | None = None
 
     def __contains__(self, key: Key) -> bool:
         return key in self._texts
@@ -122,6 +124,7 @@ class Cells:
 
     def put(self, key: Key, content: Codes | str | None) -> None:
         """Replace a chunk by codes, by its text, or by nothing."""
+        count = len(self._texts)
         self._codes.pop(key, None)
         if isinstance(content, str):
             self._texts[key] = content
@@ -129,6 +132,8 @@ class Cells:
             self._texts[key], self._codes[key] = None, content
         else:
             self._texts.pop(key, None)
+        if len(self._texts) != count:
+            self._outer = None
         x, y = key
         for changed in self.watchers:
             changed.update((key, (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)))
@@ -137,11 +142,15 @@ class Cells:
         """The left, bottom, width and height of the rectangle that holds every tile."""
         if not self._texts:
             return None
-        keys = np.array(list(self._texts))
-        outer = keys[((keys == keys.min(0)) | (keys == keys.max(0))).any(1)].tolist()
-        filled = [np.argwhere(self.chunk((x, y)))[:, ::-1] + (x * SIDE, y * SIDE) for x, y in outer]
-        cells = np.concatenate(filled)
-        return (*cells.min(0).tolist(), *(np.ptp(cells, 0) + 1).tolist()) if len(cells) else None
+        if self._outer is None:
+            keys = np.array(list(self._texts))
+            self._outer = keys[((keys == keys.min(0)) | (keys == keys.max(0))).any(1)]
+        codes = np.array([self.chunk((x, y)) for x, y in self._outer.tolist()])
+        places = self._outer[:, :, None] * SIDE + np.arange(SIDE)
+        xs, ys = places[:, 0][codes.any(axis=1)], places[:, 1][codes.any(axis=2)]
+        if not len(xs):
+            return None
+        return int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1
 
     # Files
 

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import footlight as fl
+from footlight.render import Bounds
 
 
 def test_casts_stop_where_the_shapes_meet(stage):
@@ -37,6 +38,17 @@ def test_ignored_pairs_and_replaced_chunks_let_bodies_through(stage):
     fl.Physics.ignore_collision(bodies[2].get_component(fl.Collider), ground)
     stage.step(40)
     assert [body.position.y > 0 for body in bodies] == [True, False, False]
+
+
+@pytest.mark.parametrize(("rotation", "scale"), [(0, (1, 1)), (90, (-2, 0.5)), (200, (3, 3))])
+def test_a_chunked_collider_outlines_the_chunks_that_are_in_an_area(stage, rotation, scale):
+    ground = fl.GameObject(position=(5, -7)).add_component(fl.ChunkedCollider, offset=(0, 30))
+    ground.transform.rotation, ground.transform.local_scale = rotation, scale
+    for x in range(0, 100, 10):
+        ground.set_chunk(x, [fl.Chain([(x, 0), (x + 2, 1)])])
+    for line in ground.outlines():
+        middle = fl.Vec2(*np.mean(line, axis=0))
+        assert list(ground.outlines(Bounds(middle, middle + fl.Vec2.one / 10))) == [line]
 
 
 def test_colliders_fit_the_sprite(stage):

@@ -49,8 +49,8 @@ def test_cells_match_a_plain_model_and_survive_the_file(running_game, seed):
         tilemap.box_fill((right, y), (x, top), tile, *flips)
         cells = ((i, j) for i in range(x, right + 1) for j in range(y, top + 1))
         model |= dict.fromkeys(cells, (tile, flips if tile else (False, False)))
-    xs, ys = zip(*(cell for cell, (tile, _) in model.items() if tile), strict=True)
-    assert tilemap.cell_bounds == (min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+        if filled := [cell for cell, (tile, _) in model.items() if tile]:
+            assert tilemap.cell_bounds == (*np.min(filled, 0), *np.ptp(filled, 0) + 1)
     with fl.Game(scene=parse_scene(text_of(running_game), "a.scene"), log=Log()):
         again = fl.instantiate(fl.GameObject.find("Map")).get_component(fl.Tilemap)
         assert {cell: (again.get_tile(cell), again.get_flips(cell)) for cell in model} == model
