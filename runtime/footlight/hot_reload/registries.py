@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any
 
+_CONTAINERS = list, dict
+
 
 class Registries:
     """Defining a thing again registers it again. This leaves the one entry that it had."""
@@ -35,5 +37,5 @@ def _containers(module: ModuleType) -> Iterator[Any]:
     for value in values:
         own_class = isinstance(value, type) and value.__module__ == module.__name__
         for each in vars(value).values() if own_class else (value,):
-            if isinstance(each, list | dict):
+            if isinstance(each, _CONTAINERS):
                 yield each

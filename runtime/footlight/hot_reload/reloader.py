@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from footlight.assets import Changes
@@ -27,42 +28,54 @@ class ScriptReloader:
         self._library = world.service(ScriptLibrary)
         world.follow_assets(self._follow)
 
-    def reload(self) -> None:
-        """Apply whatever differs between the scripts on disk and those that are running."""
+    def reload(self, saved: Collection[str] | None = None) -> None:
+        """Apply whatever differs between the scripts on disk and those that are running.
+
+        `saved` has the paths that changed, if no script came, went or moved.
+        """
         library, log = self._library, self._world.log
         self._world.activate()
-        library.discover()
-        texts = self._edited_texts()
+        if saved is None:
+            library.discover()
+        # One that failed may have lacked what another has gained now.
+        paths = library.module_names if saved is None else [*saved, *library.errors]
+        texts = self._edited_texts(paths)
         changed: Changed = set()
-        patchers, done = [], []
+        patchers: dict[str, Patcher] = {}
+        done = []
         for name in self._with_importers(texts):
             if name in texts or changed:
                 patcher = self._update(name, texts.get(name, library.sources[name]), changed)
                 if patcher is not None:
-                    patchers.append(patcher)
+                    patchers[name] = patcher
                     done += [name] if name in texts else []
         done += self._import_new_scripts(changed, patchers)
         if not done:
             return
-        library.index_classes()
+        library.index_classes(patchers)
         log.info(f"Reloaded {', '.join(library.shown(library.files[name]) for name in done)}.")
-        self._world.service(StaleCoroutines).note([code for p in patchers for code in p.outdated])
-        follow_classes(self._world, [cls for patcher in patchers for cls in patcher.classes])
+        every = patchers.values()
+        self._world.service(StaleCoroutines).note([code for p in every for code in p.outdated])
+        follow_classes(self._world, [cls for patcher in every for cls in patcher.classes])
         revive_missing_scripts(self._world)
 
     def _follow(self, changes: Changes) -> None:
-        if any(path.lower().endswith(".py") for path in changes.paths):
+        if scripts := {path for path in changes.paths if path.lower().endswith(".py")}:
+            known = self._library.module_names
+            only_saved = all(path in changes.changed and path in known for path in scripts)
             try:
-                self.reload()
+                self.reload(scripts if only_saved else None)
             except KeyboardInterrupt:
                 raise
             except BaseException as error:  # Such as `sys.exit` in an `on_reload`.
                 self._world.log.exception(error)
 
-    def _edited_texts(self) -> dict[str, str]:
+    def _edited_texts(self, paths: Iterable[str]) -> dict[str, str]:
+        """The new text of each running module among these, in the order they were imported."""
         library, texts = self._library, {}
+        names = set(map(library.module_names.get, paths))
         for name, running in library.sources.items():
-            if file := library.files.get(name):
+            if name in names and (file := library.files[name]):
                 try:
                     text = read_text(file, library.shown(file))
                 except FootlightError as error:
@@ -127,7 +140,7 @@ class ScriptReloader:
         library.errors.pop(library.shown(file), None)
         return update.patcher
 
-    def _import_new_scripts(self, changed: Changed, patchers: list[Patcher]) -> list[str]:
+    def _import_new_scripts(self, changed: Changed, patchers: dict[str, Patcher]) -> list[str]:
         """Import the files that are new, or failed before. Their classes may be old ones, moved."""
         library, done = self._library, []
 
@@ -135,7 +148,7 @@ class ScriptReloader:
             update = ModuleUpdate(sys.modules[name], "", text, changed, self._moved_class)
             update.run()
             self._warn(update.patcher, name)
-            patchers.append(update.patcher)
+            patchers[name] = update.patcher
             done.append(name)
 
         library.import_missing(run)

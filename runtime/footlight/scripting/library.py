@@ -8,7 +8,7 @@ import importlib
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.machinery import ModuleSpec
@@ -44,6 +44,8 @@ class ScriptLibrary:
         self.modules: dict[str, ModuleType] = {}
         #: The file of each module. A folder with no `__init__.py` has None.
         self.files: dict[str, Path | None] = {}
+        #: The module of each script, by its path in the project.
+        self.module_names: dict[str, str] = {}
         #: Script classes by name, without those whose name is used twice.
         self.classes: dict[str, type] = {}
         #: The text that each loaded module was made from.
@@ -131,8 +133,11 @@ class ScriptLibrary:
             file = getattr(sys.modules.get(cls.__module__), "__file__", None)
         return self.shown(file) if file else None
 
-    def index_classes(self) -> None:
-        """Look through the loaded modules for script classes."""
+    def index_classes(self, reloaded: Container[str] | None = None) -> None:
+        """Look through the loaded modules for script classes, and log their mistakes.
+
+        After a reload, only the classes that have code in the `reloaded` modules are checked.
+        """
         self.revision += 1
         found: dict[str, list[type]] = {}
         for module in self.modules.values():
@@ -151,6 +156,8 @@ class ScriptLibrary:
             if former not in found
         }
         scripts = [cls for cls in self.classes.values() if issubclass(cls, Component)]
+        if reloaded is not None:
+            scripts = [cls for cls in scripts if _has_code_in(cls, reloaded)]
         review(scripts, self._world.log, self.sources.values())
         for cls in scripts:
             text = self.sources.get(cls.__module__, "")
@@ -176,7 +183,7 @@ class ScriptLibrary:
     def close(self) -> None:
         self._withdraw_modules()
         self.modules, self.classes, self._former, self._annotation_scope = {}, {}, {}, {}
-        self.sources, self.errors, self.files = {}, {}, {}
+        self.sources, self.errors, self.files, self.module_names = {}, {}, {}, {}
 
     def _withdraw_modules(self) -> None:
         for name, module in self.modules.items():
@@ -235,7 +242,7 @@ class ScriptLibrary:
     def discover(self) -> None:
         """List the scripts that are on disk now."""
         known = set(self.files.values())
-        self.files, self._packages = {}, set()
+        self.files, self.module_names, self._packages = {}, {}, set()
         root = self._world.project.root
         for file in _scripts_below(root / "assets") if root else ():
             assert root
@@ -254,7 +261,8 @@ class ScriptLibrary:
             for depth in range(1, len(parts)):
                 self._packages.add(package := ".".join(parts[:depth]))
                 self.files.setdefault(package, None)
-            self.files[".".join(parts[:-1] if is_package else parts)] = file
+            name = ".".join(parts[:-1] if is_package else parts)
+            self.files[name], self.module_names[self.shown(file)] = file, name
 
     def shown(self, file: Path | None) -> str:
         """A script's path in the project."""
@@ -284,6 +292,10 @@ def _scripts_below(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not is_ignored(name)]
         found += [Path(parent, n) for n in names if n[-3:].lower() == ".py" and not is_ignored(n)]
     return sorted(found)
+
+
+def _has_code_in(cls: type, modules: Container[str]) -> bool:
+    return any(base.__module__ in modules for base in cls.__mro__)
 
 
 def _classes_defined_in(module: ModuleType) -> list[type]:

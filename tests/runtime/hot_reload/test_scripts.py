@@ -249,3 +249,27 @@ def test_a_waiting_coroutine_goes_on_and_is_named_only_when_its_own_body_changes
     play.game.step()
     assert talker.said == ["b1", "b1"]
     assert "Talker.start has changed" in capsys.readouterr().err
+
+
+def test_a_script_that_failed_is_applied_once_another_has_what_it_lacked(folder, play, edit):
+    folder.script("tuning.py", "SLOW = 1\n")
+    folder.script("counter.py", COUNTER)
+    counter = play("Counter")
+    edit("counter.py", "class", "from tuning import FAST\nclass", "+= 1", "+= FAST")
+    assert len(play.game.errors) == 1
+    edit("tuning.py", "SLOW", "FAST = 10\nSLOW")
+    play.game.step()
+    assert counter.total == 11
+
+
+def test_a_reload_reports_the_mistakes_of_the_code_that_was_saved(folder, play, edit):
+    folder.script("mixin.py", "class Mixin:\n    def jump(self): ...\n")
+    folder.script("user.py", "from mixin import Mixin\nclass User(Mixin, fl.Behaviour): ...\n")
+    folder.script("other.py", "class Other(fl.Behaviour):\n    def Start(self): ...\n")
+    play("User")
+    said = []
+    play.game.world.log.listeners.append(lambda entry: said.append(entry.text))
+    edit("mixin.py", "jump", "Update")
+    assert [text for text in said if "never called" in text] == [
+        "Mixin defines Update, which is never called. Rename it to update."
+    ]
