@@ -97,6 +97,12 @@ def move(assets: AssetDatabase, moves: Mapping[str, str]) -> None:
         for old, new in moves.items():
             _move_one(assets, old, new)
             done[old] = new
+    except FootlightError:
+        with suppress(FootlightError):  # All or none, so that it can be tried again.
+            for old in reversed(list(done)):
+                _move_one(assets, done[old], old)
+                del done[old]
+        raise
     finally:
         assets.refresh([*done, *done.values()], own=True)
         _keep_sheets_linked(assets, images)

@@ -83,12 +83,16 @@ class _Shelf:
 
 
 class _Files:
-    """Files and folders that leave the project and come back together, each with its .meta."""
+    """Files and folders that leave the project and come back together, each with its .meta.
+
+    What fails part of the way can be tried again, and then does the rest.
+    """
 
     def __init__(self, context: Context, paths: list[str]) -> None:
         self._assets = context.project.assets
         self._paths = paths
         self._shelf = context.service(_Shelf).folder / new_id()
+        self._exchanged: set[str] = set()
 
     def version(self) -> dict[Path, object]:
         """It differs once any of the files holds something else."""
@@ -115,13 +119,13 @@ class _Files:
                 with asset_files.explained("kept for Undo", path):
                     shelved.parent.mkdir(parents=True, exist_ok=True)
                     if os.path.lexists(file):
-                        shutil.move(file, shelved)
+                        _move_whole(file, shelved)
         finally:
             self._assets.refresh(self._paths, own=True)
 
     def put_back(self) -> None:
-        for path in self._paths:
-            if os.path.lexists(self._assets.file_of(path)):
+        for path, file, shelved in self._places(("",)):
+            if os.path.lexists(file) and os.path.lexists(shelved):
                 raise FootlightError("A file of this name is in the way.", path)
         self._refuse_if_shelf_gone()
         try:
@@ -139,6 +143,8 @@ class _Files:
         aside = self._shelf / "aside"
         try:
             for path, file, shelved in self._places(("",)):
+                if path in self._exchanged:
+                    continue
                 with asset_files.explained("put back", path):
                     if os.path.lexists(file):
                         _copy_whole(file, aside)
@@ -147,6 +153,8 @@ class _Files:
                     shutil.move(shelved, file)
                     if os.path.lexists(aside):
                         aside.rename(shelved)
+                self._exchanged.add(path)
+            self._exchanged.clear()
         finally:
             self._assets.refresh(self._paths)
 
@@ -170,9 +178,18 @@ def _version_of(file: Path) -> object:
 
 def _copy_whole(source: Path, target: Path) -> None:
     if source.is_dir() and not source.is_symlink():
-        shutil.copytree(source, target, symlinks=True)
+        shutil.copytree(source, target, symlinks=True, dirs_exist_ok=True)
     else:
         shutil.copy2(source, target, follow_symlinks=False)
+
+
+def _move_whole(source: Path, target: Path) -> None:
+    """A folder that a failed try has left at `target` may be all that there is of some files."""
+    if target.is_dir() and not target.is_symlink():
+        _copy_whole(source, target)
+        shutil.rmtree(source)
+    else:
+        shutil.move(source, target)
 
 
 class _Make(AlreadyDone):

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
 
 from footlight.assets import Changes, Project
 from footlight.errors import FootlightError
@@ -47,7 +46,7 @@ from footlight_editor.model.editing.scene_file import (
     shown_path,
 )
 from footlight_editor.model.editing.selection import Selection
-from footlight_editor.model.editing.undo import Step, Turn, apply_backwards, touches_scene
+from footlight_editor.model.editing.undo import History, Step, Turn, apply_backwards, touches_scene
 from footlight_editor.model.tasks import Report, ignore
 
 
@@ -82,7 +81,8 @@ class Document(QObject):
         self.parked: list[Parked] = []
         self._turning = self._prefabs_changed = False
         self._play_world: World | None = None
-        self._scene, self._play_stack = OpenScene(QUndoStack(self)), QUndoStack(self)
+        self._scene = OpenScene(History(self, self._take))
+        self._play_stack = History(self, self._take)
         self._open_edit: Edit | None = None
         self._scripts_on = self._scripts_stale = False
         project.assets.listeners.append(self._follow_assets)
@@ -118,7 +118,7 @@ class Document(QObject):
         return self.world.service(ScriptLibrary)
 
     @property
-    def undo_stack(self) -> QUndoStack:
+    def undo_stack(self) -> History:
         """Play has a stack of its own, which Stop discards."""
         return self._play_stack if self.playing else self._scene.stack
 
@@ -177,8 +177,15 @@ class Document(QObject):
     def cancel(self, gesture: Hashable) -> None:
         """Take back a gesture's step and leave no trace of it, as Escape does."""
         if step := self._step_of(gesture):
-            self._take(step.turn)
-            self._drop_last(step)
+            with suppress(FootlightError):  # It is logged, and the step stays for Undo.
+                self._take(step.turn)
+                self.undo_stack.drop(step)
+
+    def skip(self, step: Step) -> None:
+        """Give up the step at which an undo or a redo failed, to reach those beyond it."""
+        if not self.playing and touches_scene(step.turn.operations):
+            self._scene.forget_other_states()
+        self.undo_stack.drop(step)
 
     def _record(self, label: str, edit: Edit, selection: list[str], merge: Hashable | None) -> None:
         step, state = self._step_of(merge), self._scene.state
@@ -187,7 +194,7 @@ class Document(QObject):
             self._file_followed()
         if step is None:
             turn = Turn(edit.inverses, selection, state, merge, edit.done if self.playing else [])
-            self.undo_stack.push(Step(label, turn, self._take))
+            self.undo_stack.add(label, turn)
         else:
             turn = step.turn
             turn.absorb(edit.inverses)
@@ -196,7 +203,7 @@ class Document(QObject):
                 turn.done = list(latest.values())
             if turn.operations == edit.done:  # The gesture is back where it began.
                 self._advance(edit.done, turn.state)
-                self._drop_last(step)
+                self.undo_stack.drop(step)
         self._announce(edit.done)
 
     def _file_followed(self) -> None:
@@ -215,12 +222,8 @@ class Document(QObject):
         step = stack.command(stack.index() - 1)
         return step if isinstance(step, Step) and step.turn.gesture == gesture else None
 
-    def _drop_last(self, step: Step) -> None:
-        step.setObsolete(True)
-        self.undo_stack.undo()
-
-    def _take(self, turn: Turn) -> bool:
-        """Undo or redo one step. False if files could not be changed, and nothing was."""
+    def _take(self, turn: Turn) -> None:
+        """Undo or redo one step. If files cannot be changed, this raises and the scene stays."""
         applied, state, selection = turn.operations, self._scene.state, self.selection.ids
         lifted: list[Operation] = []
         if not self.playing and touches_scene(applied):
@@ -232,9 +235,7 @@ class Document(QObject):
                 turn.operations = apply_backwards(self.world, applied, report)
         except FootlightError as error:
             self.world.log.exception(error)
-            if not self.playing and touches_scene(applied):
-                self._scene.forget_other_states()
-            return False
+            raise
         finally:
             self._turning = False
             if lifted or self._prefabs_changed or any(map(following.may_outdate, applied)):
@@ -244,7 +245,6 @@ class Document(QObject):
             self.selection.set_ids(turn.selection)
         turn.state, turn.selection, turn.gesture = state, selection, None
         self._announce(applied + lifted)
-        return True
 
     def _advance(self, applied: list[Operation], state: object) -> None:
         if not self.playing and touches_scene(applied):
@@ -360,7 +360,7 @@ class Document(QObject):
         same_file = path is not None and path == self.path
         if parking:
             self.parked.append(parking)
-            self._scene = OpenScene(QUndoStack(self))
+            self._scene = OpenScene(History(self, self._take))
         elif not same_file:
             self._drop_parked()
         self._scene.begin(file, path, saved)
@@ -433,7 +433,7 @@ class Document(QObject):
         for label, turn in steps:
             # Files stay changed after Play, so their changes stay undoable.
             if files := [each for each in turn.operations if isinstance(each, FileOperation)]:
-                self._scene.stack.push(Step(label, Turn(list(files), [], None), self._take))
+                self._scene.stack.add(label, Turn(list(files), [], None))
         if self._scripts_stale:
             self.run_scripts()
         elif self._prefabs_changed:

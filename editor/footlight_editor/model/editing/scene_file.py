@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from PySide6.QtGui import QUndoStack
-
 from footlight import places
 from footlight.assets import Project
 from footlight.files import new_id, read_text, write_atomic
@@ -16,6 +14,7 @@ from footlight.scenes import Record, SceneData, dump_scene, parse_scene
 from footlight.scenes.prefabs import Prefabs
 from footlight.world import World
 from footlight_editor.model.editing.operations import Operation
+from footlight_editor.model.editing.undo import History
 
 
 def shown_path(project: Project, path: Path) -> str:
@@ -64,7 +63,7 @@ class OpenScene:
     Each content that it has had is named by a `state`, which undo and redo bring back.
     """
 
-    def __init__(self, stack: QUndoStack) -> None:
+    def __init__(self, stack: History) -> None:
         self.stack = stack
         self.begin(SceneFile(), None)
 

@@ -1,12 +1,15 @@
-"""One step of the undo stack, and the state of the scene that the steps move between."""
+"""The undo stack, its steps, and the state of the scene that the steps move between."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from PySide6.QtGui import QUndoCommand
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from footlight.errors import FootlightError
 from footlight.world import World
@@ -52,24 +55,71 @@ class Turn:
 
     def absorb(self, inverses: list[Operation]) -> None:
         """Add later changes. Of a value that is set many times, only the first old one counts."""
-        known = {operation.slot for operation in self.operations}
+        known = self._slots
         self.operations += [each for each in inverses if not each.slot or each.slot not in known]
+        known.update(each.slot for each in inverses)
+
+    @cached_property
+    def _slots(self) -> set[Hashable]:
+        return {operation.slot for operation in self.operations}
 
 
 class Step(QUndoCommand):
     """An edit that has been made already, so Qt's first `redo` has nothing to do."""
 
-    def __init__(self, label: str, turn: Turn, take: Callable[[Turn], bool]) -> None:
+    def __init__(self, label: str, turn: Turn, take: Callable[[Step], None]) -> None:
         super().__init__(label)
         self.turn = turn
+        self.made = True
         self._take = take
-        self._made = True
 
     def redo(self) -> None:
-        if not self._made:
-            self._made = True
-            self.setObsolete(not self._take(self.turn))
+        if not self.made:
+            self._take(self)
 
     def undo(self) -> None:
-        self._made = False
-        self.setObsolete(not self._take(self.turn))
+        if self.made:
+            self._take(self)
+
+
+class History(QUndoStack):
+    """Undo and redo stop at a step that fails, and leave it to be tried again."""
+
+    def __init__(self, parent: QObject, take: Callable[[Turn], None]) -> None:
+        """`take` does a turn, or raises FootlightError and leaves the scene as it was."""
+        super().__init__(parent)
+        #: The step at which the latest undo or redo stopped, and why.
+        self.failure: tuple[Step, str] | None = None
+        self._take = take
+        self._stopped = False
+        self.indexChanged.connect(self._return_to_failure)
+
+    def add(self, label: str, turn: Turn) -> None:
+        """Note an edit that has just been made."""
+        self.push(Step(label, turn, self._take_step))
+
+    def drop(self, step: Step) -> None:
+        """Take the step that is next to undo, or to redo, out of the history. It does not run."""
+        step.setObsolete(True)
+        if step.made:
+            self.undo()
+        else:
+            self.redo()
+
+    def _take_step(self, step: Step) -> None:
+        if not self._stopped:
+            step.made = not step.made
+            try:
+                self._take(step.turn)
+            except FootlightError as error:
+                step.made = not step.made
+                self.failure, self._stopped = (step, str(error)), True
+
+    def _return_to_failure(self) -> None:
+        """Qt has no failing commands: it has moved on as if every one had worked."""
+        failure = self.failure if self._stopped else None
+        if failure:
+            self._stopped = False
+            steps: list[Any] = [self.command(index) for index in range(self.count())]
+            self.setIndex(sum(step.made for step in steps))
+        self.failure = failure

@@ -48,7 +48,7 @@ def register(registry: Registry) -> None:
         Action(
             "edit.undo",
             "Undo",
-            lambda context: context.document.undo_stack.undo(),
+            _undo,
             menu="Edit",
             group=10,
             key="Ctrl+Z",
@@ -58,7 +58,7 @@ def register(registry: Registry) -> None:
         Action(
             "edit.redo",
             "Redo",
-            lambda context: context.document.undo_stack.redo(),
+            _redo,
             menu="Edit",
             group=10,
             key=("Ctrl+Y", "Ctrl+Shift+Z"),
@@ -69,6 +69,30 @@ def register(registry: Registry) -> None:
         Service(SceneDraft),
         Service(Recovery),
     )
+
+
+def _undo(context: Context) -> None:
+    _take_step(context, context.document.undo_stack.undo, "undone")
+
+
+def _redo(context: Context) -> None:
+    _take_step(context, context.document.undo_stack.redo, "redone")
+
+
+def _take_step(context: Context, take: Callable[[], None], verb: str) -> None:
+    """A step that can never work again must not bar the way to the others, so it can be skipped."""
+    take()
+    if failure := context.document.undo_stack.failure:
+        step, reason = failure
+        text = (
+            f"“{step.text()}” could not be {verb}.\n\n{reason}\n\n"
+            "It stays in the history, unless you skip it to reach the steps beyond it."
+        )
+        answer = context.ask.choose("failed_step", text, ["Try Again", "Skip"], cancel="Not Now")
+        if answer == "Skip":
+            context.document.skip(step)
+        elif answer and context.interactive:  # A script's answer would never change.
+            _take_step(context, take, verb)
 
 
 class SceneDraft(QObject):

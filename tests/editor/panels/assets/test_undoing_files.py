@@ -1,8 +1,13 @@
 """What the Project panel does to files, Undo takes back."""
 
+import os
+import shutil
+
 import pytest
+import send2trash
 
 from footlight.assets import Project
+from footlight_editor.model.assets.asset_selection import AssetSelection
 
 
 def tree(folder):
@@ -112,7 +117,7 @@ def test_undoing_a_prefab_that_was_worked_on_keeps_it_in_the_trash(editor, trash
     assert "An hour's work" in (trash / "Square.prefab").read_text()
 
 
-def test_a_scene_is_unsaved_while_it_holds_a_step_that_could_not_be_undone(editor, monkeypatch):
+def test_a_scene_is_unsaved_while_it_holds_a_step_that_was_skipped(editor, monkeypatch):
     def no_trash(path):
         raise OSError("There is no trash")
 
@@ -121,10 +126,103 @@ def test_a_scene_is_unsaved_while_it_holds_a_step_that_could_not_be_undone(edito
     path = editor.run("component.new_script", "Ship", [camera])
     (editor.context.root / path).write_text("# An hour's work")
     monkeypatch.setattr("send2trash.send2trash", no_trash)
+    editor.context.ask.answers["failed_step"] = "Skip"
     editor.run("edit.undo")
     editor.run("edit.undo")
     assert (camera.name, camera.get_components()[-1].type_name) == ("Main Camera", "Ship")
     assert editor.document.dirty and '"Ship"' in editor.document.text()
+
+
+@pytest.fixture
+def lock(monkeypatch, trash):
+    """`lock(*names)` keeps only the files of these names from being changed, even by root."""
+    locked = set()
+
+    def guard(module, name, changed=slice(None)):
+        real = getattr(module, name)
+
+        def guarded(*paths, **options):
+            if locked & set(map(os.path.basename, paths[changed])):
+                raise PermissionError(13, "Permission denied")
+            return real(*paths, **options)
+
+        monkeypatch.setattr(module, name, guarded)
+
+    for module, name in ((os, "rename"), (os, "unlink"), (send2trash, "send2trash")):
+        guard(module, name)
+    guard(shutil, "copyfile", slice(1, 2))
+
+    def only(*names):
+        locked.clear()
+        locked.update(names)
+
+    return only
+
+
+@pytest.mark.parametrize("action", ["import", "replace", "move", "delete"])
+def test_an_undo_or_redo_that_fails_half_way_can_be_tried_again(
+    editor, art, save_image, tmp_path, trash, lock, action
+):
+    names = ["a.png", "b.png"]
+    paths = [f"assets/{name}" for name in names]
+    files = [save_image(tmp_path / name, size=(20, 20)) for name in names]
+    for name in names if action != "import" else ():
+        save_image(art / name, size=(10, 10))
+    editor.context.project.assets.refresh()
+    editor.context.ask.answers |= {"delete_assets": "Move to Trash", "import_clash": "Replace"}
+    before = tree(art)
+    if action == "move":
+        editor.run("assets.move", paths=paths, folder="assets/art")
+    elif action == "delete":
+        editor.context.service(AssetSelection).select(paths)
+        editor.run("assets.delete")
+    else:
+        editor.run("assets.import", files=files, folder="assets")
+        editor.context.tasks.wait()
+    after, stack = tree(art), editor.document.undo_stack
+    for turn, wanted in (("edit.undo", before), ("edit.redo", after)):
+        index = stack.index()
+        lock("b.png")
+        editor.run(turn)
+        lock()
+        assert stack.index() == index and "b.png" in editor.context.ask.asked.pop().text
+        editor.run(turn)
+        assert (tree(art), stack.count()) == (wanted, 1)
+
+
+@pytest.mark.parametrize("locked", ["b", "abc"])
+def test_undoing_a_new_folder_in_two_tries_loses_none_of_it(editor, art, lock, tmp_path, locked):
+    (source := tmp_path / "notes").mkdir()
+    for name in "abc":
+        (source / f"{name}.txt").write_text(name)
+    before = tree(art)
+    editor.run("assets.import", files=[source], folder="assets")
+    editor.context.tasks.wait()
+    after = tree(art)
+    lock("notes", *(f"{name}.txt" for name in locked))
+    editor.run("edit.undo")
+    lock()
+    assert editor.document.undo_stack.canUndo()
+    editor.run("edit.undo")
+    assert tree(art) == before
+    editor.run("edit.redo")
+    assert tree(art) == after
+
+
+def test_the_history_stops_at_a_step_that_fails_and_the_scene_stays_whole(editor, art, lock):
+    document, camera = editor.document, editor.document.find("Main Camera")
+    saved = document.text()
+    document.set(camera, "name", "Eye")
+    editor.run("component.new_script", "Ship", [camera])
+    with_script = document.text()
+    document.set(camera, "name", "Lens")
+    view = editor.show_panel("history")
+    lock("ship.py")
+    view.setCurrentIndex(view.model().index(0, 0))
+    assert (view.currentIndex().row(), document.text()) == (2, with_script)
+    lock()
+    view.setCurrentIndex(view.model().index(0, 0))
+    assert (document.text(), document.dirty, (art / "ship.py").exists()) == (saved, False, False)
 
 
 def test_the_start_scene_follows_an_undone_rename(editor, art):
