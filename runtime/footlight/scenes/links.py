@@ -28,7 +28,7 @@ def component_id(component: Component) -> str:
 
 def find_component(owner: GameObject, wanted: str) -> Component | None:
     """The component of `owner` that has this `$id`."""
-    for each in owner.get_components():
+    for each in owner.get_components(Component):
         if (stored := each._fl_stored) and stored.id == wanted:
             return each
     return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -20,10 +20,10 @@ from footlight.scenes import (
     WorldLinks,
     class_of,
     expand_scene,
-    field_data,
     tree_records,
 )
 from footlight.scenes.copies import fresh_copies, split_trees
+from footlight.scenes.links import stored_of
 from footlight.scripting import ScriptLibrary
 from footlight.ui import RectTransform
 from footlight.world import Component, GameObject, Transform, World
@@ -41,6 +41,7 @@ _WORLD_POSE = {
     "rotation": "local_rotation",
 }
 _Pose = tuple[Transform, Vec2, Basis]
+_SEARCHES_WORTH_A_SET = 4
 
 
 class Edit:
@@ -59,10 +60,8 @@ class Edit:
         self._poses: list[_Pose] | None = None
 
     def apply(self, operation: Operation) -> None:
-        """Make one change, and note what undoes it. Every other method comes down to this."""
-        self.inverses.append(operation.apply(self.world))
-        self.done.append(operation)
-        self.report(len(self.done))
+        """Make one change, and note what undoes it."""
+        self._note(operation, operation.apply(self.world))
 
     def roll_back(self) -> None:
         """Take back all that has been done so far."""
@@ -104,13 +103,9 @@ class Edit:
 
     def set_data(self, component: Component, name: str, data: Any) -> None:
         """Set a field from the form that files hold. ABSENT removes a key that is no field."""
-        changes = {name: data}
-        try:
-            if _same(field_data(component, name), data):
-                return
-        except (KeyError, TypeError, ValueError):
-            if data is ABSENT:
-                return
+        changes, old = {name: data}, ops.data_of(component, name)
+        if _same(old, data):
+            return
         cls = class_of(component)
         field = fields.schema(cls).saved.get(name) if cls else None
         if type(component) is ScriptData:
@@ -118,9 +113,13 @@ class Edit:
                 changes[name] = ABSENT
             elif field and (former := field.key_in(component._fl_data)) not in (name, None):
                 changes[str(former)] = ABSENT
-        elif field:
-            self._check_live_value(component, field, data)
-        self.apply(ops.SetFields(component.game_object.id, ops.key_of(component), changes))
+            field = None
+        is_set = field is not None and self._set_live_value(component, field, data)
+        place = component.game_object.id, ops.key_of(component)
+        if is_set:
+            self._note(ops.SetFields(*place, changes), ops.SetFields(*place, {name: old}))
+        else:
+            self.apply(ops.SetFields(*place, changes))
 
     def place(self, placement: Placement) -> None:
         """Move, resize or anchor a UI element."""
@@ -301,28 +300,49 @@ class Edit:
             raise FootlightError(f"{cls.__name__} has no field {name!r}.{suggestion(name, saved)}")
         return saved[name]
 
-    def _check_live_value(self, component: Component, field: fields.Field, data: Any) -> None:
-        """Refuse what the component refuses, which a file's loader would only keep as data."""
-        before = component._fl_saved(field.name)
-        with _explained(component, field.name):
-            setattr(component, field.name, field.kind.decode(data, WorldLinks(self.world)))
-        setattr(component, field.name, before)
+    def _set_live_value(self, component: Component, field: fields.Field, data: Any) -> bool:
+        """Refuse what the component refuses, which a file's loader would only keep as data.
+
+        False, with nothing set, if data has to be kept or given up, which is the loader's work.
+        """
+        before, links = component._fl_saved(field.name), WorldLinks(self.world)
+        try:
+            setattr(component, field.name, field.kind.decode(data, links))
+        except (TypeError, ValueError) as error:
+            raise _refusal(component, field.name, error) from None
+        if links.missing or field.name in stored_of(component).kept:
+            setattr(component, field.name, before)
+            return False
+        return True
+
+    def _note(self, operation: Operation, inverse: Operation) -> None:
+        self.inverses.append(inverse)
+        self.done.append(operation)
+        self.report(len(self.done))
 
 
 class _Names:
     """Gives "Ship (1)", "Ship (2)" and so on, skipping the names in use."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._taken = set(names)
+    def __init__(self, in_use: Collection[str]) -> None:
+        self._in_use = in_use
+        self._claimed: set[str] = set()
         self._numbers: dict[str, int] = {}
+        self._searches = 0
 
     def claim(self, name: str) -> str:
         stem = re.sub(r" \(\d+\)$", "", name)
-        while name in self._taken:
+        while name in self._claimed or self._is_in_use(name):
             number = self._numbers[stem] = self._numbers.get(stem, 0) + 1
             name = f"{stem} ({number})"
-        self._taken.add(name)
+        self._claimed.add(name)
         return name
+
+    def _is_in_use(self, name: str) -> bool:
+        self._searches += 1
+        if self._searches == _SEARCHES_WORTH_A_SET:
+            self._in_use = set(self._in_use)
+        return name in self._in_use
 
 
 def _has(owner: GameObject, cls: type) -> bool:
@@ -343,4 +363,8 @@ def _explained(target: GameObject | Component, name: str) -> Iterator[None]:
     try:
         yield
     except (TypeError, ValueError) as error:
-        raise FootlightError(f"Cannot set {name} of {target.game_object.name}. {error}") from None
+        raise _refusal(target, name, error) from None
+
+
+def _refusal(target: GameObject | Component, name: str, error: Exception) -> FootlightError:
+    return FootlightError(f"Cannot set {name} of {target.game_object.name}. {error}")

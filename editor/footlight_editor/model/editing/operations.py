@@ -7,7 +7,6 @@ and can be carried from Play to the scene.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, ClassVar, Protocol
@@ -98,6 +97,14 @@ def place_of(component: Component) -> int:
     return [each is component for each in component.game_object._components].index(True)
 
 
+def data_of(component: Component, name: str) -> Any:
+    """A field in its file form, or ABSENT if it has none."""
+    try:
+        return field_data(component, name)
+    except (KeyError, TypeError, ValueError):
+        return ABSENT
+
+
 def in_words(data: Any) -> str:
     """A value in its file form, short enough for a line of a list."""
     if isinstance(data, dict) and data.keys() & {"path", "object"}:
@@ -156,17 +163,14 @@ class SetFields(Operation):
     def apply(self, world: World) -> Operation:
         component = find_keyed(world, self.object_id, self.component)
         if type(component) is ScriptData:
-            return replace(self, data=_exchange(component._fl_data, self.data))
-        old = {}
-        for name in self.data:
-            old[name] = ABSENT
-            with suppress(KeyError, TypeError, ValueError):
-                old[name] = field_data(component, name)
-        given = {name: value for name, value in self.data.items() if value is not ABSENT}
-        for name in self.data.keys() - given.keys():
-            stored_of(component).kept.pop(name, None)
-        Builder(world).fill(component, given)
-        return replace(self, data=old)
+            old = _exchange(component._fl_data, self.data)
+        else:
+            old = {name: data_of(component, name) for name in self.data}
+            given = {name: value for name, value in self.data.items() if value is not ABSENT}
+            for name in self.data.keys() - given.keys():
+                stored_of(component).kept.pop(name, None)
+            Builder(world).fill(component, given)
+        return SetFields(self.object_id, self.component, old)
 
 
 @dataclass(frozen=True)

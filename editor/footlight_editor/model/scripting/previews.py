@@ -9,6 +9,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -79,7 +80,8 @@ class Previews(QObject):
         Subjects are components, or instances of any other kind. What one that raises has changed
         is dropped, and its error is logged. Returns those whose changes were kept.
         """
-        subjects = [each for each in subjects if each and defines(_class(each), method)]
+        has_method = cache(partial(defines, method=method))
+        subjects = [each for each in subjects if each and has_method(_class(each))]
         if self._document.playing:
             return self._call_each(subjects, method, lambda each: each)
         with self._document.edit(label, merge) as edit:

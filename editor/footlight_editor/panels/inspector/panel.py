@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from footlight.scenes.data_assets import DATA_ENDING
-from footlight.world import GameObject
 from footlight_editor.model.assets.asset_selection import AssetSelection
 from footlight_editor.model.context import Context
 from footlight_editor.model.timers import later
@@ -61,6 +61,8 @@ class InspectorPanel(QWidget):
         self.area.setWidget(content)
         column(self, self.area)
         self._next_slice = later(self, 0, self._read_on)
+        # The first slice comes a round of events later, so that it does not add to the painting.
+        self._pause = later(self, 0, self._next_slice.start)
         self._after_typing = later(self, 0, self._enter_and_refresh)
         self._live = later(self, 0, self.refresh)
         # The layouts have settled by then.
@@ -113,28 +115,31 @@ class InspectorPanel(QWidget):
         self._reading = None
         if not self.isVisible() or self._after_typing.isActive():
             return
-        if objects := self._wanted_objects():
+        ids = self._wanted_ids()
+        objects = filter(None, map(self._document.world.by_id.get, ids))
+        if first := list(islice(objects, _MOST_FOLLOWED + 1)):
             survey = Survey()
-            self._reading, self._cost = (survey, survey.read(objects)), 0.0
-            if len(objects) <= _MOST_FOLLOWED:
-                self._read_on(at_once=len(objects) <= _MOST_AT_ONCE)
+            self._reading, self._cost = (survey, survey.read(chain(first, objects))), 0.0
+            if len(first) <= _MOST_FOLLOWED:
+                self._read_on(at_once=len(first) <= _MOST_AT_ONCE)
             else:
                 # A drag of that many needs all the time there is, so reading waits for a pause.
-                self._next_slice.start(0 if reselected else _PAUSE_MS)
+                self._next_slice.stop()
+                self._pause.start(0 if reselected else _PAUSE_MS)
             if self.busy and (self._page is not self.objects or reselected):
-                self._show_hint(f"Reading {len(objects):,} objects…")
+                count = len(first if len(first) <= _MOST_FOLLOWED else ids)
+                self._show_hint(f"Reading {count:,} objects…")
         elif self._assets.paths:
             self._show_assets(self._assets.paths)
         else:
             self._show_hint(_NOTHING)
 
-    def _wanted_objects(self) -> list[GameObject]:
-        locked = list(filter(None, map(self._document.world.by_id.get, self._locked_ids)))
-        if self._locked_ids and not locked:
+    def _wanted_ids(self) -> list[str]:
+        if self._locked_ids and not any(map(self._document.world.by_id.get, self._locked_ids)):
             with QSignalBlocker(self.lock):
                 self.lock.setChecked(False)
             self._locked_ids = []
-        return locked or self._document.selection.objects
+        return self._locked_ids or self._document.selection.ids
 
     def _read_on(self, at_once: bool = False) -> None:
         if self._reading is None:
@@ -142,7 +147,7 @@ class InspectorPanel(QWidget):
         (survey, steps), began = self._reading, time.perf_counter()
         for _ in steps:
             if not at_once and time.perf_counter() - began > _SLICE_SECONDS:
-                self._next_slice.start(0)
+                self._next_slice.start()
                 break
         else:
             self._reading = None

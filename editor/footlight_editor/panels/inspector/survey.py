@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from operator import ne
 from typing import Any
 
@@ -43,11 +44,10 @@ class Survey:
     partial: bool = False
     """Whether some components are left out, since not every object has them."""
 
-    def read(self, objects: list[GameObject]) -> Iterator[None]:
+    def read(self, objects: Iterator[GameObject]) -> Iterator[None]:
         """Take the objects in, pausing after every few."""
-        for start in range(0, len(objects), _OBJECTS_A_STEP):
-            some = list(filter(None, objects[start : start + _OBJECTS_A_STEP]))
-            if some and not self.objects:
+        while some := list(islice(filter(None, objects), _OBJECTS_A_STEP)):
+            if not self.objects:
                 self.properties = properties_of(some[0])
                 self.groups = [_begin(key, each) for key, each in _keyed(some[0]).items()]
                 self.objects.append(some.pop(0))

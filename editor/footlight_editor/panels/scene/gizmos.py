@@ -68,6 +68,8 @@ class GizmoLayer(QObject):
         self._failed: dict[str, dict[int, Component]] = {}
         self._listed: list[Component] = []
         self._listed_at = -math.inf
+        #: The selection's rows, which are new when it or the hierarchy changes, and their finds.
+        self._in_selection: tuple[object, list[Component]] = None, []
         #: For each registered gizmo: the world's version, the time, and its components then.
         self._holders: dict[Gizmo, tuple[int | None, float, list[Component]]] = {}
         document = context.document
@@ -200,11 +202,14 @@ class GizmoLayer(QObject):
 
     def _defining_in_selection(self) -> list[Component]:
         document = self._context.document
-        classes = {cls for cls in document.scripts.components().values() if defines(cls, SELECTED)}
-        if not (classes and document.selection):
+        if not document.selection:
             return []
-        owners = self._selected_objects()
-        return [each for owner in owners for each in owner._components if class_of(each) in classes]
+        if (rows := document.selection.rows) is not self._in_selection[0]:
+            known = document.scripts.components().values()
+            classes = {cls for cls in known if defines(cls, SELECTED)}
+            every = (each for owner in self._selected_objects() for each in owner._components)
+            self._in_selection = rows, [each for each in every if class_of(each) in classes]
+        return list(filter(None, self._in_selection[1]))
 
     def _selected_objects(self) -> list[GameObject]:
         document = self._context.document
@@ -278,6 +283,7 @@ class GizmoLayer(QObject):
     def _start_afresh(self, *_: object) -> None:
         self._failed.clear()
         self._holders.clear()
+        self._in_selection = None, []
         self._listed, self._listed_at = [], -math.inf
 
 

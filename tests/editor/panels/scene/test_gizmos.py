@@ -44,6 +44,15 @@ def test_the_selected_gizmo_shows_for_an_object_or_its_parent(editor, script, ad
         assert (colour((-4.5, 1.5)) == WHITE) == shown
 
 
+def test_the_selected_gizmo_goes_and_comes_back_with_its_component(editor, script, colour):
+    editor.document.selection.set([actor := script(RANGE, (-2, 2.4875))])
+    assert colour((-4.5, 1.5)) == WHITE
+    editor.run("component.remove", components=[actor.get_component("Actor")])
+    assert colour((-4.5, 1.5)) != WHITE
+    editor.run("edit.undo")
+    assert colour((-4.5, 1.5)) == WHITE
+
+
 def test_hiding_deactivating_or_the_switch_takes_gizmos_away(editor, script, colour):
     editor.document.selection.set([script(RANGE, (-2, 2.4875))])
     for action in ("object.hide", "object.toggle_active", "scene.gizmos"):
