@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtCore import QRect, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from footlight_editor.widgets import theme
+from footlight_editor.widgets.icons import icon
 from footlight_editor.widgets.parts import Hinted, plain_tip
 
 MOST_ROWS = 300
@@ -43,6 +45,23 @@ def _swatch(colour: str | None) -> QIcon:
     return icon
 
 
+class _Header(QHeaderView):
+    """The sort arrow is above its title. Qt's own cuts the title short, or lies on top of it."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+
+    def paintSection(self, painter: QPainter, area: QRect, index: int) -> None:
+        painter.save()
+        super().paintSection(painter, area, index)
+        painter.restore()
+        if index == self.sortIndicatorSection():
+            falling = self.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            arrow = icon("menu-down" if falling else "menu-up", theme.ACCENT)
+            arrow.paint(painter, QRect(area.center().x() - 8, area.top() - 5, 16, 16))
+
+
 class FigureTree(Hinted, QTreeWidget):
     """Rows keep their selection and folding by name, however the figures reorder them."""
 
@@ -59,11 +78,8 @@ class FigureTree(Hinted, QTreeWidget):
         self.setUniformRowHeights(True)
         self.setIndentation(12)
         self.setExpandsOnDoubleClick(False)
-        header = self.header()
-        header.setStretchLastSection(False)
-        header.setSectionsClickable(True)
-        header.setSectionsMovable(False)
-        header.setSortIndicatorShown(True)
+        self.setHeader(header := _Header())
+        header.setSectionsClickable(True)  # Setting the header has switched this off.
         header.sortIndicatorChanged.connect(self._fill)
         header.sectionClicked.connect(self._sort_greatest_first)
         self._sorted_by = -1
