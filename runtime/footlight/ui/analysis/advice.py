@@ -80,7 +80,8 @@ def advise(
         return []
     world = analysis.canvas.game_object._world
     activity, dialect = activity or Activity.of(world), dialect or Dialect()
-    with closing(Trial(analysis.canvas)) as trial:
+    # Only the copy changes, so the original need not be checked at each look at it.
+    with closing(Trial(analysis.canvas)) as trial, analysis.canvas._ui.held():
         adviser = _Adviser(analysis, trial)
         found = [
             *adviser.worthwhile(proposals.atlases(analysis)),

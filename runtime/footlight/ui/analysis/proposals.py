@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -135,14 +136,14 @@ def invisible_images(analysis: Analysis) -> Iterator[Proposal]:
 def slight_overlaps(analysis: Analysis) -> Iterator[Proposal]:
     for part in every_canvas(analysis):
         for lower, upper in _blocked(part):
-            low, high = np.array(lower.bounds), np.array(upper.bounds)
+            low, high = lower.bounds, upper.bounds
             # How far the upper one must go right, up, left or down to be clear of the lower.
-            ways = np.concatenate([low[2:] - high[:2], high[2:] - low[:2]])
-            way = int(ways.argmin())
+            ways = low[2] - high[0], low[3] - high[1], high[2] - low[0], high[3] - low[1]
+            way = ways.index(min(ways))
             if not 0 < ways[way] <= FEW_PIXELS:
                 continue
-            distance = float(np.ceil(ways[way] - 1e-6))
-            push = Vec2(*np.roll((distance if way < 2 else -distance, 0), way % 2).tolist())
+            distance = math.ceil(ways[way] - 1e-6)
+            push = (Vec2.right, Vec2.up, Vec2.left, Vec2.down)[way] * distance
             # The smaller of the two is the less likely to be missed from its place.
             movers = sorted(((upper, push), (lower, -push)), key=lambda pair: _area(pair[0]))
             for element, offset in movers:
@@ -156,7 +157,7 @@ def slight_overlaps(analysis: Analysis) -> Iterator[Proposal]:
                         "The fix moves it clear.",
                         (element.game_object,),
                         (step,),
-                        (other.name, counted(int(distance), "pixel")),
+                        (other.name, counted(distance, "pixel")),
                         "Its area for clicks moves too." * element.graphic.raycast_target,
                     )
                     break

@@ -72,13 +72,15 @@ def unused_targets(canvas: Canvas) -> list[Graphic]:
     targets = raycast_targets(canvas)
     boxes, places = boxes_of(targets), {t.game_object: n for n, t in enumerate(targets)}
     handlers: dict[GameObject | None, int] = {None: 0}
+    handling: dict[tuple[type | None, ...], bool] = {}
 
     def handler(owner: GameObject | None) -> int:
         """The entity of the nearest object, from this one up, that may handle events."""
         if owner is not None and owner not in handlers:
-            unknown = any(each._fl_class() is None for each in owner._components)
-            handles = unknown or handles_pointer(owner)
-            handlers[owner] = owner._entity if handles else handler(owner.parent)
+            classes = tuple(each._fl_class() for each in owner._components)
+            if classes not in handling:
+                handling[classes] = None in classes or handles_pointer(owner)
+            handlers[owner] = owner._entity if handling[classes] else handler(owner.parent)
         return handlers[owner]
 
     takers = np.array([handler(target.game_object) for target in targets])

@@ -15,6 +15,7 @@ from footlight import fields
 from footlight.assets import Asset, Atlas, Region, Sprite
 from footlight.assets.asset import Origin
 from footlight.assets.atlas import AtlasSettings, Packing
+from footlight.jobs.arrays import I32
 from footlight.maths import Color, ColorLike
 from footlight.render import Renderer, ScreenSize, View
 from footlight.ui.analysis.steps import Step
@@ -24,6 +25,7 @@ from footlight.ui.graphic import Graphic, RaycastTarget
 from footlight.ui.image import Image
 from footlight.ui.pipeline import affine
 from footlight.world import Component, GameObject, World, destroy_immediate
+from footlight.world.table import Table
 
 # No UI is likely to have this colour, so whatever is uncovered or covered shows against it.
 _BACKGROUND = Color(0.31, 0.53, 0.42, 1.0)
@@ -67,8 +69,13 @@ class Trial:
         self._undoing: list[Callable[[], object]] = []
         vars(world.service(ScreenSize)).update(vars(source.service(ScreenSize)))
         above = list(source.entities.ancestry(root._entity))[:0:-1]
+        pairs: dict[type, list[tuple[int, int]]] = {}
         for entity in (*above, *source.entities.subtree(root._entity)):
-            self._copy(source.object(entity))
+            twin = self._copy(source.object(entity))
+            for component in twin._components:
+                pairs.setdefault(type(component), []).append((entity, twin._entity))
+        for kind, entities in pairs.items():
+            _copy_fields(kind, source.table(kind), world.table(kind), *np.transpose(entities))
         self._ui = ui_system(world)
         self._ui.show_loose(original.stand_in.purpose if original.stand_in else None)
         self._ui.update()
@@ -139,7 +146,8 @@ class Trial:
         self._undoing.append(partial(setattr, twin, name, getattr(twin, name)))
         setattr(twin, name, value)
 
-    def _copy(self, original: GameObject) -> None:
+    def _copy(self, original: GameObject) -> GameObject:
+        """The twin's components have their default fields still."""
         world, parent = self._world, self._twins.get(original.parent)
         entity = world.entities.create(
             original.name, parent._entity if parent else 0, original.active_self, 0
@@ -147,8 +155,9 @@ class Trial:
         twin = self._twins[original] = world.object(entity)
         world.entities.poses[entity] = original._world.entities.poses[original._entity]
         for component in filter(_is_passive, original._components):
-            self._twins[component] = made = _copy_component(component, twin)
+            self._twins[component] = made = _blank_twin(component, twin)
             twin._attach(made)
+        return twin
 
     def _framing(self) -> tuple[View, tuple[int, int]]:
         screen, states = self._ui.screen, self._ui.canvases
@@ -166,24 +175,30 @@ class Trial:
         return View(tuple((low + high) / 2), height / 2 / zoom), (width, height)
 
 
-def _copy_component(original: Any, owner: GameObject) -> Any:
-    """Straight from row to row: a setter would tell the UI, and move the Transform."""
-    kind = type(original)
-    source, table = original._table, owner._world.table(kind)
-    made = kind._fl_view(owner, table)
+def _blank_twin(original: Any, owner: GameObject) -> Any:
+    table = owner._world.table(type(original))
+    made = type(original)._fl_view(owner, table)
     table.add(owner._entity)
-    row, source_row = table.row_of[owner._entity], source.row_of[original._entity]
-    for name in ("enabled", *fields.schema(kind).all):
-        value = getattr(source.arrays, name)[source_row]
-        if name in table.palettes:
-            listed = source.palettes[name].values[value]
-            known = table.palettes[name].indices.get(listed)
-            value = table.intern(name, listed) if known is None else known
-        getattr(table.arrays, name)[row] = value
     for name in _SHOWN:
         if hasattr(original, name):
             setattr(made, name, getattr(original, name))
     return made
+
+
+def _copy_fields(kind: type, source: Table, table: Table, originals: I32, twins: I32) -> None:
+    """Straight from column to column: a setter would tell the UI, and move the Transform."""
+    source_rows, rows = source.rows[originals], table.rows[twins]
+    for name in ("enabled", *fields.schema(kind).all):
+        values = getattr(source.arrays, name)[source_rows]
+        if name not in table.palettes:
+            getattr(table.arrays, name)[rows] = values
+            continue
+        listed, cells = source.palettes[name].values, table.cells[name]
+        if (values == values[0]).all():
+            getattr(table.arrays, name)[rows] = table.intern(name, listed[values[0]])
+        else:  # One by one, since interning may renumber those that are in the column.
+            for row, value in zip(rows.tolist(), values.tolist(), strict=True):
+                cells[row] = table.intern(name, listed[value])
 
 
 def packed_sprites(sprites: Sequence[Sprite], atlas: Atlas | None) -> dict[Any, Sprite]:
