@@ -85,26 +85,29 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
 
     def get_world_corners(self) -> list[Vec2]:
         """Bottom left, top left, top right, bottom right. On a screen canvas they are pixels."""
-        self._ui.update()
-        (left, bottom), (right, top) = self.rect.min, self.rect.max
+        self._ui.place(self._entity)
+        rect = self.rect
+        (left, bottom), (right, top) = rect.min, rect.max
         corners = (left, bottom), (left, top), (right, top), (right, bottom)
         return list(map(self.transform.transform_point, corners))
 
     def screen_point_to_local_point(self, point: Vec2Like) -> Vec2:
         """The point of its own space, as in `rect`, that shows at a pixel of the screen."""
+        self._ui.place(self._entity)
         camera = self._ui.camera_of(self._entity)
         in_world = camera.screen_to_world_point(point) if camera else point
         return self.transform.inverse_transform_point(in_world)
 
     def local_point_to_screen_point(self, point: Vec2Like) -> Vec2:
         """The pixel of the screen at which a point of its own space shows."""
+        self._ui.place(self._entity)
         camera = self._ui.camera_of(self._entity)
         in_world = self.transform.transform_point(point)
         return camera.world_to_screen_point(in_world) if camera else in_world
 
     def driven_by(self, name: str, axis: Axis | int | None = None) -> UIComponent | None:
         """The layout, fitter, canvas or control that works out a field, or one axis of it."""
-        self._ui.update()
+        self._ui.lay_out()
         axes = (0, 1) if axis is None else (AXES[axis],)
         return next(filter(None, (self._drivers.get((name, each)) for each in axes)), None)
 
@@ -163,6 +166,10 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
             position = self._reference(axis) + self._get("anchored_position", axis)
             poses[self._entity * POSE_WIDTH + axis] = position
             self._put("_placed", axis, position)
+
+    def _misplacement(self, axis: int) -> float:
+        wanted = self._reference(axis) + self._get("anchored_position", axis)
+        return abs(wanted - self._get("_placed", axis))
 
     def _was_moved(self) -> bool:
         poses, start = self.game_object._world.entities.pose_cells, self._entity * POSE_WIDTH

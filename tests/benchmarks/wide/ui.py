@@ -44,6 +44,27 @@ def canvases(trial, size):
 
 
 @case(20)
+def markers(trial, size):
+    """Icons on one canvas that follow points of the screen, as on a map."""
+    game, canvas = trial.game(), fl.ui.create("canvas")
+    area = fl.ui.create("image", canvas, size=(1200, 700)).rect_transform
+    icons = [fl.ui.create("image", area, size=(8, 8)).rect_transform for _ in range(size)]
+    game.step()
+    for turn in range(3):
+        with trial.step("aim each"):
+            for n, icon in enumerate(icons):
+                point = n % 100 * 10 + turn, n // 100 * 10
+                icon.anchored_position = area.screen_point_to_local_point(point)
+            game.step()
+        with trial.step("resize and measure each"):
+            for icon in icons:
+                icon.size_delta = 10 + turn, 10
+                low, _, high, _ = icon.get_world_corners()
+            game.step()
+    assert (low + high) / 2 == point
+
+
+@case(20)
 def layouts(trial, size):
     game, canvas = trial.game(), fl.ui.create("canvas")
     column = fl.ui.create("image", canvas, size=(300, 100)).game_object

@@ -150,3 +150,29 @@ def test_rebuilt_meshes_are_counted_for_the_change_that_made_them(stage):
     stage.game.step()
     rebuilt = Activity.of(stage.game.world).rebuilt
     assert {cause.name: count for cause, count in (+rebuilt).items()} == {"Paint": 1, "Tip": 2}
+
+
+@pytest.mark.parametrize("group", [None, ui.VerticalLayoutGroup])
+def test_asking_where_elements_are_does_not_batch_them(stage, group):
+    panel = stage.add(group, (0, 0, 400, 300))
+    icons = [stage.add(ui.Image, parent=panel).rect_transform for _ in range(3)]
+
+    def resize_and_measure():
+        for icon in icons:
+            icon.size_delta = (30, 20)
+            low, _, high, _ = icon.get_world_corners()
+            assert high - low == (30, 20)
+            assert icon.screen_point_to_local_point(high) == (15, 10)
+
+    assert len(work(stage, resize_and_measure)) == 1
+    assert work(stage, icons[1].get_world_corners) == []
+
+
+def test_a_move_between_frames_shows_in_the_next_picture(stage):
+    image = stage.add(ui.Image, (0, 0, 10, 10))
+    stage.game.step(2)
+    image.transform.x += 100
+    assert stage.picture()[105, 5].min() == 255
+    stage.game.tick(1 / 60, stage.game.render)
+    image.transform.x += 100
+    assert stage.picture()[205, 5].min() == 255

@@ -104,3 +104,27 @@ def test_a_canvas_leaves_the_screen_when_a_world_canvas_is_added_above_it(runnin
     assert inner.rect_transform.rect.width == fl.Screen.width
     holder.add_component(fl.ui.Canvas, render_mode="world_space")
     assert inner.rect_transform.rect.width != fl.Screen.width
+
+
+def test_corners_are_at_once_where_the_next_frame_puts_them(stage):
+    outer = stage.add(None, (20, 20, 220, 120))
+    inner = stage.add(None, (10, 10, 50, 50), parent=outer)
+    leaf = stage.add(None, (0, 0, 5, 5), parent=inner)
+    inner.anchor_min, inner.anchor_max, leaf.anchor_min = (0.3, 0.5), (0.9, 1), (1, 1)
+    leaf.anchor_max = (1, 1)
+    changes = (
+        lambda: setattr(outer, "size_delta", (300, 150)),
+        lambda: setattr(outer.transform, "rotation", 30),
+        lambda: setattr(inner.transform, "x", 7),
+        lambda: stage.game.resize(640, 480),
+        lambda: stage.canvas.game_object.add_component(fl.ui.CanvasScaler, scale_factor=2),
+        lambda: leaf.transform.set_parent(outer.transform, False),
+    )
+    for change in changes:
+        stage.game.step()
+        before = leaf.get_world_corners()[0]
+        change()
+        at_once = leaf.get_world_corners()[0]
+        stage.game.step()
+        assert at_once != before
+        assert tuple(at_once) == pytest.approx(tuple(leaf.transform.transform_point(leaf.rect.min)))

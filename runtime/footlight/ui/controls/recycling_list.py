@@ -44,7 +44,7 @@ class RecyclingList(EventSource, type_name="fl.ui.RecyclingList", requires=Scrol
 
     def item_at(self, index: int) -> GameObject | None:
         """The object that shows an index now, if any does."""
-        self._ui.update()
+        self._ui.lay_out()
         return self._items.get(index)
 
     def index_of(self, item: GameObject) -> int | None:
@@ -53,7 +53,7 @@ class RecyclingList(EventSource, type_name="fl.ui.RecyclingList", requires=Scrol
 
     def scroll_to_index(self, index: int) -> None:
         """Scroll by the least that shows an item."""
-        self._ui.update()
+        self._ui.lay_out()
         if scroll := self.get_component(ScrollRect):
             axis, (passed, view) = AXES[self.direction], self._passed(scroll)
             start = index // self._columns * self._step - passed

@@ -48,11 +48,12 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
     _reported: Vec2 | None
     #: The scrollbars that it listens to.
     _bars: list[Scrollbar | None]
+    _places_others = True
 
     @property
     def normalized_position(self) -> Vec2:
         """From (0, 0), which shows the bottom left of the content, to (1, 1)."""
-        self._ui.update()
+        self._ui.lay_out()
         return Vec2(self._share(0), self._share(1))
 
     @normalized_position.setter
@@ -130,7 +131,7 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
         return round(offset / hidden, 12) if hidden > _NEAR else float(axis)
 
     def _set_share(self, axis: int, share: float) -> None:
-        self._ui.update()
+        self._ui.lay_out()
         offset, hidden, _ = self._measure_axis(axis)
         self._speed[axis] = 0.0
         self._shift(axis, self._allowed(axis, share * hidden, hidden) - offset)

@@ -20,6 +20,7 @@ from footlight.ui.pipeline import affine, placing
 from footlight.ui.pipeline.placing import CLIP, CLIP_OWNER, PLACED_WIDTH
 from footlight.ui.rect import Rect
 from footlight.ui.rect_transform import RectTransform, rect_of
+from footlight.world import GameObject
 from footlight.world.matrices import IDENTITY, Matrix, matrix_of
 
 if TYPE_CHECKING:
@@ -28,6 +29,12 @@ if TYPE_CHECKING:
 _UNCLIPPED = (-math.inf, -math.inf, math.inf, math.inf)
 _EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
 _CLIP_DECIMALS = 6
+
+
+def front_camera(owner: GameObject) -> Camera | None:
+    """The front camera that shows an object's layer."""
+    cameras = [c for c in enabled_cameras(owner._world) if c.culling_mask >> owner.layer & 1]
+    return max(reversed(cameras), key=lambda each: each.depth, default=None)
 
 
 class CanvasState:
@@ -89,9 +96,7 @@ class CanvasState:
 
     def camera(self) -> Camera | None:
         """The front camera that shows it, if it is in the world."""
-        layer, every = self.canvas.game_object.layer, enabled_cameras(self.ui.world)
-        cameras = [] if self.on_screen else [c for c in every if c.culling_mask >> layer & 1]
-        return max(reversed(cameras), key=lambda each: each.depth, default=None)
+        return None if self.on_screen else front_camera(self.canvas.game_object)
 
     def world_matrix(self) -> Matrix:
         """From its space to the world, which for a screen canvas is the screen's pixels."""

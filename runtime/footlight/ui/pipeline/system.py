@@ -20,9 +20,10 @@ from footlight.ui.layout import passes
 from footlight.ui.meshes import MeshPool
 from footlight.ui.nodes import Nodes
 from footlight.ui.pipeline import emitting
-from footlight.ui.pipeline.canvas_state import CanvasState
+from footlight.ui.pipeline.canvas_state import CanvasState, front_camera
 from footlight.ui.pipeline.describing import describe
 from footlight.ui.pipeline.raycasting import raycast
+from footlight.ui.pipeline.single import place_alone
 from footlight.ui.pipeline.stand_in import Purpose, StandIn, loose_top
 from footlight.ui.pipeline.structure import Trees
 from footlight.ui.pipeline.updating import Updater
@@ -69,6 +70,7 @@ class UISystem:
         world.service(Renderer).overlay = self
         self.updater = updater = Updater(self)
         self.update, self.held, self.fit_roots = updater.update, updater.held, updater.fit_roots
+        self.lay_out = updater.lay_out
 
     @property
     def typesetter(self) -> Typesetter:
@@ -117,9 +119,16 @@ class UISystem:
 
     def camera_of(self, entity: int) -> Camera | None:
         """The front camera that shows an entity's canvas. A screen canvas has none."""
-        self.update()
-        state = self.state_of(entity)
-        return state.camera() if state else None
+        owner = self.world.object(entity)
+        canvas = owner.get_component_in_parent(Canvas, include_inactive=True) or self.stand_in
+        if canvas and canvas.root_canvas.render_mode == "world_space":
+            return front_camera(canvas.game_object)
+        return None
+
+    def place(self, entity: int) -> None:
+        """Bring one element's rectangle and pose up to date."""
+        if not place_alone(self, entity):
+            self.lay_out()
 
     def raycast(self, point: Vec2) -> list[GameObject]:
         """The raycast targets at a screen point, front first."""
@@ -228,7 +237,7 @@ class UISystem:
     # Drawing
 
     def settle(self) -> Hashable:
-        self.update()
+        self.updater.before_drawing()
         return self.version, material_edits()
 
     def emit(self, draw_list: DrawList, sight: Sight) -> None:

@@ -36,8 +36,11 @@ class Updater:
 
     def __init__(self, ui: UISystem) -> None:
         self._ui = ui
-        #: Whether there is work to do.
-        self.pending = self._busy = False
+        #: Whether there is laying out or placing to do.
+        self.pending = False
+        self._busy = self._unbatched = False
+        #: From the UI phase of a frame in which nothing changed, until that frame is drawn.
+        self._at_rest = False
         #: The version of the hierarchy that was last followed, or -1 to follow it again.
         self.hierarchy_version = -1
         #: The screen that the canvases were last fitted to, or None to fit them again.
@@ -48,6 +51,7 @@ class Updater:
         self._watched = self._moved = np.zeros(0, np.int32)
         self._pose_bits = ui.world.entities.poses.view(np.int64)
         ui.world.add_work(Phase.UI, self._run_frame)
+        ui.world.add_work(Phase.END_OF_FRAME, self._end_frame, first=True)
 
     def close(self) -> None:
         self._stirred.clear()
@@ -75,7 +79,11 @@ class Updater:
             else:
                 self.fitted_to = None  # It is being added.
 
-    def update(self) -> None:
+    def lay_out(self) -> None:
+        """As `update`, but batching waits: a script may ask many questions in one frame."""
+        self.update(batch=False)
+
+    def update(self, batch: bool = True) -> None:
         """Do the work that changes have made necessary. With none, it only compares the poses."""
         if self._busy or self._ui.world.closed:
             return
@@ -84,8 +92,16 @@ class Updater:
             self._look_for_changes()
             if self.pending:
                 self._catch_up()
+            if batch and self._unbatched:
+                self._batch()
         finally:
             self._busy = False
+
+    def before_drawing(self) -> None:
+        """As `update`, unless the frame has just found nothing to do."""
+        at_rest, self._at_rest = self._at_rest, False
+        if self.pending or not at_rest:
+            self.update()
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -104,9 +120,14 @@ class Updater:
             del ui.tickers[tick]
             if control and tick(elapsed):
                 ui.tickers[tick] = control
+        version = ui.version
         self.update()
+        self._at_rest = version == ui.version
         if ui.world.profiler.enabled:
             ui.world.profiler.count("UI batches", ui.batch_count)
+
+    def _end_frame(self) -> None:
+        self._at_rest = False
 
     def _look_for_changes(self) -> None:
         ui = self._ui
@@ -182,12 +203,16 @@ class Updater:
             self._publish()
             self._place()
             self.pending = True
+        self._unbatched = True
+
+    def _batch(self) -> None:
+        ui = self._ui
         for state in ui.canvases:
             if state.needs_batching:
                 ui.history.append(rebatch(state))
             state.changes = []
         ui.meshes.tidy(ui.nodes.arrays.mesh)
-        ui.version += 1
+        ui.version, self._unbatched = ui.version + 1, False
         ui.has_world_canvas = not all(state.on_screen for state in ui.canvases)
 
     def _publish(self) -> None:
