@@ -16,9 +16,10 @@ from footlight.scenes.script_data import ScriptData
 from footlight.scripting import ScriptLibrary
 from footlight.world import Component, GameObject, Transform, World
 from footlight.world.component import Stored
-from footlight.world.entities import POSE_WIDTH, ROOT, UNTAGGED
+from footlight.world.entities import POSE_WIDTH, ROOT
 
 _MOST_PROBLEMS = 100
+_TRANSFORM = Transform.type_name
 _POSE_OFFSETS = {"local_position": 0, "local_rotation": 2, "local_scale": 3}
 
 
@@ -75,29 +76,33 @@ class Builder:
     def add_object(self, record: Record, parent: int = ROOT) -> GameObject:
         """Make an object and its components. `parent` is for a record that names none."""
         world, entities = self.world, self.world.entities
-        stored = Stored(record["id"], bare=True)
-        if not record.keys() <= OBJECT_KEYS.keys():
-            stored.kept = {key: record[key] for key in record if key not in OBJECT_KEYS}
+        orphan = False
         if "parent" in record:
             above = self._links.objects.get(record["parent"])
             if above is None:
-                stored.kept["parent"] = record["parent"]
+                orphan = True
                 self._report(record["id"], f"The parent of {record.get('name')} is missing.")
             else:
                 parent = above._entity
         name, active = record.get("name", "GameObject"), record.get("active", True)
         entity = entities.create(name, parent, active, world.active_scene)
-        entities.tags[entity] = record.get("tag", UNTAGGED)
-        entities.layer[entity] = record.get("layer", 0)
+        if "tag" in record:
+            entities.tags[entity] = record["tag"]
+        if "layer" in record:
+            entities.layer[entity] = record["layer"]
         owner = self.objects[record["id"]] = object.__new__(GameObject)._adopt(world, entity)
+        stored = None
         if not self._isolated and world.by_id.setdefault(record["id"], owner) is owner:
-            owner._stored = stored
+            stored = owner._stored = _stored_for(record, orphan)
+        bare = True
         for component in record.get("components", ()):
-            if stored.bare and component["$type"] == Transform.type_name:
-                stored.bare = False
+            if bare and component["$type"] == _TRANSFORM:
+                bare = False
                 self._place(owner, component)
             else:
                 self.add_component(owner, component)
+        if stored:
+            stored.bare = bare
         return owner
 
     def add_component(self, owner: GameObject, record: Record) -> Component:
@@ -214,6 +219,15 @@ class Builder:
         if self._problems == _MOST_PROBLEMS:
             text += " Further problems of this file are not listed."
         self.world.log.add(Entry(level, text, self._source.path, line))
+
+
+def _stored_for(record: Record, orphan: bool) -> Stored:
+    stored = Stored(record["id"])
+    if not record.keys() <= OBJECT_KEYS.keys():
+        stored.kept = {key: record[key] for key in record if key not in OBJECT_KEYS}
+    if orphan:
+        stored.kept["parent"] = record["parent"]
+    return stored
 
 
 def _is_float_pair(value: Any) -> bool:

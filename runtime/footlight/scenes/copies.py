@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from footlight.files import new_id
@@ -71,20 +71,16 @@ def relinked(data: Any, rename: Callable[[str], str | None]) -> Any:
 
 def targets_in(data: Any) -> list[str]:
     """The ids of the objects that some file data refers to."""
-    targets: list[str] = []
-    _gather_targets([data], targets)
-    return targets
-
-
-def _gather_targets(items: Iterable[Any], targets: list[str]) -> None:
+    targets, items = [], [data]
     for item in items:
         if type(item) is list:
-            _gather_targets(item, targets)
+            items += item
         elif type(item) is dict:
             if "object" in item and _is_reference(item):
                 targets.append(item["object"])
             else:
-                _gather_targets(item.values(), targets)
+                items += item.values()
+    return targets
 
 
 def split_trees(records: list[Record]) -> list[list[Record]]:

@@ -23,16 +23,6 @@ class Plan:
     def __init__(self, records: Iterable[Record], problem: str = "") -> None:
         self.records = {record["id"]: record for record in records}
         self.problem = problem
-        #: Names this content, so that a copied record can say what it was expanded from.
-        self.version = ""
-        if not problem:
-            # Later forms than the second also say which values are one object.
-            content = marshal.dumps(list(self.records.values()), 2)
-            self.version = hashlib.sha256(content).hexdigest()[:16]
-        self.children: dict[str, list[str]] = {inner: [] for inner in self.records}
-        for inner, record in self.records.items():
-            if inner:
-                self.children[record["parent"]].append(inner)
         #: The fields, such as its position, that every instance overrides.
         self.placement = [
             Address("", key, name)
@@ -42,6 +32,22 @@ class Plan:
         self._defaults = {Address("", "", "name"), *self.placement}
 
     @cached_property
+    def version(self) -> str:
+        """Names this content, so that a copied record can say what it was expanded from."""
+        if self.problem:
+            return ""
+        # Later forms than the second also say which values are one object.
+        return hashlib.sha256(marshal.dumps(list(self.records.values()), 2)).hexdigest()[:16]
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {inner: [] for inner in self.records}
+        for inner, record in self.records.items():
+            if inner:
+                children[record["parent"]].append(inner)
+        return children
+
+    @cached_property
     def _referring(self) -> set[str]:
         return {inner for inner, record in self.records.items() if targets_in(record)}
 
@@ -49,6 +55,9 @@ class Plan:
     def placeholder(cls, problem: str) -> Plan:
         record = {"id": "", "name": "Missing Prefab", "components": [{"$type": TRANSFORM}]}
         return cls([record], problem)
+
+    def is_like(self, other: Plan) -> bool:
+        return self is other or self.version == other.version
 
     def is_default(self, address: Address) -> bool:
         """Whether it is the name or the placement, which Apply All and Revert All skip."""

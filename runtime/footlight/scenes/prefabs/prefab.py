@@ -90,7 +90,7 @@ class _Shelf:
         if plan.problem:
             if not original:
                 raise FootlightError(f"{prefab.name} cannot be instantiated. {plan.problem}")
-        elif plan is not built_from or not original:
+        elif not (original and built_from and plan.is_like(built_from)):
             destroy_immediate(original)
             builder = Builder(world, prefab.data, isolated=True)
             original = builder.build(plan.records.values(), world.shelf)[0]

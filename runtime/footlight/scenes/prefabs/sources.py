@@ -139,9 +139,12 @@ class Prefabs:
 
     def _expand(self, scene: SceneData, plans: dict[str, Plan], limit: int) -> Steps[list[Record]]:
         _refuse_too_many(scene, plans.values(), limit)
+        if not plans:
+            return scene.records
         records, told = [], set()
         for record in scene.records:
             if (plan := plans.get(record["id"])) is not None:
+                self._versions.setdefault(plan.version, plan)
                 record = record | {"prefab": _reference(self.file(record["prefab"]), record)}
                 if plan.problem and scene.path and plan.problem not in told:
                     told.add(plan.problem)
@@ -194,7 +197,6 @@ class Prefabs:
                     plans[record["id"]], depth = inner.plan, max(depth, inner.depth + 1)
         records = at_once(self._expand(scene, plans, MOST_OBJECTS_IN_PREFAB))
         plan = Plan(_by_inner_id(scene, records))
-        plan = self._versions.setdefault(plan.version, plan)
         prepared = self._prepared[prefab] = _Prepared(plan, files, depth)
         return prepared
 
@@ -217,10 +219,12 @@ def _by_inner_id(scene: SceneData, records: list[Record]) -> Iterable[Record]:
     A variant's objects keep the inner ids that they have in its base.
     """
     root = next(record for record in records if "parent" not in record)
+    root_id, is_variant = root["id"], LINK in root
 
     def rename(object_id: str) -> str:
-        inner = inner_id(root["id"], object_id)
-        return inner if inner == "" or (inner and LINK in root) else object_id
+        if object_id == root_id:
+            return ""
+        return (is_variant and inner_id(root_id, object_id)) or object_id
 
     made: dict[str, Record] = {}
     for record in [root, *(each for each in records if each is not root)]:

@@ -44,10 +44,12 @@ def keyed(record: Record) -> dict[str, Record]:
 
 def with_component_ids(record: Record) -> Record:
     """An object whose components all have the `$id` by which instances know them."""
-    components = [
-        each if key == TRANSFORM else {"$type": each["$type"], "$id": key} | each | {"$id": key}
-        for key, each in keyed(record).items()
-    ]
+    components = []
+    for key, each in keyed(record).items():
+        if key != TRANSFORM:
+            each = {"$type": None, "$id": None, **each}  # These two come first.
+            each["$id"] = key
+        components.append(each)
     return record | {"components": components}
 
 
