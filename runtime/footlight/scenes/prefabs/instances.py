@@ -22,13 +22,18 @@ from footlight.scenes.prefabs.overrides import (
 )
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import TRANSFORM, Values, keyed, properties
-from footlight.scenes.steps import Steps
+from footlight.scenes.steps import Steps, at_once
 
 _INSTANCE_KEYS = frozenset((*OBJECT_KEYS, "prefab", "overrides"))
 
 
-def expand(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> Steps[list[Record]]:
+def expand(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> list[Record]:
     """A file's records with each instance expanded. `plans` has each one's plan by its id."""
+    return at_once(expanding(scene, plans, values))
+
+
+def expanding(scene: SceneData, plans: Mapping[str, Plan], values: Values) -> Steps[list[Record]]:
+    """`expand`, an object or an instance at a step."""
     own: set[str] = set()
     for record in scene.records:
         own.add(record["id"])

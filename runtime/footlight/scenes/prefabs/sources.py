@@ -11,7 +11,7 @@ from footlight.errors import FootlightError
 from footlight.scenes.asset import PrefabFile
 from footlight.scenes.copies import inner_id, renamed
 from footlight.scenes.format import LINK, UNDER, Record, SceneData
-from footlight.scenes.prefabs.instances import Instance, collapse, expand
+from footlight.scenes.prefabs.instances import Instance, collapse, expanding
 from footlight.scenes.prefabs.overrides import UNUSED, unmarked
 from footlight.scenes.prefabs.plan import Plan
 from footlight.scenes.prefabs.values import Values, with_component_ids
@@ -153,7 +153,7 @@ class Prefabs:
                     self._world.log.error(text, scene.path, scene.line_of(record["id"]))
             records.append(record)
             yield
-        return (yield from expand(replace(scene, records=records), plans, self.values))
+        return (yield from expanding(replace(scene, records=records), plans, self.values))
 
     def _warn_of_unused(self, scene: SceneData, top: Record) -> bool:
         """True if it had to."""
