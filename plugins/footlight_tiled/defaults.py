@@ -45,19 +45,6 @@ LAYER: Data = {
     "layers": [],
     "objects": [],
 }
-OBJECT: Data = {
-    "id": 0,
-    "gid": 0,
-    "name": "",
-    "type": "",
-    "visible": True,
-    "opacity": 1.0,
-    **dict.fromkeys(("x", "y", "width", "height", "rotation"), 0.0),
-    **dict.fromkeys(("ellipse", "point", "capsule"), False),
-    "polygon": [],
-    "polyline": [],
-    "text": {},
-}
 TEXT: Data = {
     "text": "",
     "color": "#000000",

@@ -18,7 +18,7 @@ _BROUGHT = (*IMAGE_ENDINGS, ".wav", ".ogg", ".mp3", ".flac")
 
 
 def read(source: Source) -> Prefab:
-    return Prefab.from_data(_data(source))
+    return Prefab.from_data(_data(source), is_level=True)
 
 
 def bake(source: Source) -> Baked:

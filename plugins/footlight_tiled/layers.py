@@ -47,7 +47,7 @@ class Layers:
         scene, model = self._scene, layer.model
         with within(place := f"Layer {model.name!r:.40}"):
             style, offset, repeat = above.within(model), scene.in_units(model.offset), Vec2.zero
-            record = scene.add(f"layer{model.id}", model.name or "Layer", parent, **style.labels())
+            record = scene.add(f"layer{model.id}", model.name or "Layer", parent, **style.labels)
             components: list[Record] = []
             if layer.blend != "normal":
                 scene.notes[f"{place}: its blend mode, {layer.blend:.40}, is left out."] = None

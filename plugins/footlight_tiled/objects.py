@@ -1,16 +1,18 @@
 """An object layer's objects: prefab instances, sprites, colliders and text."""
 
 from collections.abc import Hashable
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pytiled_parser import tiled_object as kinds
+from pytiled_parser.util import parse_color
 
 from footlight import Prefab, Vec2
 from footlight.sdk import Record
 from footlight_tiled import shapes
+from footlight_tiled.map_object import ObjectModel
 from footlight_tiled.properties import field_overrides
-from footlight_tiled.reading import Layer, MapObject, TileRef
+from footlight_tiled.reading import FLIPS, Layer, MapObject, TileRef
 from footlight_tiled.scene import Scene, Style, transform, turned
 from footlight_tiled.shapes import pair
 from footlight_tiled.tiles import facts_of, fills_tiles, fitted, is_one_way, is_solid
@@ -22,6 +24,9 @@ _ALIGNMENTS = {
     for y, row in enumerate(("top", "", "bottom"))
     for x, column in enumerate(("left", "", "right"))
 }
+_ALL_BUT_PLACE = attrgetter(
+    "gid", "name", "type", "visible", "opacity", "width", "height", "rotation"
+)
 _TEXT_ROWS = {"center": "middle", "bottom": "lower"}
 #: The pixels of text for each pixel of the map, so that it stays sharp when the map is enlarged.
 _TEXT_SHARPNESS = 4.0
@@ -52,27 +57,42 @@ class Objects:
     def add_all(self, layer: Layer, parent: Record, style: Style) -> None:
         listed = layer.objects
         if getattr(layer.model, "draw_order", None) != "index":
-            listed = sorted(listed, key=lambda each: each.model.coordinates.y)
+            listed = sorted(listed, key=lambda each: each.model.y)
+        # Most of a level's objects are alike but for their places.
+        samples: dict[Hashable, tuple[Record, Vec2]] = {}
         for each in listed:
+            if (likeness := _likeness(each)) in samples:
+                self._repeat(each.model, parent, *samples[likeness])
+                continue
             try:
-                self._add(each, parent, style)
+                record = self._add(each, parent, style)
             except Fault as fault:
                 raise Fault(f"Object {each.model.id}: {fault}") from None
+            if likeness and each.tile and "components" in record:
+                samples[likeness] = record, self._box(each.model, each.tile).position
 
-    def _add(self, placed: MapObject, parent: Record, above: Style) -> None:
+    def _repeat(self, model: ObjectModel, parent: Record, sample: Record, middle: Vec2) -> None:
+        """Add a tile object like an earlier one that has no prefab."""
+        scene = self._scene
+        place, renderer, *rest = sample["components"]
+        place = place | {"local_position": pair(self._position(model, middle))}
+        record = scene.add(f"object{model.id}", sample["name"], parent)
+        record.update(sample, id=record["id"], components=[place, scene.again(renderer), *rest])
+
+    def _add(self, placed: MapObject, parent: Record, above: Style) -> Record:
         scene, model, tile = self._scene, placed.model, placed.tile
-        class_name, values = model.class_, model.properties
+        class_name, values = model.type, placed.properties
         if tile:
             facts = facts_of(tile)
             class_name, values = class_name or facts.class_ or "", (facts.properties or {}) | values
-        style = above.with_own(model.visible, placed.opacity, values)
-        pose = self._tile_pose(placed, tile) if tile else self._shape_pose(placed)
+        style = above.with_own(model.visible, model.opacity, values)
+        pose = self._tile_pose(model, tile) if tile else self._shape_pose(placed)
         prefab = self._prefab_for(class_name, values.get("prefab"))
         shape: Data = {"points": list(map(pair, pose.points))} if pose.points else {}
         if any(pose.size) and (not tile or class_name or values):
             shape["size"] = pair(pose.size)
         described = scene.described(class_name, values, **shape)
-        kind = "Tile" if tile else type(model).__name__
+        kind = "Tile" if tile else model.kind
         name = model.name or (prefab.name if prefab else class_name) or kind
         record = scene.add(f"object{model.id}", name, parent)
         if prefab:
@@ -82,55 +102,58 @@ class Objects:
                 *self._overrides(prefab, placed, pose, values, style),
                 *({"added": each} for each in described),
             ]
-        elif isinstance(model, kinds.Text):
-            record |= style.labels() | {"components": self._text(model, style) + described}
+        elif kind == "Text":
+            record |= style.labels | {"components": self._text(model, style) + described}
         else:
             if tile:
                 own = self._sprite(tile, style)
             else:
-                points = pose.points or self._local(placed, Vec2(*model.size) / 2)
+                points = pose.points or self._local(placed, model.size / 2)
                 own = shapes.collider_of(placed, points, pose.size)
                 own = [
                     style.colliding(each, is_trigger=_is_zone(class_name, style)) for each in own
                 ]
             if style.settings.get("solid") is False and not style.settings.get("is_trigger"):
                 own = [each for each in own if not each["$type"].endswith("Collider")]
-            record |= style.labels() | {"components": [transform(*pose[:3]), *own, *described]}
+            record |= style.labels | {"components": [transform(*pose[:3]), *own, *described]}
+        return record
 
     # Places
 
     def _local(self, placed: MapObject, middle: Vec2) -> list[Vec2]:
         return [self._scene.in_units(point - middle) for point in shapes.outline(placed)]
 
-    def _position(self, model: kinds.TiledObject, middle: Vec2) -> Vec2:
+    def _position(self, model: ObjectModel, middle: Vec2) -> Vec2:
         """Tiled turns an object about its origin. Ours is at `middle` from there."""
         middle = middle.rotated(model.rotation) if model.rotation else middle
-        x, y = model.coordinates
-        return self._scene.in_units((x + middle.x, y + middle.y))
+        return self._scene.in_units((model.x + middle.x, model.y + middle.y))
 
     def _shape_pose(self, placed: MapObject) -> _Pose:
         model, by_points = placed.model, shapes.is_drawn_by_points(placed)
-        size = Vec2.zero if by_points else Vec2(*model.size)
+        size = Vec2.zero if by_points else model.size
         points = self._local(placed, Vec2.zero) if by_points else []
         position = self._position(model, size / 2)
         return _Pose(position, -model.rotation, Vec2.one, size / self._scene.unit, points)
 
-    def _tile_pose(self, placed: MapObject, tile: TileRef) -> _Pose:
-        model, tileset = placed.model, tile.tileset.model
-        # Most of a level's objects are alike but for their places.
-        if (kind := (tile, model.size, placed.flips)) not in self._boxes:
+    def _tile_pose(self, model: ObjectModel, tile: TileRef) -> _Pose:
+        box = self._box(model, tile)
+        return _Pose(self._position(model, box.position), box.rotation - model.rotation, *box[2:])
+
+    def _box(self, model: ObjectModel, tile: TileRef) -> _Pose:
+        """The pose of a tile object at the origin and unturned, with its position in pixels."""
+        tileset = tile.tileset.model
+        if (kind := (tile, model.width, model.height, model.gid)) not in self._boxes:
             natural = self._scene.parts.picture(tile).size
-            size = Vec2(model.size.width or natural.x, model.size.height or natural.y)
+            size = Vec2(model.width or natural.x, model.height or natural.y)
             scale = fitted(tileset, size / natural)
             alignment = _ALIGNMENTS.get(tileset.alignment or "", _ALIGNMENTS["bottomleft"])
             middle = size * (Vec2(0.5, 0.5) - alignment) + scale * (tileset.tile_offset or (0, 0))
-            flip_x, flip_y, turn = turned(placed.flips)
+            flip_x, flip_y, turn = turned(model.gid >> FLIPS & 7)
             if turn:  # It keeps its lower left corner.
                 middle += Vec2.one * (size.y - size.x) / 2
             scale *= (1 - 2 * flip_x, 1 - 2 * flip_y)
             self._boxes[kind] = _Pose(middle, turn, scale, size / self._scene.unit, [])
-        box = self._boxes[kind]
-        return _Pose(self._position(model, box.position), box.rotation - model.rotation, *box[2:])
+        return self._boxes[kind]
 
     # Without a prefab
 
@@ -154,23 +177,24 @@ class Objects:
         renderer = {"$type": "fl.SpriteRenderer", "sprite": frames[0][0].reference}
         return renderer, animators, colliders
 
-    def _text(self, model: kinds.Text, style: Style) -> list[Record]:
-        scene = self._scene
-        if model.underline or model.strike_out:
+    def _text(self, model: ObjectModel, style: Style) -> list[Record]:
+        scene, given = self._scene, model.text
+        if given["underline"] or given["strikeout"]:
             scene.notes[f"Object {model.id}: lines under and through text are left out."] = None
-        position = scene.in_units(model.coordinates)
-        column = model.horizontal_align if model.horizontal_align in ("center", "right") else "left"
+        position = scene.in_units(model.position)
+        column = given["halign"] if given["halign"] in ("center", "right") else "left"
+        color = parse_color(given["color"])
         text = {
             "$type": "fl.ui.Text",
-            "text": model.text,
-            "system_font": model.font_family,
-            "font_size": max(model.font_size, 1.0),
+            "text": given["text"],
+            "system_font": given["fontfamily"],
+            "font_size": max(given["pixelsize"], 1.0),
             "font_style": ("normal", "bold", "italic", "bold_and_italic")[
-                model.bold + 2 * model.italic
+                given["bold"] + 2 * given["italic"]
             ],
-            "color": [a * b / 255 for a, b in zip(style.color, model.color, strict=True)],
-            "alignment": f"{_TEXT_ROWS.get(model.vertical_align, 'upper')}_{column}",
-            "horizontal_overflow": "wrap" if model.wrap else "overflow",
+            "color": [a * b / 255 for a, b in zip(style.color, color, strict=True)],
+            "alignment": f"{_TEXT_ROWS.get(given['valign'], 'upper')}_{column}",
+            "horizontal_overflow": "wrap" if given["wrap"] else "overflow",
             "raycast_target": False,
         }
         box = {"anchored_position": pair(position), "size_delta": pair(model.size)}
@@ -216,7 +240,7 @@ class Objects:
         if pose.scale != Vec2.one:
             place["local_scale"] = pair(pose.scale * _as_scale(own_scale))
         rows = [{"component": "fl.Transform", "field": k, "value": v} for k, v in place.items()]
-        labels = style.labels() | ({} if style.visible else {"active": False})
+        labels = style.labels | ({} if style.visible else {"active": False})
         rows += [{"field": name, "value": value} for name, value in labels.items()]
         parts = (part for record in records for part in record.get("components", ()))
         if not placed.tile and not any(part["$type"] == "fl.SpriteRenderer" for part in parts):
@@ -233,6 +257,13 @@ class Objects:
         skipped = {"prefab", "tag", "physics_layer", *(["name"] if placed.tile else [])}
         given = {name: value for name, value in values.items() if name not in skipped}
         return rows + list(field_overrides(given, self._scene.files, self._scene.link))
+
+
+def _likeness(placed: MapObject) -> Hashable:
+    """All but the id and place of a tile object that has no properties. None for any other."""
+    if not placed.tile or placed.properties:
+        return None
+    return placed.tile, _ALL_BUT_PLACE(placed.model)
 
 
 def _is_zone(class_name: str, style: Style) -> bool:

@@ -1,7 +1,7 @@
 """A map with its tilesets and templates, as pytiled-parser's model.
 
-The library is given checked JSON data with the templates laid in, the properties read and the
-cells left out. That avoids what it gets wrong: XML tiles, templates in the other format, what an
+The library is given checked JSON data with the properties read, and the cells and objects left
+out. That avoids what it gets wrong: XML tiles, templates in the other format, what an
 instance overrides, and class properties.
 """
 
@@ -14,13 +14,12 @@ from typing import Any, NamedTuple
 
 import pytiled_parser as tiled
 from pytiled_parser.parsers.json import layer as layer_parser
-from pytiled_parser.parsers.json import tiled_object as object_parser
 from pytiled_parser.parsers.json import tileset as tileset_parser
-from pytiled_parser.tiled_object import TiledObject
 from pytiled_parser.util import parse_color
 
 from footlight_tiled import cells, defaults
 from footlight_tiled.files import Files
+from footlight_tiled.map_object import ObjectModel, read_object
 from footlight_tiled.values import (
     Data,
     Fault,
@@ -49,15 +48,13 @@ class TileRef(NamedTuple):
     id: int
 
 
-@dataclass
+@dataclass(slots=True)
 class MapObject:
-    """pytiled-parser's object, and what it has no place for."""
+    """An object with its template laid in."""
 
-    model: TiledObject
+    model: ObjectModel
     tile: TileRef | None
-    flips: int
-    opacity: float
-    capsule: bool
+    properties: Data
 
 
 @dataclass
@@ -181,25 +178,21 @@ class Map:
             raise Fault(f"The map has {MOST_OBJECTS:,} objects and layers or more, the limit")
 
     def _object(self, data: Any, file: Path, in_map: bool) -> MapObject:
-        own = tidy(data, {"id": 0, "template": "", "gid": 0})
         try:
-            base: Data = {}
-            tile = self.tile_of(own["gid"]) if in_map and own["gid"] & NUMBER else None
-            if own["template"]:
-                base, inherited = self._template(self.files.locate(own["template"], file), in_map)
+            model, values = read_object(data), self._properties(data, file)
+            tile = self.tile_of(model.gid) if in_map and model.gid & NUMBER else None
+            if model.template:
+                base, inherited = self._template(self.files.locate(model.template, file), in_map)
+                model, values = read_object(base | data), base["properties"] | values
                 tile = tile or inherited
             if in_map:
                 self._count_object()
-            named = {"type": data["class"]} if "class" in data else {}
-            known = _tidy_object(base | data | named)
-            self._point_count += len(known["polygon"]) + len(known["polyline"])
+            self._point_count += len(model.polygon) + len(model.polyline)
             if self._point_count > MOST_POINTS:
                 raise Fault(f"The map's shapes have over {MOST_POINTS:,} points, the limit")
-            known["properties"] = base.get("properties", {}) | self._properties(data, file)
         except Fault as fault:
-            raise Fault(f"Object {own['id']}: {fault}") from None
-        model = object_parser.parse(known, "utf-8")  # type: ignore[arg-type]
-        return MapObject(model, tile, known["gid"] >> FLIPS & 7, known["opacity"], known["capsule"])
+            raise Fault(f"Object {tidy(data, {'id': 0})['id']}: {fault}") from None
+        return MapObject(model, tile, values)
 
     def _template(self, file: Path, with_tile: bool) -> tuple[Data, TileRef | None]:
         if file in self._templates:
@@ -209,28 +202,18 @@ class Map:
             base = tidy(data, {"object": {}})["object"]
             if not base:
                 raise Fault("The template has no object")
-            _tidy_object(base)
-            base = base | {"type": base.get("class", base.get("type")), "id": None}
+            model = read_object(base)
+            base = {key: base[key] for key in base if key not in ("id", "class")}
+            base["type"] = model.type
             base["properties"], tile = self._properties(base, file), None
             # A tile's collision shape needs no tile, which could lead back to its own tileset.
             if not with_tile:
                 return base, None
-            if gid := tidy(base, {"gid": 0})["gid"] & NUMBER:
+            if gid := model.gid & NUMBER:
                 first, tileset = self._listed_tileset(data.get("tileset"), file)
                 tile = TileRef(tileset, gid - first)
         self._templates[file] = base, tile
         return base, tile
-
-
-def _tidy_object(data: Data) -> Data:
-    known = tidy(data, defaults.OBJECT)
-    for shape in ("polygon", "polyline"):
-        if known[shape]:
-            known[shape] = [tidy(point, defaults.POINT) for point in known[shape]]
-    if known["text"]:
-        known["text"] = text = tidy(known["text"], defaults.TEXT)
-        text["color"] = color_text(text["color"], "color")
-    return known
 
 
 def _tiles_of(tileset: Data) -> list[Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pytiled_parser as tiled
@@ -53,10 +54,15 @@ class Style:
         color = tuple(ours * theirs / 255 for ours, theirs in zip(style.color, tint, strict=True))
         return replace(style, color=color, parallax=self.parallax * layer.parallax_factor)
 
+    @cached_property
     def labels(self) -> Record:
         """The tag and the physics layer of an object."""
         names = {"tag": "tag", "physics_layer": "layer"}
         return {names[name]: value for name, value in self.settings.items() if name in names}
+
+    @cached_property
+    def sorting(self) -> Record:
+        return {name: value for name, value in self.settings.items() if name.startswith("sorting_")}
 
     def colliding(self, collider: Record, **usual: bool) -> Record:
         """A collider with the flags that the properties give it, or else the `usual` ones."""
@@ -89,8 +95,11 @@ class Scene:
         """Tiled's ids are kept, so that overrides outlive edits. Old files have none."""
         self._ids[wanted_id] = count = self._ids.get(wanted_id, 0) + 1
         record = {"id": wanted_id if count == 1 else f"{wanted_id}-{count}", "name": name}
-        self.records.append(record | ({"parent": parent["id"]} if parent else {}) | rest)
-        return self.records[-1]
+        if parent:
+            record["parent"] = parent["id"]
+        record |= rest
+        self.records.append(record)
+        return record
 
     def link(self, target: ObjectId) -> Record | None:
         known = target.number and target.number in self.level.object_ids
@@ -108,11 +117,17 @@ class Scene:
             component["enabled"] = False
         if colored and style.color != WHITE:
             component["color"] = list(style.color)
-        sorting = {k: v for k, v in style.settings.items() if k.startswith("sorting_")}
-        component |= sorting
-        if "sorting_order" not in sorting:
+        component |= style.sorting
+        if "sorting_order" not in style.sorting:
             self._drawn.append(component)
         return component
+
+    def again(self, drawn: Record) -> Record:
+        """A copy of what `drawn` gave, in front of all that came before it."""
+        copy = drawn.copy()
+        if "sorting_order" not in copy:
+            self._drawn.append(copy)
+        return copy
 
     def note_prefab(self) -> None:
         self._behind_prefabs = len(self._drawn)

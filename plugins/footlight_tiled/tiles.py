@@ -195,10 +195,7 @@ def fills_tiles(settings: Data) -> bool:
 
 
 def is_one_way(tile: TileRef) -> bool:
-    holders: list[Any] = [
-        facts_of(tile),
-        *(each.model for each in tile.tileset.shapes.get(tile.id, ())),
-    ]
+    holders: list[Any] = [facts_of(tile), *tile.tileset.shapes.get(tile.id, ())]
     return any((each.properties or {}).get("one_way") is True for each in holders)
 
 

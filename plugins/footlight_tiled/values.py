@@ -11,7 +11,7 @@ from pytiled_parser.util import parse_color
 Data = dict[str, Any]
 
 DEEPEST = 64
-FARTHEST = 1e9
+FARTHEST, LARGEST_INT = 1e9, (1 << 32) - 1
 _COLOR = re.compile(r"#?(?:[0-9a-fA-F]{2}){3,4}")
 _FLAGS = {"0": False, "1": True, "false": False, "true": True}
 _LABELS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
@@ -59,7 +59,7 @@ def converted(value: Any, kind: type, name: str) -> Any:
             if abs(number := float(value)) <= FARTHEST:
                 return number
         elif kind is int:
-            if (number := float(value)).is_integer() and abs(number) < 1 << 32:
+            if (number := float(value)).is_integer() and abs(number) <= LARGEST_INT:
                 return int(number)
         elif type(value) is kind:
             return value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
@@ -24,6 +25,10 @@ if TYPE_CHECKING:
 
 C = TypeVar("C", bound=Component)
 
+#: An instance, its components to wake, and each copied thing by the `id` of its original.
+_Made = tuple[GameObject, list[Component], dict[int, Any]]
+
+_CLONE = "(Clone)"
 _INSTANTIATE = marker("Instantiate", "Engine")
 
 
@@ -33,6 +38,10 @@ class Template:
     def _fl_original(self, world: World) -> GameObject:
         """The dormant object on the world's shelf that instances are copied from."""
         raise NotImplementedError
+
+    def _fl_one_off(self, world: World) -> GameObject | None:
+        """A new object on the shelf that is to be the next instance itself, if it has one."""
+        return None
 
 
 @overload
@@ -59,15 +68,20 @@ def instantiate(
     space; without them the copy has the original's local pose under `parent`, or else its place
     in the world.
     """
-    source = original if type(original) is GameObject else _source(original)
     point = None if position is None else to_vec2(position)
+    above = ROOT if parent is None else parent.game_object._entity.__index__()
+    if type(original) is GameObject:
+        source, make = original, _copy_tree
+    elif isinstance(original, Template) and (one_off := original._fl_one_off(current_world())):
+        source, make = one_off, _take_tree
+    else:
+        source, make = _source(original), _copy_tree
     world = source._world
     entities = world.entities
-    above = ROOT if parent is None else parent.game_object._entity.__index__()
     if world.profiler.recorder is None:
-        top, lively, copies = _copy_tree(source, above)
+        top, lively, copies = make(source, above)
     else:
-        top, lively, copies = _copy_tree_recorded(source, above)
+        top, lively, copies = _recorded(make, source, above)
     if not above and entities.parent[source._entity] not in (ROOT, world.shelf):
         top.transform._take_pose(source.transform.position, source.transform._find_basis())
     if point is not None:
@@ -97,7 +111,7 @@ def instantiate_many(
     """
     source = _source(original)
     world, entity = source._world, source._entity
-    entities, name = world.entities, f"{source.name}(Clone)"
+    entities, name = world.entities, source.name + _CLONE
     if count < 0:
         raise ValueError(f"The count must be 0 or more, not {count}.")
     points = None if position is None else np.asarray(position, np.float64)
@@ -146,29 +160,36 @@ def _source(original: object) -> GameObject:
     raise TypeError(f"Only a prefab or an object can be instantiated, not {original!r:.80}.")
 
 
-def _copy_tree_recorded(
-    source: GameObject, above: int
-) -> tuple[GameObject, list[Component], dict[int, Any]]:
+def _recorded(make: Callable[[GameObject, int], _Made], source: GameObject, above: int) -> _Made:
     profiler = source._world.profiler
     profiler.count("Instantiated")
     profiler.begin(_INSTANTIATE)
     try:
-        return _copy_tree(source, above)
+        return make(source, above)
     finally:
         profiler.end()
 
 
-def _copy_tree(
-    source: GameObject, above: int
-) -> tuple[GameObject, list[Component], dict[int, Any]]:
-    """The copy, its components to wake, and each copied thing by the `id` of its original."""
+def _take_tree(source: GameObject, above: int) -> _Made:
+    """Move an object from the shelf to where its copy would be."""
+    world, top = source._world, source._entity
+    entities, transform = world.entities, source.transform
+    entities.names[top] += _CLONE
+    entities.scene[top] = world.active_scene
+    entities.unlink(top)
+    entities.link(top, above)
+    transform._attach(world.object(above).transform if above else None, False)
+    return source, activity.spread(entities, top), {}
+
+
+def _copy_tree(source: GameObject, above: int) -> _Made:
     world, top = source._world, source._entity
     entities = world.entities
     below = entities.subtree(top)[1:] if entities.first_child[top] else ()
     copies: dict[int, Any] = {}
     pairs: list[tuple[Component, Component]] = []
     try:
-        made = _copy_object(source, entities.names[top] + "(Clone)", above, copies, pairs)
+        made = _copy_object(source, entities.names[top] + _CLONE, above, copies, pairs)
         for row in below:
             parent = copies[id(entities.objects[entities.parent[row]])]._entity
             _copy_object(world.object(row), entities.names[row], parent, copies, pairs)

@@ -150,3 +150,49 @@ def test_text_is_shown_in_its_box(studio):
         assert 60 < min(lit) < max(lit) <= 100
     (warning,) = check_project(Project.open(studio.root))
     assert "Object 1: lines under" in warning.text
+
+
+def test_tile_objects_that_are_alike_keep_their_own_places_and_order(studio):
+    def placed(number, more=""):
+        return f'<object id="{number}" gid="1" x="{number}" y="{9 - number}" {more}/>'
+
+    shown = placed(1) + placed(2, 'rotation="90"') + placed(3) + placed(4, 'rotation="90"')
+    studio.map(studio.objects(shown + placed(5, 'visible="0"'), 'draworder="index"'))
+    with studio.play():
+        renderers = fl.GameObject.find("Things").get_components_in_children(fl.SpriteRenderer)
+        places = [(1, -3.5), (1.5, -4), (2, -2.5), (2.5, -3), (3, -1.5)]
+        assert [tuple(each.transform.position) for each in renderers] == places
+        assert [each.transform.rotation for each in renderers] == [0, -90, 0, -90, 0]
+        assert [each.sorting_order for each in renderers] == [-5, -4, -3, -2, -1]
+        assert [each.enabled for each in renderers] == [True] * 4 + [False]
+
+
+@pytest.mark.parametrize("parented", [False, True])
+def test_a_map_s_first_instance_is_like_its_later_ones(studio, parented):
+    studio.write("door.py", DOOR + "    def awake(self): self.woke_at = self.transform.x\n")
+    prefab(studio, "Door.prefab", "Door")
+    door = f'<object id="1" type="Door" x="4">{studio.properties(switch=("object", 2))}</object>'
+    wall = '<object id="2" name="Wall" width="2" height="2"/>'
+    studio.map(studio.layer("1,2") + studio.objects(door + wall))
+    with fl.Game(studio.root) as game:
+        parent = fl.GameObject(position=(0, 7)) if parented else None
+        for left in (0, 10, 20):
+            level = fl.instantiate(fl.load("map.tmx"), (left, 0), parent=parent)
+            script = level.get_component_in_children("Door")
+            assert (level.name, level.parent, script.woke_at) == ("map(Clone)", parent, left + 2)
+            assert hit(2 * left + 1, 1).game_object is script.switch
+            assert studio.reds(game, left=2 * left) == [[1, 2, 11, 12], [3, 4, 13, 14]]
+            assert fl.SceneManager.scene_of(level) is fl.SceneManager.get_active_scene()
+            fl.destroy_immediate(script.switch)
+        assert not game.errors
+
+
+def test_a_map_that_breaks_after_its_first_instance_can_still_be_made(studio):
+    prefab(studio, "Door.prefab")
+    studio.map(studio.objects('<object id="1" type="Door"/>'))
+    with fl.Game(studio.root) as game:
+        fl.instantiate(level := fl.load("map.tmx"))
+        circle = {"format": 1, "objects": [{"id": "a", "prefab": {"path": "assets/map.tmx"}}]}
+        game.world.assets.write("assets/Door.prefab", json.dumps(circle))
+        assert "cannot contain itself" in game.errors.pop()
+        assert fl.instantiate(level).transform.find("Things/Door")

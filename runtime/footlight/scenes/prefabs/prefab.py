@@ -25,13 +25,17 @@ class Prefab(PrefabFile, Template):
 
     _parts: Mapping[str, Part] = MappingProxyType({})
     _size = 0
+    _is_level = False
 
     @classmethod
-    def from_data(cls, data: SceneData) -> Self:
-        """For an importer: a prefab of records in hierarchy order, with any "parts" in `extra`."""
+    def from_data(cls, data: SceneData, *, is_level: bool = False) -> Self:
+        """For an importer: a prefab of records in hierarchy order, with any "parts" in `extra`.
+
+        A level is mostly instantiated once, so a game keeps no original of it until the second.
+        """
         refuse_unless_one_top(data)
         prefab = cls()
-        prefab.data, prefab._parts = data, parts_of(data)
+        prefab.data, prefab._parts, prefab._is_level = data, parts_of(data), is_level
         return prefab
 
     @property
@@ -58,6 +62,12 @@ class Prefab(PrefabFile, Template):
                 original = shelf.prepare(self)
         return original
 
+    def _fl_one_off(self, world: World) -> GameObject | None:
+        if not self._is_level or self in world.service(_Shelf).built:
+            return None
+        with no_collections():
+            return world.service(_Shelf).give_away(self)
+
 
 def read_prefab(source: Source) -> Prefab:
     """Import a .prefab file."""
@@ -77,7 +87,8 @@ class _Shelf:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._built: dict[Prefab, tuple[Plan, GameObject]] = {}
+        #: What each prefab was last built from, and its original unless that was given away.
+        self.built: dict[Prefab, tuple[Plan, GameObject | None]] = {}
         #: The originals that were true to their files at this revision of the assets.
         self.checked: dict[Prefab, GameObject] = {}
         self.revision = revision()
@@ -86,20 +97,27 @@ class _Shelf:
         prefab.prepare()
         world = self._world
         plan = world.service(Prefabs).plan(prefab)
-        built_from, original = self._built.get(prefab, (None, None))
+        built_from, original = self.built.get(prefab, (None, None))
         if plan.problem:
-            if not original:
+            if built_from is None:
                 raise FootlightError(f"{prefab.name} cannot be instantiated. {plan.problem}")
-        elif not (original and built_from and plan.is_like(built_from)):
+            plan = built_from
+        if not (original and built_from and plan.is_like(built_from)):
             destroy_immediate(original)
             builder = Builder(world, prefab.data, isolated=True)
             original = builder.build(plan.records.values(), world.shelf)[0]
-            self._built[prefab] = plan, original
+            self.built[prefab] = plan, original
             if world.playing:
                 world.service(Follower).add_prefab(prefab, plan, builder.objects)
         if self.revision != revision():
             self.revision = revision()
             self.checked.clear()
-        assert original is not None
         self.checked[prefab] = original
+        return original
+
+    def give_away(self, prefab: Prefab) -> GameObject:
+        """An original that the shelf will not use."""
+        original = self.prepare(prefab)
+        del self.checked[prefab]
+        self.built[prefab] = self.built[prefab][0], None
         return original
