@@ -128,9 +128,12 @@ class Editor:
                 window.restore_layout()
             context.project_wanted.connect(self._switch_soon)
             window.show()
-            context.kernels.prepare()
             if self._interactive:
                 QCoreApplication.processEvents()  # The window appears before the scene loads.
+                # Compiling holds the GIL, and would make loading take several times as long.
+                QTimer.singleShot(0, context, context.kernels.prepare)
+            else:
+                context.kernels.prepare()
             self._load(cleanup, run_scripts)
             self._cleanup = cleanup.pop_all()
 

@@ -37,6 +37,8 @@ QMenuBar, QStatusBar, QToolBar {{ background: {FRAME}; border: none; }}
 QMenuBar::item {{ padding: 4px 9px; background: transparent; }}
 QMenuBar::item:selected {{ background: {BUTTON}; border-radius: 3px; }}
 QDockWidget {{ border: 1px solid {HOVER}; }}
+/* Docks have title bars of our own. Fusion would read these two icons again and again at start. */
+QDockWidget {{ titlebar-close-icon: none; titlebar-normal-icon: none; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {HOVER}; padding: 4px; }}
 QTabBar {{ qproperty-drawBase: 0; }}
