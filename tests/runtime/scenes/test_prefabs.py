@@ -90,7 +90,7 @@ def test_an_instance_written_like_an_object_is_understood(folder):
 def test_instantiating_reads_and_expands_nothing_after_the_first_time(game, monkeypatch):
     prefab = fl.load("squad.prefab")
     fl.instantiate(prefab)
-    monkeypatch.delattr(sources, "expand")
+    monkeypatch.delattr(sources, "expanding")
     monkeypatch.delattr(fl.scenes.Builder, "add_object")
     fl.assets.asset.note_change()
     (member,) = fl.instantiate(prefab).children
