@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from footlight.assets import Region, Texture, revision
-from footlight.jobs import helper, kernel, share, take_piece, thread_count
+from footlight.jobs import helper, kernel, prefetch, share, take_piece, thread_count
 from footlight.jobs.arrays import I32, I64, I32Rows
 from footlight.render import states
 
@@ -26,6 +26,8 @@ COLOR_ONLY = 0x00FFFFFF
 _FEWEST_WORTH_FORGETTING = 32
 _PIECE, _QUADS_A_THREAD = 16384, 100_000
 _UNSORTED = -1
+_AHEAD = 24
+_SIGN = -(1 << 63)
 
 
 class BatchReason(IntEnum):
@@ -70,13 +72,24 @@ def pack_tint(red: float, green: float, blue: float, alpha: float) -> int:
 
 @helper
 def radix_sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
-    """A stable radix sort, on only those bytes in which the keys differ."""
-    differing, ascending = 0, True
+    """Fill `order` with the places of the keys, from the lowest. Equal keys keep their order."""
     for i in range(count):
         order[i] = i
+    sort_again(count, keys, order, spare, buckets)
+
+
+@helper
+def _digit(key: int, shift: int) -> Any:
+    return np.uint8((key ^ _SIGN) >> shift)
+
+
+@helper
+def sort_again(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> None:
+    """A stable radix sort of `order`, on only those bytes in which the keys differ."""
+    differing, ascending = 0, True
     for i in range(1, count):
         differing |= keys[i] ^ keys[0]
-        ascending &= keys[i - 1] <= keys[i]
+        ascending = ascending and keys[order[i - 1]] <= keys[order[i]]
     for shift in range(0, 0 if ascending else 64, 8):
         if (differing >> shift) & 255 == 0:
             continue
@@ -84,13 +97,14 @@ def radix_sort(count: int, keys: I64, order: I32, spare: I32, buckets: I64) -> N
             buckets[byte] = 0
         for i in range(count):
             spare[i] = order[i]
-            buckets[(keys[i] >> shift) & 255] += 1
+            buckets[_digit(keys[i], shift)] += 1
         start = 0
         for byte in range(256):
             buckets[byte], start = start, start + buckets[byte]
         for i in range(count):
-            byte = (keys[spare[i]] >> shift) & 255
-            order[buckets[byte]] = spare[i]
+            prefetch(keys.ctypes.data + keys.itemsize * spare[min(i + _AHEAD, count - 1)])
+            byte = _digit(keys[np.uint32(spare[i])], shift)
+            order[np.uint64(buckets[byte])] = spare[i]
             buckets[byte] += 1
 
 

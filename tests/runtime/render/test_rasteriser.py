@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from footlight.assets import Texture
+from footlight.render import to_rgba
 from footlight.render.draw_list import ADDITIVE, ALPHA
 from footlight.render.software.rasteriser import Rasteriser
 
@@ -93,3 +94,12 @@ def test_targets_that_cannot_be_drawn_on_are_refused(model):
     for target in (np.zeros((4, 4, 4), np.uint8), np.zeros((4, 8), np.uint32)[:, ::2], frozen):
         with pytest.raises(ValueError, match="target must be"):
             Rasteriser().draw(model.list_of([]), target, BLACK)
+
+
+@pytest.mark.parametrize("width", [1, 15, 16, 37])
+def test_a_picture_of_any_width_reads_as_rgba(width):
+    target = np.arange(3 * width, dtype=np.uint32).reshape(3, width) + 0xFF804000
+    rgba = to_rgba(target)
+    assert (rgba[..., [0, 1, 3]] == (0x80, 0x40, 0xFF)).all()
+    assert rgba[..., 2].ravel().tolist() == list(range(3 * width))
+    assert target[0, 0] == 0xFF804000

@@ -26,6 +26,7 @@ FAR = 1e15  # In pixels. Past this a float cannot tell one pixel from the next.
 _PIXELS_A_THREAD = 300_000  # Less work than this is done before another thread would wake.
 _QUAD_COST = 100  # What setting a quad up costs, in pixels.
 _CHUNK = 2048
+_AHEAD = 16
 _ADDRESS, _WIDTH, _HEIGHT, _LINEAR = range(4)
 _WANTED = -1
 
@@ -71,6 +72,14 @@ def _paint(looks: I32Rows, quad: Row, textures: I64Rows, tint: int) -> Paint:
     )
 
 
+@helper
+def _fetch(shapes: F64Rows, looks: I32Rows, quad: Row) -> None:
+    """Sorting scatters the rows, so the processor cannot guess the next."""
+    prefetch(shapes.ctypes.data + quad * shapes.strides[0])
+    prefetch(shapes.ctypes.data + (quad + 1) * shapes.strides[0] - 1)
+    prefetch(looks.ctypes.data + quad * looks.strides[0])
+
+
 @kernel
 def _measure(
     count: int,
@@ -91,6 +100,8 @@ def _measure(
     work = 0.0
     for place in range(np.uint64(count)):
         quad = np.uint32(order[place])
+        ahead: Any = np.int64(place) + _AHEAD
+        _fetch(shapes, looks, order[min(ahead, count - 1)])
         x, y, across_x, across_y, down_x, down_y = shape_at(shapes, quad, 0)
         reach = (abs(across_y) + abs(down_y)) / 2 + 0.01
         size = abs(x) + abs(y) + abs(across_x) + abs(down_x) + reach
@@ -191,6 +202,7 @@ def _draw_bands(
                     upcoming += 4 * notes[following, blits.LEFT]
                     blits.draw(onto, notes, place, rows[place, 1], texels, pitch, tint, upcoming)
                 else:
+                    _fetch(shapes, looks, order[following])
                     paint = _paint(looks, quad, textures, tint)
                     _draw_quad(onto, paint, snapped_corners(shapes, quad), lines)
                 if staged:
