@@ -55,8 +55,8 @@ class UIComponent(ColumnComponent):
     _dirties_else: ClassVar[Dirty] = Dirty.BATCH
     #: Its rank among those that measure one object, or None if it measures nothing.
     _layout_rank: ClassVar[int | None] = None
-    #: Whether it may move or resize its object, or those below, when the canvas is laid out.
-    _places_others: ClassVar[bool] = False
+    #: Whether it is a control that moves objects below it when the canvas is laid out.
+    _places_parts: ClassVar[bool] = False
     #: By a field and some of its values, the fields that the inspector shows only for those.
     _fl_modes: ClassVar[Modes] = {}
     #: The inspector shows fields with a lower rank first. That of the others is 0.

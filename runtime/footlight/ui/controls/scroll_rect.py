@@ -48,7 +48,7 @@ class ScrollRect(EventSource, type_name="fl.ui.ScrollRect", requires=RectTransfo
     _reported: Vec2 | None
     #: The scrollbars that it listens to.
     _bars: list[Scrollbar | None]
-    _places_others = True
+    _places_parts = True
 
     @property
     def normalized_position(self) -> Vec2:

@@ -31,7 +31,7 @@ class Track(Selectable):
 
     #: From the pointer to the middle of the handle, as a share.
     _grip: float
-    _drags_at_once = _places_others = True
+    _drags_at_once = _places_parts = True
     _limited_fields = ("value", "size")
 
     def set_value_without_notify(self, value: float) -> None:

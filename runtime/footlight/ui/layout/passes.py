@@ -34,7 +34,6 @@ class LayoutController(UIComponent, requires=RectTransform):
     #: Whether it depends on nothing but its object's size and what lies below.
     _self_contained: ClassVar[bool] = True
     _dirties_else = Dirty.LAYOUT
-    _places_others = True
 
     def _begin(self) -> None:
         self._laid_out_at = self._outcome = None

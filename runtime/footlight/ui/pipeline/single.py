@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from footlight.ui.canvas import Canvas
 from footlight.ui.component import UIComponent
+from footlight.ui.layout.passes import LayoutController
 from footlight.ui.rect_transform import RectTransform
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def place_alone(ui: UISystem, entity: int) -> bool:
     parts = [
         each for owner in owners for each in owner._components if isinstance(each, UIComponent)
     ]
-    if any(map(_needs_layout, parts)):
+    if any(_needs_layout(part, entity) for part in parts):
         return False
     for part in reversed(parts):
         if isinstance(part, Canvas):
@@ -33,7 +34,7 @@ def place_alone(ui: UISystem, entity: int) -> bool:
     return True
 
 
-def _needs_layout(part: UIComponent) -> bool:
+def _needs_layout(part: UIComponent, entity: int) -> bool:
     if isinstance(part, RectTransform):
         return not all(isinstance(driver, Canvas) for driver in part._drivers.values())
-    return part._places_others
+    return isinstance(part, LayoutController) or (part._places_parts and part._entity != entity)
