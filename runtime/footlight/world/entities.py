@@ -290,6 +290,8 @@ class Entities(Columns):
     def place_of(self, entity: int) -> int:
         """An entity's place among its siblings."""
         siblings, place = self.children(self.parent[entity]), self._places.get(entity)
+        if siblings[-1] == entity:  # As each new child is.
+            return len(siblings) - 1
         if place is None or siblings[place : place + 1] != [entity]:
             self._places.update(zip(siblings, range(len(siblings)), strict=True))
         return self._places[entity]
