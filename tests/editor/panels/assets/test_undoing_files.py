@@ -209,6 +209,19 @@ def test_undoing_a_new_folder_in_two_tries_loses_none_of_it(editor, art, lock, t
     assert tree(art) == after
 
 
+def test_try_again_undoes_a_step_once_the_user_has_mended_the_cause(editor, art, lock):
+    def mend(question):
+        lock()
+        return question.options[0]
+
+    editor.run("assets.create_script", "Ship")
+    lock("ship.py")
+    editor.context.ask.present = mend
+    editor.run("edit.undo")
+    assert [question.key for question in editor.context.ask.asked] == ["failed_step"]
+    assert not (art / "ship.py").exists() and editor.document.undo_stack.canRedo()
+
+
 def test_the_history_stops_at_a_step_that_fails_and_the_scene_stays_whole(editor, art, lock):
     document, camera = editor.document, editor.document.find("Main Camera")
     saved = document.text()
