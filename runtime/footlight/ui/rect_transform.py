@@ -187,6 +187,7 @@ class RectTransform(UIComponent, type_name="fl.ui.RectTransform"):
                 position = poses[start + axis] - self._reference(axis)
                 if math.isfinite(position):
                     self._put("anchored_position", axis, round(position, _DECIMALS) + 0.0)
+                    self._ui.look_again(self._entity)
 
     @classmethod
     def _accessors(

@@ -176,3 +176,23 @@ def test_a_move_between_frames_shows_in_the_next_picture(stage):
     stage.game.tick(1 / 60, stage.game.render)
     image.transform.x += 100
     assert stage.picture()[205, 5].min() == 255
+
+
+@pytest.mark.parametrize("ask", [ui.RectTransform.get_world_corners, lambda rect: rect.offset_min])
+def test_an_element_that_is_moved_measured_and_moved_back_stays_back(stage, ask):
+    image, other = stage.add(ui.Image, (0, 0, 10, 10)), stage.add(ui.Image, (50, 50, 60, 60))
+    stage.game.step()
+    image.transform.x += 100
+    ask(image.rect_transform)
+    image.transform.x -= 100
+    other.color = fl.Color.red
+    assert stage.picture()[5, 5].min() == 255
+
+
+def test_a_frame_drawn_at_another_size_is_laid_out_for_that_size(stage):
+    rect = stage.add(ui.Image).rect_transform
+    rect.anchor_max, rect.offset_max = (1, 1), (0, 0)
+    stage.game.step(2)
+    pictures = []
+    stage.game.tick(1 / 60, lambda: pictures.append(stage.game.render(640, 480)))
+    assert pictures[0].min() == 255

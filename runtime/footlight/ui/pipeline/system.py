@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
@@ -198,6 +199,11 @@ class UISystem:
         """Note that a driven field of a RectTransform has a new value."""
         if state := self.state_of(entity):
             state.needs_placing = self.updater.pending = True
+
+    def look_again(self, entity: int) -> None:
+        """Have the next update find an entity moved, even if it is back where it was by then."""
+        if self.state_of(entity):
+            self.nodes.arrays.pose[entity] = math.nan
 
     def reassert(self, rect: RectTransform) -> None:
         """Have what drives a RectTransform do so again. A game may move it, as in dragging."""

@@ -100,6 +100,8 @@ class Updater:
     def before_drawing(self) -> None:
         """As `update`, unless the frame has just found nothing to do."""
         at_rest, self._at_rest = self._at_rest, False
+        if at_rest:
+            self.fit_roots()  # A picture may be asked for at another size.
         if self.pending or not at_rest:
             self.update()
 
