@@ -228,18 +228,22 @@ class Document(QObject):
         lifted: list[Operation] = []
         if not self.playing and touches_scene(applied):
             lifted, self._scene.followed = self._scene.followed, []
-        self._turning = True
+        self._turning, failure = True, None
         try:
             apply_backwards(self.world, lifted)
             with self.progress("Changing objects", len(applied)) as report:
                 turn.operations = apply_backwards(self.world, applied, report)
         except FootlightError as error:
-            self.world.log.exception(error)
-            raise
+            self.world.log.exception(failure := error)
         finally:
             self._turning = False
             if lifted or self._prefabs_changed or any(map(following.may_outdate, applied)):
                 lifted = lifted + self._catch_up()
+        if failure:
+            # What was removed and put back is a new object, which the panels do not hold yet.
+            self._advance(applied, state)
+            self._announce(applied + lifted)
+            raise failure
         self._advance(applied, turn.state)
         if touches_scene(applied):
             self.selection.set_ids(turn.selection)

@@ -82,13 +82,16 @@ def _redo(context: Context) -> None:
 def _take_step(context: Context, take: Callable[[], None], verb: str) -> None:
     """A step that can never work again must not bar the way to the others, so it can be skipped."""
     take()
-    if failure := context.document.undo_stack.failure:
+    stack = context.document.undo_stack
+    if failure := stack.failure:
         step, reason = failure
         text = (
             f"“{step.text()}” could not be {verb}.\n\n{reason}\n\n"
             "It stays in the history, unless you skip it to reach the steps beyond it."
         )
         answer = context.ask.choose("failed_step", text, ["Try Again", "Skip"], cancel="Not Now")
+        if stack is not context.document.undo_stack or stack.failure is not failure:
+            return  # The history has moved on meanwhile, as when an import ends.
         if answer == "Skip":
             context.document.skip(step)
         elif answer and context.interactive:  # A script's answer would never change.

@@ -243,3 +243,26 @@ def test_the_start_scene_follows_an_undone_rename(editor, art):
     editor.run("edit.undo")
     assert Project.open(art.parent).settings.start_scene == "assets/main.scene"
     assert editor.document.path == art / "main.scene"
+
+
+def test_the_inspector_edits_what_a_failed_undo_has_put_back(editor, art, lock):
+    camera, panel = editor.document.find("Main Camera"), editor.show_panel("inspector")
+    editor.document.selection.set([camera])
+    editor.run("component.new_script", "Ship", [camera])
+    lock("ship.py")
+    editor.run("edit.undo")
+    panel.objects.section("Ship").header.box.click()
+    assert '"enabled": false' in editor.document.text()
+
+
+@pytest.mark.parametrize("answer", ["Try Again", "Skip"])
+def test_the_answer_to_a_failed_undo_leaves_a_later_step_alone(editor, art, lock, answer):
+    def import_ends_meanwhile(question):
+        editor.run("assets.create_script", "Rock")
+        return answer
+
+    editor.run("assets.create_script", "Ship")
+    lock("ship.py")
+    editor.context.ask.present = import_ends_meanwhile
+    editor.run("edit.undo")
+    assert (art / "rock.py").exists()
