@@ -40,11 +40,13 @@ def dismantle(top: GameObject) -> Iterator[None]:
     entities.flags[entity] |= DOOMED_SELF
     entities.version += 1
     downwards = entities.handles(tree)
+    reaper.disabling_in_steps = True
     for rows in pieces(downwards[::-1]):
         if entities.stirred is not None:
             entities.stirred += rows
         activity.sync(activity.lively_components(entities, rows))
         yield
+    reaper.disabling_in_steps = False
     for rows in pieces(downwards):
         reaper.finish(rows)
         yield

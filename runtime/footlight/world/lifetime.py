@@ -116,6 +116,8 @@ class Reaper:
         self._delayed: list[tuple[float, int, GameObject | Component | Handles]] = []
         self._serial = itertools.count()
         self.doomed_components: set[int] = set()
+        #: Whether a tree that is doomed as a whole is still being disabled, a piece at a step.
+        self.disabling_in_steps = False
 
     def doom(self, target: GameObject | Component) -> None:
         self._due.append(target)
@@ -146,7 +148,10 @@ class Reaper:
         entities, entity = self._entities, target._entity
         if target._lively or entities.first_child[entity]:
             entities.flags[entity] |= DOOMED_SELF
-            activity.sync(activity.spread(entities, entity))
+            lively = activity.spread(entities, entity)
+            if self.disabling_in_steps:
+                lively = activity.lively_components(entities, entities.subtree(entity))
+            activity.sync(lively)
         else:
             entities.flags[entity] |= DOOMED_SELF | DOOMED
 

@@ -325,6 +325,22 @@ def test_each_script_is_told_once_if_the_unloading_is_overtaken(game, forest, fr
         assert len(told(game, what)) == len(set(told(game, what))) == 301
 
 
+@pytest.mark.parametrize("destroy", [fl.destroy, fl.destroy_immediate])
+def test_destroying_a_tree_that_is_being_unloaded_disables_it_at_once(game, folder, destroy):
+    body = {"id": "Body", "name": "Body", "components": [{"$type": "fl.Rigidbody"}]}
+    folder.scene(body, *(noter(f"n{n}", parent="Body") for n in range(300)), name="raft.scene")
+    game.world.assets.refresh()
+    scene = fl.SceneManager.load_scene("raft", "additive")
+    game.step()
+    operation = fl.SceneManager.unload_scene_async(scene, budget_ms=1e-6)
+    game.step()
+    assert 0 < len(told(game, "disable")) < 300
+    destroy(fl.GameObject.find("Body"))
+    assert len(told(game, "disable")) == 300
+    step_until(game, operation.done)
+    assert len(told(game, "destroy")) == 300 and names(game) == ["Old"]
+
+
 def test_a_load_asked_for_in_awake_waits_a_frame(folder):
     folder.script(
         "again.py",
