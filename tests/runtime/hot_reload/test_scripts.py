@@ -273,3 +273,14 @@ def test_a_reload_reports_the_mistakes_of_the_code_that_was_saved(folder, play, 
     assert [text for text in said if "never called" in text] == [
         "Mixin defines Update, which is never called. Rename it to update."
     ]
+
+
+def test_a_save_before_the_files_were_first_listed_comes_with_the_next_reload(folder):
+    folder.script("early.py", "VALUE = 1\n")
+    folder.script("late.py", "VALUE = 1\n")
+    with fl.Game(folder.root) as game:
+        for name in ("early.py", "late.py"):
+            folder.script(name, "VALUE = 22\n")
+            game.world.assets.refresh()
+            game.step()
+        assert __import__("early").VALUE == __import__("late").VALUE == 22
