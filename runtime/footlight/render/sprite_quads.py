@@ -13,7 +13,7 @@ from footlight.world.matrices import Matrix, Row, apply, kept_matrix, multiply, 
 
 PIECE = 4096  # Rows that a thread takes at a time.
 NOT_CULLED, DONE = -1, -2
-_BYTES_AHEAD = 2048  # Neighbouring rows mostly have neighbouring poses.
+_BYTES_AHEAD = 6144  # Neighbouring rows mostly have neighbouring poses.
 
 # Their members are named where they are unpacked.
 Placing = tuple[F64Rows, I32, F64Rows, I32, I32, Bools, Bools, F64Rows]
