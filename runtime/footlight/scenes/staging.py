@@ -83,14 +83,13 @@ class Stage:
         self.builder.wake()
 
     def discard(self) -> Iterator[None]:
-        """Destroy what has been built and not shown, in steps."""
-        while self._tops:
-            entity = self._tops.pop()
-            self._world.entities.link(entity, ROOT)
-            yield from dismantle(self._world.object(entity))
-            yield
+        """Destroy what has been built and not shown: an object at a step, children first."""
         while self.builder.objects:
-            self.builder.objects.popitem()
+            _, owner = self.builder.objects.popitem()
+            if owner:
+                if self._tops and self._tops[-1] == owner._entity:
+                    self._world.entities.link(self._tops.pop(), ROOT)
+                self._world.reaper.remove_now(owner)
             yield
 
 

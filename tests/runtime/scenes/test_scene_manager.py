@@ -238,6 +238,19 @@ def test_a_cancelled_load_leaves_nothing(game):
     assert (names(game), game.notes) == (["Old"], [])
 
 
+def test_a_cancelled_tree_is_never_found_while_it_is_cleared_away(game, folder):
+    below = (noter(f"n{number}", parent=f"n{number // 4}") for number in range(1, 300))
+    folder.scene(noter("n0"), *below, name="forest.scene")
+    game.world.assets.refresh()
+    operation = fl.SceneManager.load_scene_async("forest", "additive", budget_ms=1e-6)
+    step_until(game, lambda: game.world.object_count > 250)
+    operation.cancel()
+    while game.world.object_count > 1:
+        game.step()
+        assert len(fl.find_objects_of_type(fl.Behaviour, include_inactive=True)) == 1
+    assert not game.notes
+
+
 def test_a_game_can_end_in_the_middle_of_a_load(game):
     operation = fl.SceneManager.load_scene_async("cave", budget_ms=1e-6)
     step_until(game, lambda: game.world.object_count > 3)
