@@ -196,6 +196,8 @@ class Game:
         time.time_scale = settings.time_scale
         if self.project.root:
             load_plugins(self.project, self.log)
+            # Listed before the scripts are read, or a save in between would pass for no change.
+            _ = self.world.assets.index
         self.world.service(ScriptLibrary).load()
         self.world.service(ScriptReloader)
         director = self.world.service(Director)

@@ -26,8 +26,6 @@ class ScriptReloader:
     def __init__(self, world: World) -> None:
         self._world = world
         self._library = world.service(ScriptLibrary)
-        #: A save between a script's import and the first listing of the files is never reported.
-        self._caught_up = False
         world.follow_assets(self._follow)
 
     def reload(self, saved: Collection[str] | None = None) -> None:
@@ -63,8 +61,7 @@ class ScriptReloader:
 
     def _follow(self, changes: Changes) -> None:
         if scripts := {path for path in changes.paths if path.lower().endswith(".py")}:
-            known = self._library.module_names if self._caught_up else {}
-            self._caught_up = True
+            known = self._library.module_names
             only_saved = all(path in changes.changed and path in known for path in scripts)
             try:
                 self.reload(scripts if only_saved else None)

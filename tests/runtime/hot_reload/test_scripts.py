@@ -275,12 +275,9 @@ def test_a_reload_reports_the_mistakes_of_the_code_that_was_saved(folder, play, 
     ]
 
 
-def test_a_save_before_the_files_were_first_listed_comes_with_the_next_reload(folder):
+def test_a_save_is_reloaded_in_a_game_that_has_used_no_asset_yet(folder):
     folder.script("early.py", "VALUE = 1\n")
-    folder.script("late.py", "VALUE = 1\n")
     with fl.Game(folder.root) as game:
-        for name in ("early.py", "late.py"):
-            folder.script(name, "VALUE = 22\n")
-            game.world.assets.refresh()
-            game.step()
-        assert __import__("early").VALUE == __import__("late").VALUE == 22
+        folder.script("early.py", "VALUE = 22\n")
+        game.world.assets.refresh()
+        assert __import__("early").VALUE == 22
